@@ -1,0 +1,146 @@
+"""Speaks parity's `serve` protocol for a Python engine. Copy this file beside the engine.
+
+from parity_kit import exact, serve
+serve({"half": lambda input, out: out.line(f"half {exact(input['x'] / 2, 2)}")})
+"""
+
+from __future__ import annotations
+
+import io
+import json
+import math
+import os
+import re
+import struct
+import sys
+from collections.abc import Callable, Mapping
+from numbers import Integral
+from typing import Any, cast
+
+_MARK = "\x1e"
+# Output is written once a case, or whenever this much is waiting, so that traces stream.
+_PIECE_SIZE = 1 << 16
+# Beyond this, a double can't hold every integer.
+_WHOLE_LIMIT = 2**53
+
+
+class Printer:
+    """Takes a case's lines. With `trace`, print a `step=N key=value` line at every step too."""
+
+    def __init__(self, trace: bool) -> None:
+        self.trace = trace
+
+    def line(self, text: str) -> None:
+        """Prints one line of the case."""
+        sys.stdout.write(f"{text}\n")
+
+
+def serve(ops: Mapping[str, Callable[[Any, Printer], object]]) -> None:
+    """Answers requests until stdin closes.
+
+    What a handler raises fails its case, and what it `print`s is among the case's lines.
+    """
+    handlers = {"parity.libm": _libm, **ops}
+    decoder = json.JSONDecoder(parse_int=_int_or_negative_zero)
+    _prepare_streams()
+    _close_with("ready 1")
+    for text in sys.stdin.buffer:
+        request = decoder.decode(text.decode())
+        outcome = "ok"
+        try:
+            handler = handlers.get(request["op"])
+            if handler is None:
+                outcome = f"error unknown op {json.dumps(request['op'])}"
+            else:
+                handler(request["input"], Printer(request.get("trace", False)))
+        except Exception as error:
+            outcome = re.sub(f"[\r\n{_MARK}]+", " ", f"error {type(error).__name__}: {error}")
+        _close_with(f"{request['id']} {outcome}")
+
+
+def exact(value: float, places: int) -> str:
+    """An exact number, which the runner rounds to `places` in the same way for every engine."""
+    return f"{{{shortest(value)}:.{places}}}"
+
+
+def shortest(value: float) -> str:
+    """Text that reads back as the same value: every digit of an int, and the sign of zero."""
+    if not isinstance(value, float) and isinstance(value, Integral):
+        return str(int(value))
+    # An exponent tells the runner that these are a double's digits, and not an integer's.
+    return f"{value:.15e}" if _WHOLE_LIMIT < abs(value) < 1e16 else repr(float(value))
+
+
+def integer(value: object) -> int:
+    """Reads a signed or unsigned 64-bit integer, which arrives as a string beyond 2^53."""
+    whole = None
+    if type(value) is int or (isinstance(value, str) and re.fullmatch("-?[0-9]+", value)):
+        whole = int(value)
+    elif isinstance(value, float) and value.is_integer() and abs(value) <= _WHOLE_LIMIT:
+        whole = int(value)
+    if whole is None or not -(2**63) <= whole < 2**64:
+        raise ValueError(f"{value!r} is not a 64-bit integer")
+    return whole
+
+
+def _int_or_negative_zero(text: str) -> float:
+    return -0.0 if text == "-0" else int(text)
+
+
+def _prepare_streams() -> None:
+    """Makes stdout blocking, buffered and UTF-8, whatever the environment asked for."""
+    os.set_blocking(0, True)
+    os.set_blocking(1, True)
+    sys.stdout.flush()
+    # The stream is remade in place, so that a logger which already holds it stays in order.
+    io.TextIOWrapper.__init__(
+        cast(io.TextIOWrapper, sys.stdout),
+        io.BufferedWriter(io.FileIO(1, "w", closefd=False), _PIECE_SIZE),
+        encoding="utf-8",
+        errors="surrogateescape",
+        newline="\n",
+        write_through=True,
+    )
+
+
+def _close_with(text: str) -> None:
+    sys.stdout.buffer.write(f"{_MARK}{text}\n".encode(errors="backslashreplace"))
+    sys.stdout.flush()
+
+
+_UNARY = ("exp", "log", "sin", "cos", "atan", "asin", "acos")
+_BINARY = ("atan2", "pow", "hypot")
+
+
+def _libm(request: Mapping[str, str], out: Printer) -> None:
+    """Answers `parity audit libm`. Each double is the 16 hex digits of its bits."""
+    name = request["function"]
+    if name not in _UNARY + _BINARY:
+        raise ValueError(f"unknown function {json.dumps(name)}")
+    x = _doubles(request["x"])
+    y = _doubles(request.get("y", "")) if name in _BINARY else x
+    if len(x) != len(y):
+        raise ValueError("x and y differ in length")
+    remaining = map(getattr(math, name), *((x, y) if name in _BINARY else (x,)))
+    results: list[float] = []
+    while len(results) < len(x):
+        try:
+            results.extend(remaining)
+        except (ValueError, OverflowError) as error:
+            results.append(_result_in_c(name, x[len(results)], y[len(results)], error))
+    out.line(struct.pack(f">{len(results)}d", *results).hex())
+
+
+def _doubles(digits: str) -> tuple[float, ...]:
+    if len(digits) % 16:
+        raise ValueError("expected 16 hex digits for each double")
+    return struct.unpack(f">{len(digits) // 16}d", bytes.fromhex(digits))
+
+
+def _result_in_c(name: str, x: float, y: float, error: Exception) -> float:
+    """What the maths library returned, where `math` raises in place of passing it on."""
+    if x != 0 and not isinstance(error, OverflowError):
+        return math.nan
+    if name == "pow" and y % 2 == 1:
+        return math.copysign(math.inf, x)
+    return -math.inf if name == "log" else math.inf
