@@ -162,7 +162,7 @@ async function takeOverStdout() {
    * @param {any[]} rest An encoding, a callback, or both.
    */
   process.stdout.write = (chunk, ...rest) => {
-    const encoding = rest.find((argument) => typeof argument === "string");
+    const encoding = rest.find(Buffer.isEncoding);
     if (typeof chunk === "string" && !encoding) {
       print(chunk);
     } else {

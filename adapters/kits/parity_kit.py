@@ -73,14 +73,12 @@ def shortest(value: float) -> str:
 
 def integer(value: object) -> int:
     """Reads a signed or unsigned 64-bit integer, which arrives as a string beyond 2^53."""
-    whole = None
-    if type(value) is int or (isinstance(value, str) and re.fullmatch("-?[0-9]+", value)):
-        whole = int(value)
-    elif isinstance(value, float) and value.is_integer() and abs(value) <= _WHOLE_LIMIT:
-        whole = int(value)
-    if whole is None or not -(2**63) <= whole < 2**64:
-        raise ValueError(f"{value!r} is not a 64-bit integer")
-    return whole
+    digits = value
+    if isinstance(value, float) and value.is_integer() and abs(value) <= _WHOLE_LIMIT:
+        digits = int(value)
+    if re.fullmatch("-?[0-9]+", str(digits)) and -(2**63) <= (whole := int(str(digits))) < 2**64:
+        return whole
+    raise ValueError(f"{value!r} is not a 64-bit integer")
 
 
 def _int_or_negative_zero(text: str) -> float:

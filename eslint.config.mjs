@@ -1,0 +1,20 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const sources = ["adapters/**/*.{js,cjs,mjs}", "src/**/*.{js,cjs,mjs}"];
+const browser = ["src/report/**/*.{js,cjs,mjs}"];
+
+export default [
+  { ignores: ["*", "!adapters/", "!src/"] },
+  {
+    files: sources,
+    rules: {
+      ...js.configs.recommended.rules,
+      eqeqeq: "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+  { files: sources, ignores: browser, languageOptions: { globals: globals.node } },
+  { files: browser, languageOptions: { globals: globals.browser } },
+];

@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Runs every linter, or those of the languages named: rust, javascript, swift, python, shell.
+set -euo pipefail
+source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
+
+failed=''
+
+# check NAME COMMAND..: a failure is remembered, so that one run shows every finding.
+check() {
+  say "$1"
+  "${@:2}" || failed="$failed $1"
+}
+
+# on_sources ENDING COMMAND..: adds the source files with that ending to the command.
+on_sources() {
+  find adapters src -name "*.$1" -exec "${@:2}" {} +
+}
+
+# The pinned linters from PyPI live in a folder named after the pins, so a new pin gets a new one.
+need_python_linters() {
+  local pins=scripts/lint-requirements.txt
+  venv=$cache/lint-$(cksum <"$pins" | cut -d ' ' -f 1)
+  [[ -e $venv/finished ]] && return
+  need python3 python3-venv
+  say "installing the linters of $pins into $venv"
+  python3 -m venv --clear "$venv" || die "could not make a venv. On Debian: sudo apt-get install python3-venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$pins" || die "could not install $pins"
+  touch "$venv/finished"
+}
+
+cd "$root"
+need_cargo_and_node
+[[ $# -gt 0 ]] || set -- rust javascript swift python shell
+
+for language; do
+  case $language in
+    rust)
+      check rustfmt cargo fmt --all --check
+      check clippy cargo clippy --workspace --all-targets --locked --quiet -- -D warnings
+      ;;
+    javascript)
+      need_node_modules
+      check eslint node_modules/.bin/eslint --max-warnings 0 .
+      check tsc node_modules/.bin/tsc
+      ;;
+    swift)
+      need_swift
+      # Xcode keeps swift-format off PATH, behind `swift format`.
+      if have swift-format; then formatter=(swift-format); else formatter=(swift format); fi
+      check swift-format on_sources swift "${formatter[@]}" lint --strict
+      ;;
+    python)
+      need_python_linters
+      check ruff on_sources py "$venv/bin/ruff" check --quiet
+      check ruff-format on_sources py "$venv/bin/ruff" format --quiet --diff
+      check mypy on_sources py "$venv/bin/mypy" --strict --no-error-summary
+      ;;
+    shell)
+      need_python_linters
+      check shellcheck "$venv/bin/shellcheck" --external-sources --source-path=scripts \
+        scripts/*.sh scripts/debian-swift .ci/run
+      ;;
+    *) die "unknown language '$language': choose from rust, javascript, swift, python, shell" ;;
+  esac
+done
+
+if [[ -n $failed ]]; then
+  say "failed:$failed"
+  exit 1
+fi

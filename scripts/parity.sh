@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# The gate: builds `parity` with the example Rust engine linked, and runs it on this repository's
+# suites from any folder. Arguments go to `parity` (default: run); `-C DIR` selects another project.
+set -euo pipefail
+source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
+
+# Whether the arguments are about this repository's project, and not about another or none.
+is_for_this_project() {
+  case $1 in init | help) return 1 ;; esac
+  local argument
+  for argument; do
+    case $argument in -C*) return 1 ;; esac
+  done
+}
+
+[[ $# -gt 0 ]] || set -- run
+need_cargo_and_node
+
+if is_for_this_project "$@"; then
+  set -- -C "$root" "$@"
+  if ! find_swift; then
+    [[ ${CI:-false} == false ]] || die "no Swift, and in CI the gate must run every engine"
+    say "no Swift, so running --without swift: the ports are checked against Swift's goldens"
+    set -- "$@" --without swift
+  fi
+else
+  # If the other project needs Swift, `parity` reports the missing engine itself.
+  find_swift || true
+fi
+
+target=${CARGO_TARGET_DIR:-$root/target}
+[[ -d $target/release ]] || say "building the runner; the first build takes a few minutes"
+cargo build --release --quiet --locked -p example-engines \
+  --manifest-path "$root/Cargo.toml" --target-dir "$target" >&2 || die "the build failed"
+exec "$target/release/example-engines" "$@"

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Sets up what the tests need and runs them. Arguments go to `cargo test`.
+set -euo pipefail
+source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
+
+need_cargo_and_node
+need_swift
+need python3 python3
+need cc build-essential
+need java default-jdk-headless
+need javac default-jdk-headless
+need chromium chromium
+need_node_modules
+
+cd "$root"
+exec cargo test --workspace --locked "$@"
