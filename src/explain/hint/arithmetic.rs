@@ -46,8 +46,7 @@ pub fn hint(left: &[u8], right: &[u8], rounded: bool) -> Option<Hint> {
 pub fn decimal_comma(left: &[u8], right: &[u8]) -> Option<Hint> {
     let fits = |at: usize| match (left[at], right[at]) {
         (b'.', b',') | (b',', b'.') => {
-            left[..at].last().is_some_and(u8::is_ascii_digit)
-                && left.get(at + 1).is_some_and(u8::is_ascii_digit)
+            left[..at].last().is_some_and(u8::is_ascii_digit) && left.get(at + 1).is_some_and(u8::is_ascii_digit)
         }
         (a, b) => a == b,
     };
@@ -80,9 +79,9 @@ fn explain(a: &Number, b: &Number, rounded: bool) -> Option<Finding> {
 
 fn signed(negative: &Number, positive: &Number) -> Option<Hint> {
     let (negative, positive) = (negative.integer()?, positive.integer()?);
-    let bits = [16, 32, 64].into_iter().find(|bits| {
-        (-(1 << (bits - 1))..0).contains(&negative) && negative + (1 << bits) == positive
-    })?;
+    let bits = [16, 32, 64]
+        .into_iter()
+        .find(|bits| (-(1 << (bits - 1))..0).contains(&negative) && negative + (1 << bits) == positive)?;
     let text = format!(
         "These are the same {bits} bits, read as signed on one side and unsigned on the other. \
          Convert to one type before printing."
@@ -166,8 +165,7 @@ fn float32(narrow: &Number, wide: &Number) -> Option<Hint> {
         return None;
     }
     // So many digits don't fit a float by chance, even where errors have added up since.
-    let is_widened =
-        |number: &Number| number.digits() > 12 && f64::from(number.value as f32) == number.value;
+    let is_widened = |number: &Number| number.digits() > 12 && f64::from(number.value as f32) == number.value;
     let fits = if narrow.integer().is_some() && wide.integer().is_some() {
         // Round numbers such as times are often floats by chance, and then one apart says more.
         let gap = (narrow.value - wide.value).abs();
@@ -183,10 +181,7 @@ fn float32(narrow: &Number, wide: &Number) -> Option<Hint> {
         narrow.digits() >= 7 && narrow.is_rounded_from(widened)
     };
     fits.then(|| {
-        let text = format!(
-            "{} has been through a 32-bit float. Use one float width on both sides.",
-            narrow.text
-        );
+        let text = format!("{} has been through a 32-bit float. Use one float width on both sides.", narrow.text);
         Hint::new("float32", text)
     })
 }

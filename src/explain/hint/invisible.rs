@@ -32,12 +32,7 @@ pub fn hint(left: &[u8], right: &[u8]) -> Option<Hint> {
 fn visible(line: &str) -> impl Iterator<Item = char> {
     line.split_whitespace()
         .filter(|word| !word.chars().all(is_unseen))
-        .flat_map(|word| {
-            word.chars()
-                .filter(|&character| !is_unseen(character))
-                .nfd()
-                .chain([' '])
-        })
+        .flat_map(|word| word.chars().filter(|&character| !is_unseen(character)).nfd().chain([' ']))
 }
 
 fn is_unseen(character: char) -> bool {

@@ -22,10 +22,7 @@ pub struct Hint {
 
 impl Hint {
     fn new(kind: &str, text: impl Into<String>) -> Self {
-        Self {
-            kind: kind.to_owned(),
-            text: text.into(),
-        }
+        Self { kind: kind.to_owned(), text: text.into() }
     }
 }
 

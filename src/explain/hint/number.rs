@@ -19,19 +19,10 @@ pub struct Number<'a> {
 
 impl<'a> Number<'a> {
     pub fn parse(piece: &'a [u8]) -> Option<Self> {
-        let text = str::from_utf8(piece)
-            .ok()
-            .filter(|text| text.len() <= LONGEST)?;
+        let text = str::from_utf8(piece).ok().filter(|text| text.len() <= LONGEST)?;
         if let Some(value) = words::non_finite(piece) {
             let significant = String::new();
-            return Some(Self {
-                text,
-                value,
-                significant,
-                places: 0,
-                exponent: None,
-                units: None,
-            });
+            return Some(Self { text, value, significant, places: 0, exponent: None, units: None });
         }
         let value: f64 = text.parse().ok()?;
         let (mantissa, exponent) = match text.split_once(['e', 'E']) {
@@ -44,9 +35,7 @@ impl<'a> Number<'a> {
             text,
             value,
             significant,
-            places: mantissa
-                .split_once('.')
-                .map_or(0, |(_, fraction)| fraction.len()),
+            places: mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len()),
             exponent,
             units: mantissa.replace('.', "").parse().ok(),
         })
@@ -54,16 +43,13 @@ impl<'a> Number<'a> {
 
     /// The value, if it is spelt as an integer.
     pub fn integer(&self) -> Option<i128> {
-        self.units
-            .filter(|_| self.places == 0 && self.exponent.is_none())
+        self.units.filter(|_| self.places == 0 && self.exponent.is_none())
     }
 
     /// The value, if it is an integer or has only zeros after the point.
     pub fn whole(&self) -> Option<i128> {
         let scale = 10_i128.checked_pow(self.places.try_into().ok()?)?;
-        let units = self
-            .units
-            .filter(|units| self.exponent.is_none() && units % scale == 0)?;
+        let units = self.units.filter(|units| self.exponent.is_none() && units % scale == 0)?;
         Some(units / scale)
     }
 
@@ -79,8 +65,7 @@ impl<'a> Number<'a> {
 
     /// Whether a double could have printed this, in full or in its shortest digits.
     pub fn is_a_double(&self) -> bool {
-        self.is_rounded_from(self.value)
-            || self.significant == significant(&format!("{:e}", self.value))
+        self.is_rounded_from(self.value) || self.significant == significant(&format!("{:e}", self.value))
     }
 
     /// Whether these are the shortest digits of the 32-bit float `value`.

@@ -16,13 +16,9 @@ pub fn reordered_lines(expected: &[&[u8]], actual: &[&[u8]]) -> Option<Hint> {
     if !actual.contains(expected.first()?) || !expected.contains(actual.first()?) {
         return None;
     }
-    let ends: Vec<usize> =
-        balance_points(expected.iter().copied(), actual.iter().copied()).collect();
+    let ends: Vec<usize> = balance_points(expected.iter().copied(), actual.iter().copied()).collect();
     let (first, last) = (*ends.first()?, *ends.last()?);
-    let settled = expected[first..]
-        .iter()
-        .take(SETTLED_LINES)
-        .eq(actual[first..].iter().take(SETTLED_LINES));
+    let settled = expected[first..].iter().take(SETTLED_LINES).eq(actual[first..].iter().take(SETTLED_LINES));
     (settled || last == expected.len().max(actual.len())).then(|| reordered("lines"))
 }
 
@@ -31,8 +27,8 @@ pub fn reordered_fields(left: &[u8], right: &[u8]) -> Option<Hint> {
         return None;
     }
     let count = fields(left).count();
-    let same_fields = count == fields(right).count()
-        && balance_points(fields(left), fields(right)).last() == Some(count);
+    let same_fields =
+        count == fields(right).count() && balance_points(fields(left), fields(right)).last() == Some(count);
     if !same_fields {
         return None;
     }
@@ -54,8 +50,7 @@ fn reordered(what: &str) -> Hint {
 }
 
 fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(|byte| b" \t,;|&()[]{}".contains(byte))
-        .filter(|field| !field.is_empty())
+    line.split(|byte| b" \t,;|&()[]{}".contains(byte)).filter(|field| !field.is_empty())
 }
 
 /// Each count of items after which both sides have given the same ones, in any order.
@@ -81,10 +76,7 @@ fn balance_points<'a>(
 type Values<'a> = Vec<&'a [u8]>;
 
 pub fn shifted(expected: &[&[u8]], actual: &[&[u8]]) -> Option<Hint> {
-    let first = (
-        words::values(expected.first()?),
-        words::values(actual.first()?),
-    );
+    let first = (words::values(expected.first()?), words::values(actual.first()?));
     let shared = first.0.zip(first.1).take_while(|(a, b)| a == b).count();
     let (left, right) = (values(expected, shared), values(actual, shared));
     // Labels and counters that stay in place would break up the run, so try without them.
@@ -99,30 +91,17 @@ pub fn shifted(expected: &[&[u8]], actual: &[&[u8]]) -> Option<Hint> {
 }
 
 fn values<'a>(lines: &[&'a [u8]], skip: usize) -> Values<'a> {
-    lines
-        .iter()
-        .flat_map(|line| words::values(line))
-        .skip(skip)
-        .take(SHIFT_VALUES)
-        .collect()
+    lines.iter().flat_map(|line| words::values(line)).skip(skip).take(SHIFT_VALUES).collect()
 }
 
 fn only_numerals<'a>(left: &[&'a [u8]], right: &[&'a [u8]]) -> Option<(Values<'a>, Values<'a>)> {
-    let numerals = |values: &[&'a [u8]]| {
-        values
-            .iter()
-            .copied()
-            .filter(|value| words::is_numeral(value))
-            .collect()
-    };
-    (words::is_numeral(left.first()?) && words::is_numeral(right.first()?))
-        .then(|| (numerals(left), numerals(right)))
+    let numerals = |values: &[&'a [u8]]| values.iter().copied().filter(|value| words::is_numeral(value)).collect();
+    (words::is_numeral(left.first()?) && words::is_numeral(right.first()?)).then(|| (numerals(left), numerals(right)))
 }
 
 /// By how many places one side runs ahead of the other.
 fn shift((left, right): (Values, Values)) -> Option<usize> {
-    (1..=WIDEST_SHIFT)
-        .find(|&places| runs_ahead(&left, &right, places) || runs_ahead(&right, &left, places))
+    (1..=WIDEST_SHIFT).find(|&places| runs_ahead(&left, &right, places) || runs_ahead(&right, &left, places))
 }
 
 fn runs_ahead(ahead: &[&[u8]], behind: &[&[u8]], places: usize) -> bool {
@@ -131,15 +110,8 @@ fn runs_ahead(ahead: &[&[u8]], behind: &[&[u8]], places: usize) -> bool {
     };
     let length = ahead.iter().zip(later).take_while(|(a, b)| a == b).count();
     let run = &ahead[..length];
-    let fresh = || {
-        run.iter()
-            .enumerate()
-            .filter(|&(at, value)| !run[..at].contains(value))
-    };
-    let characters: usize = run
-        .chunk_by(|a, b| a == b)
-        .map(|repeats| repeats[0].len())
-        .sum();
+    let fresh = || run.iter().enumerate().filter(|&(at, value)| !run[..at].contains(value));
+    let characters: usize = run.chunk_by(|a, b| a == b).map(|repeats| repeats[0].len()).sum();
     // Few and short values match by chance, above all if the match then stops.
     let needed = match fresh().take(3).count() {
         0 | 1 => return false,
@@ -153,10 +125,7 @@ fn runs_ahead(ahead: &[&[u8]], behind: &[&[u8]], places: usize) -> bool {
 
 /// `1 2 3` beside `2 3 4` is a count that starts elsewhere, and no sign of a lost draw.
 fn is_counter(values: &[&[u8]]) -> bool {
-    let numbers: Option<Vec<f64>> = values
-        .iter()
-        .map(|value| Some(Number::parse(value)?.value))
-        .collect();
+    let numbers: Option<Vec<f64>> = values.iter().map(|value| Some(Number::parse(value)?.value)).collect();
     numbers.is_some_and(|numbers| {
         numbers.windows(3).all(|three| {
             let (step, next) = (three[1] - three[0], three[2] - three[1]);

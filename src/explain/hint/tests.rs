@@ -29,10 +29,7 @@ fn every_known_divergence_gets_its_hint() {
     assert!(fixture.lines().count() > 10);
     for line in fixture.lines() {
         let example: serde_json::Value = serde_json::from_str(line).unwrap();
-        let pair = (
-            example["a"].as_str().unwrap(),
-            example["b"].as_str().unwrap(),
-        );
+        let pair = (example["a"].as_str().unwrap(), example["b"].as_str().unwrap());
         assert_kind(example["hint"].as_str(), &[pair]);
     }
 }
@@ -74,10 +71,7 @@ fn last_bits() {
         &[
             ("0.3", "0.30000000000000004"),
             ("1", "0.9999999999999999"),
-            (
-                "x=1.2345678901234567e-200 hash=71",
-                "x=1.234567890123457e-200 hash=5",
-            ),
+            ("x=1.2345678901234567e-200 hash=71", "x=1.234567890123457e-200 hash=5"),
             ("6.02214076e+23", "6.0221407600000005E23"),
             ("-1234.5678901234567", "-1234.5678901234569"),
         ],
@@ -105,10 +99,7 @@ fn spelling() {
 
 #[test]
 fn decimal_comma() {
-    assert_kind(
-        Some("decimal-comma"),
-        &[("-0.5, 1.25.", "-0,5, 1,25."), ("1,234.5", "1.234,5")],
-    );
+    assert_kind(Some("decimal-comma"), &[("-0.5, 1.25.", "-0,5, 1,25."), ("1,234.5", "1.234,5")]);
 }
 
 #[test]
@@ -134,10 +125,7 @@ fn precision_53() {
             ("1663125125214246908", "1663125125214246912"),
             ("1663125125214246908", "1.663125125214247e+18"),
             ("18446744073709551615", "18446744073709552000"),
-            (
-                "seed -9007199254740993 first 4",
-                "seed -9007199254740992 first 77",
-            ),
+            ("seed -9007199254740993 first 4", "seed -9007199254740992 first 77"),
         ],
     );
 }
@@ -180,12 +168,7 @@ fn off_by_one() {
 fn sign() {
     assert_kind(
         Some("sign"),
-        &[
-            ("v 3 -4e-9", "v -3 4e-9"),
-            ("bend0.25", "bend-0.25"),
-            ("inf", "-inf"),
-            ("0.0", "-0.0"),
-        ],
+        &[("v 3 -4e-9", "v -3 4e-9"), ("bend0.25", "bend-0.25"), ("inf", "-inf"), ("0.0", "-0.0")],
     );
 }
 
@@ -208,18 +191,9 @@ fn shifted() {
     assert_kind(
         Some("shifted"),
         &[
-            (
-                "roll 71\nroll 72\nroll 86\nroll 12",
-                "roll 72\nroll 86\nroll 12\nroll 37",
-            ),
-            (
-                "#1 0.71\n#2 0.94\n#3 0.86\n#4 0.12",
-                "#1 0.94\n#2 0.86\n#3 0.12\n#4 0.37",
-            ),
-            (
-                "x 71 y 94\nx 86 y 12\nsum 263",
-                "x 94 y 86\nx 12 y 37\nsum 229",
-            ),
+            ("roll 71\nroll 72\nroll 86\nroll 12", "roll 72\nroll 86\nroll 12\nroll 37"),
+            ("#1 0.71\n#2 0.94\n#3 0.86\n#4 0.12", "#1 0.94\n#2 0.86\n#3 0.12\n#4 0.37"),
+            ("x 71 y 94\nx 86 y 12\nsum 263", "x 94 y 86\nx 12 y 37\nsum 229"),
             ("draws 5 71 94 86 12", "draws 5 94 86 12"),
             ("dice 3 1 4 6 2", "dice 1 4 6 2 5"),
             ("hand KH 2S QD 9C", "hand 2S QD 9C AH"),
@@ -268,10 +242,7 @@ fn near_misses_get_no_hint() {
             ("1e999", "1e998"),
             ("nan", "0"),
             ("inf", "1.7976931348623157e308"),
-            (
-                "0.100000000000000000000000123",
-                "0.100000000000000000000000789",
-            ),
+            ("0.100000000000000000000000123", "0.100000000000000000000000789"),
             ("step 1\nstep 2", "step 2"),
             ("same", "same"),
         ],
@@ -286,24 +257,12 @@ fn unrelated_numbers_get_no_hint() {
         |random| format!("end {}", random.u64(..)),
         |random| format!("hash {:016x} {}", random.u64(..), random.i32(..)),
         |random| format!("x {}", random.f64() * 200.0 - 100.0),
-        |random| {
-            format!(
-                "at {:.2} {:.2} t{}",
-                random.f64() * 99.0,
-                random.f64() * 99.0,
-                random.u16(..)
-            )
-        },
+        |random| format!("at {:.2} {:.2} t{}", random.f64() * 99.0, random.f64() * 99.0, random.u16(..)),
         |random| format!("draws {:?}", [(); 6].map(|()| random.u8(..100))),
     ];
     for shape in shapes {
         for lines in (1..=5).cycle().take(2000) {
-            let [a, b] = [(); 2].map(|()| {
-                (0..lines)
-                    .map(|_| shape(&mut random))
-                    .collect::<Vec<_>>()
-                    .join("\n")
-            });
+            let [a, b] = [(); 2].map(|()| (0..lines).map(|_| shape(&mut random)).collect::<Vec<_>>().join("\n"));
             assert_kind(None, &[(&a, &b)]);
         }
     }
@@ -331,20 +290,12 @@ fn any_bytes_give_the_same_kind_in_both_orders() {
     ];
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..50_000 {
-        let a: Vec<&[u8]> = (0..random.usize(1..8))
-            .map(|_| pieces[random.usize(..16)])
-            .collect();
+        let a: Vec<&[u8]> = (0..random.usize(1..8)).map(|_| pieces[random.usize(..16)]).collect();
         let mut b = a.clone();
         b[random.usize(..a.len())] = pieces[random.usize(..16)];
         let (a, b) = (a.concat(), b.concat());
         let kind = |x: &[u8], y: &[u8]| hint(&[x], &[y], false).map(|hint| hint.kind);
-        assert_eq!(
-            kind(&a, &b),
-            kind(&b, &a),
-            "{} against {}",
-            a.escape_ascii(),
-            b.escape_ascii()
-        );
+        assert_eq!(kind(&a, &b), kind(&b, &a), "{} against {}", a.escape_ascii(), b.escape_ascii());
     }
 }
 
@@ -353,11 +304,7 @@ fn any_bytes_give_the_same_kind_in_both_orders() {
 fn a_very_long_line_is_explained() {
     for filler in ["7", "a", "a1", "1.", "-1", "e\u{301}", "12 "] {
         let start = filler.repeat(200_000);
-        let found = hint_for(
-            &format!("{start} x 0.12"),
-            &format!("{start} x 0.13"),
-            false,
-        );
+        let found = hint_for(&format!("{start} x 0.12"), &format!("{start} x 0.13"), false);
         assert_eq!(found.unwrap().kind, "last-digit");
     }
 }

@@ -34,11 +34,7 @@ pub fn non_finite(piece: &[u8]) -> Option<f64> {
     let word = &piece[sign_length(piece)..];
     let is = |name: &str| word.eq_ignore_ascii_case(name.as_bytes());
     if is("inf") || is("infinity") || is("∞") {
-        Some(if piece[0] == b'-' {
-            f64::NEG_INFINITY
-        } else {
-            f64::INFINITY
-        })
+        Some(if piece[0] == b'-' { f64::NEG_INFINITY } else { f64::INFINITY })
     } else {
         (is("nan") || is("snan")).then_some(f64::NAN)
     }
@@ -56,9 +52,7 @@ fn piece_length(text: &[u8]) -> usize {
     if !is_word_byte(&text[0]) {
         return 1;
     }
-    if !text.get(letters).is_some_and(u8::is_ascii_digit)
-        || whole_numeral_length(&text[letters..]).is_some()
-    {
+    if !text.get(letters).is_some_and(u8::is_ascii_digit) || whole_numeral_length(&text[letters..]).is_some() {
         return letters;
     }
     count(text, |byte| is_word_byte(byte) || *byte == b'.')
@@ -68,11 +62,7 @@ fn piece_length(text: &[u8]) -> usize {
 fn whole_numeral_length(text: &[u8]) -> Option<usize> {
     let length = numeral_length(text)?;
     let rest = &text[length..];
-    let gap = if rest.starts_with(b".") {
-        1
-    } else {
-        count(rest, is_letter)
-    };
+    let gap = if rest.starts_with(b".") { 1 } else { count(rest, is_letter) };
     (!rest.get(gap).is_some_and(u8::is_ascii_digit)).then_some(length)
 }
 

@@ -1,0 +1,80 @@
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+use owo_colors::OwoColorize;
+use serde::Deserialize;
+
+use crate::compare::source::Source;
+use crate::error::{Context, Error, Exit, Result};
+use crate::limits;
+use crate::normalise::Normaliser;
+use crate::output::Lines;
+use crate::project::document::Document;
+use crate::project::{rules, yaml};
+use crate::report::screen::{self, BAD, GOOD};
+use crate::report::{failure, summary};
+use crate::run::judge::{Findings, Lineup};
+use crate::text::{counted, printable};
+
+/// Compare saved outputs, with no project
+#[derive(Args)]
+#[command(after_help = "Examples:
+  parity compare swift.txt node.txt
+  parity compare --rules parity.yaml <(./engine-a) <(./engine-b)")]
+pub struct Compare {
+    /// Two or more; the largest group that agrees is the baseline
+    #[arg(value_name = "FILE", num_args = 2..=limits::ENGINES, required = true)]
+    files: Vec<PathBuf>,
+    /// A YAML file with a `compare:` block, such as parity.yaml or a suite
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct RulesFile {
+    compare: rules::Compare,
+}
+
+impl Compare {
+    pub fn execute(self) -> Result<Exit> {
+        let normaliser = match &self.rules {
+            Some(path) => {
+                let document = Document::read(path, &path.display().to_string(), limits::YAML_BYTES)?;
+                Normaliser::new(&[(&yaml::parse::<RulesFile>(&document)?.compare, &document)])?
+            }
+            None => Normaliser::new(&[])?,
+        };
+        let names: Vec<String> = self.files.iter().map(|path| path.display().to_string()).collect();
+        let open = |(path, name): (_, &'_ String)| {
+            File::open(path).context(|| format!("can't read {name}")).map(Lines::from_reader)
+        };
+        let lines = self.files.iter().zip(&names).map(open).collect::<Result<Vec<_>>>()?;
+        let sources = names.iter().zip(lines).map(|(name, lines)| Source::new(name, lines)).collect();
+        let findings = Lineup::of_equals(sources).compare(&normaliser).map_err(Error::new)?;
+        Ok(write(&mut screen::styled(), &findings, &normaliser, names.len())?)
+    }
+}
+
+fn write(out: &mut dyn Write, findings: &Findings, normaliser: &Normaliser, files: usize) -> std::io::Result<Exit> {
+    findings.differences.iter().try_for_each(|difference| failure::write_difference(out, difference))?;
+    let holds = findings.differences.is_empty() && findings.comparison.has_text;
+    if holds {
+        for excused in findings.excused(normaliser) {
+            writeln!(out, "{}", printable(summary::excused_line(&excused)))?;
+        }
+        writeln!(
+            out,
+            "{} {}, {}",
+            "Parity holds:".style(GOOD),
+            counted(files as u64, "file"),
+            counted(findings.comparison.lines, "line")
+        )?;
+    } else {
+        let why =
+            if findings.differences.is_empty() { "the files hold nothing to compare" } else { "the files differ" };
+        writeln!(out, "{} {why}", "Parity fails:".style(BAD))?;
+    }
+    out.flush().map(|()| if holds { Exit::Holds } else { Exit::Fails })
+}

@@ -1,0 +1,36 @@
+use std::io::Write;
+
+use clap::Args;
+
+use super::context::Context;
+use crate::error::{Exit, Result};
+use crate::report::screen;
+use crate::run::failed;
+use crate::suite::select::{Filters, Selected, select};
+
+/// Print case ids, one a line
+#[derive(Args)]
+#[command(after_help = "Example:\n  parity list 'kicks/*-left'")]
+pub struct List {
+    /// A suite, a folder of suites, a case id or a glob [default: all]
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    /// List only the cases that have failed and not passed since
+    #[arg(long)]
+    failed: bool,
+}
+
+impl List {
+    pub fn execute(self, context: &Context) -> Result<Exit> {
+        let project = context.project()?;
+        let filters = Filters { only: self.failed.then(|| failed::ids(&project)), ..Filters::new(&self.filters) };
+        let (mut out, mut id) = (screen::raw(), String::new());
+        for case in select(&project, &filters)?.suites.iter().flat_map(Selected::cases) {
+            case.write_id(&mut id)?;
+            id.push('\n');
+            out.write_all(id.as_bytes())?;
+        }
+        out.flush()?;
+        Ok(Exit::Holds)
+    }
+}

@@ -1,0 +1,28 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::context::Context;
+use super::reports::ReportFiles;
+use crate::error::{Exit, Result};
+use crate::report::merge::{Saved, merge};
+
+/// Give one verdict and report from the shards' JSON
+#[derive(Args)]
+#[command(after_help = "Example:\n  parity merge shard-*.json --junit parity.xml")]
+pub struct Merge {
+    /// What `parity run --shard K/N --json` wrote, for every K
+    #[arg(value_name = "REPORT", required = true)]
+    reports: Vec<PathBuf>,
+    #[command(flatten)]
+    files: ReportFiles,
+}
+
+impl Merge {
+    pub fn execute(self, context: &Context) -> Result<Exit> {
+        // They are read first, in case one of them is also where the merged report goes.
+        let saved: Result<Vec<Saved>> = self.reports.iter().map(|path| Saved::read(path)).collect();
+        let root = context.project().ok().map(|project| project.root);
+        self.files.report(context, root.as_deref(), &context.flags(), |reports| Ok(merge(&saved?, reports)?.exit))
+    }
+}

@@ -1,0 +1,51 @@
+//! The options that ask for report files.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::context::Context;
+use crate::error::{Exit, Result};
+use crate::report::failure::Flags;
+use crate::report::github::Github;
+use crate::report::json::Json;
+use crate::report::junit::Junit;
+use crate::report::terminal::Terminal;
+use crate::report::{Reports, screen};
+use crate::run::Report;
+
+#[derive(Args)]
+pub struct ReportFiles {
+    /// Write every outcome as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+impl ReportFiles {
+    pub fn paths(&self, context: &Context) -> Vec<PathBuf> {
+        [&self.json, &self.junit].into_iter().flatten().map(|path| context.here.join(path)).collect()
+    }
+
+    /// Gives `command` the reports that were asked for. If it ends with no verdict, they say so.
+    pub fn report<'a>(
+        &self,
+        context: &Context,
+        project: Option<&Path>,
+        flags: &Flags,
+        command: impl FnOnce(&mut Reports<'a>) -> Result<Exit>,
+    ) -> Result<Exit> {
+        let mut reports = Reports::default();
+        if let Some(path) = &self.json {
+            reports.add(Json::create(&context.here.join(path))?);
+        }
+        if let Some(path) = &self.junit {
+            reports.add(Junit::create(&context.here.join(path), flags.clone())?);
+        }
+        reports.add(Terminal::new(screen::styled(), flags.clone()).with_progress());
+        Github::detect(project, flags.clone()).into_iter().for_each(|github| reports.add(github));
+        command(&mut reports).inspect_err(|error| _ = reports.abort(error))
+    }
+}

@@ -1,0 +1,110 @@
+//! The `serve` protocol, as bytes. No I/O but writes to a spool.
+//!
+//! ```text
+//! engine:  \x1eready 1
+//! runner:  {"id":17,"op":"shot","input":{"aim":-5.5}}
+//! engine:  the case's lines, then \x1e17 ok   or   \x1e17 error MESSAGE
+//! ```
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use memchr::memchr;
+
+use crate::output::Spool;
+use crate::project::value::write_json_text;
+use crate::suite::Case;
+
+pub const MARK: u8 = 0x1e;
+pub const VERSION: &str = "1";
+/// An error's message is cut off here, so that a line without end can't fill the memory.
+const SIGNAL_BYTES: usize = 16 << 10;
+
+pub fn write_request(id: u64, case: Case, trace: bool, folder: &Path, out: &mut Vec<u8>) {
+    out.extend_from_slice(b"{\"id\":");
+    out.extend_from_slice(itoa::Buffer::new().format(id).as_bytes());
+    out.extend_from_slice(b",\"op\":");
+    write_json_text(case.op(), out);
+    out.extend_from_slice(b",\"input\":");
+    case.write_json(folder, out);
+    out.extend_from_slice(if trace { b",\"trace\":true}\n" } else { b"}\n" });
+}
+
+/// A line of the protocol's own.
+#[derive(Debug, PartialEq)]
+pub enum Signal {
+    Ready { version: String },
+    Close { id: u64, error: Option<String> },
+}
+
+/// Separates signals from the text around them, however the stream is cut into pieces.
+#[derive(Default)]
+pub struct Decoder {
+    /// What has been printed since the last signal.
+    pub text: Spool,
+    /// A line, from its mark on, that may yet turn out to be a signal.
+    pending: Vec<u8>,
+}
+
+impl Decoder {
+    /// Consumes `bytes` up to the end of the next signal, or all of them.
+    pub fn next(&mut self, bytes: &mut &[u8]) -> io::Result<Option<Signal>> {
+        while !bytes.is_empty() {
+            if self.pending.is_empty() {
+                let text = memchr(MARK, bytes).unwrap_or(bytes.len());
+                self.text.write_all(&bytes[..text])?;
+                *bytes = &bytes[text..];
+                if bytes.is_empty() {
+                    break;
+                }
+            }
+            // A second mark starts a new candidate, unless it is part of an error's message.
+            let own_mark = usize::from(self.pending.is_empty());
+            let stop = memchr::memchr2(b'\n', MARK, &bytes[own_mark..]).map(|at| at + own_mark);
+            let piece = &bytes[..stop.unwrap_or(bytes.len())];
+            let room = SIGNAL_BYTES.saturating_sub(self.pending.len()).min(piece.len());
+            self.pending.extend_from_slice(&piece[..room]);
+            *bytes = &bytes[room..];
+            let full = room < piece.len();
+            let ended = !full && bytes.first() == Some(&b'\n');
+            if !full && bytes.is_empty() {
+                break;
+            }
+            match parse(&self.pending[1..]) {
+                Some(signal) if ended => {
+                    self.pending.clear();
+                    *bytes = &bytes[1..];
+                    return Ok(Some(signal));
+                }
+                Some(Signal::Close { error: Some(_), .. }) => {
+                    *bytes = &bytes[if full { piece.len() - room } else { 1 }..]
+                }
+                _ => {
+                    self.text.write_all(&self.pending)?;
+                    self.pending.clear();
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether anything has been printed since the last signal.
+    pub fn has_text(&self) -> bool {
+        self.text.len() > 0 || !self.pending.is_empty()
+    }
+}
+
+fn parse(line: &[u8]) -> Option<Signal> {
+    let line = line.strip_suffix(b"\r").unwrap_or(line);
+    if let Some(version) = line.strip_prefix(b"ready ") {
+        return Some(Signal::Ready { version: String::from_utf8_lossy(version).into() });
+    }
+    let (id, rest) = line.split_at(line.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let id = str::from_utf8(id).ok()?.parse().ok()?;
+    let error = match rest {
+        b" ok" => None,
+        b" error" => Some(String::new()),
+        _ => Some(String::from_utf8_lossy(rest.strip_prefix(b" error ")?).into()),
+    };
+    Some(Signal::Close { id, error })
+}

@@ -1,0 +1,130 @@
+//! Why there is no verdict, and the exit codes.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::text::{printable, printable_lines};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// How a command ends. A later variant wins over an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Holds = 0,
+    Fails = 1,
+    NoVerdict = 2,
+}
+
+/// Anything that ends a command with [`Exit::NoVerdict`].
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    message: String,
+    excerpt: Option<Excerpt>,
+    help: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+struct Excerpt {
+    file: String,
+    line: usize,
+    text: String,
+    marked: Range<usize>,
+}
+
+impl Error {
+    pub fn new(message: impl Display) -> Self {
+        Self(Box::new(Details { message: message.to_string(), excerpt: None, help: None }))
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Starts the message with what it is about.
+    pub fn about(mut self, subject: impl Display) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
+    /// Adds what to do about it.
+    pub fn help(mut self, help: impl Display) -> Self {
+        self.0.help = Some(help.to_string());
+        self
+    }
+
+    /// Suggests the one of `known` that is nearest to `word`.
+    pub fn nearest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let likeness = |name: &str| strsim::normalized_damerau_levenshtein(word, name);
+        match known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// Points at the `marked` bytes of `text`, which is line number `line` of `file`.
+    pub fn on_line(mut self, file: &str, line: usize, text: &str, marked: Range<usize>) -> Self {
+        const CONTEXT: usize = 200;
+        let text = text.trim_end_matches(['\r', '\n']);
+        let start = text.floor_char_boundary(marked.start);
+        let end = text.floor_char_boundary(marked.end.clamp(start, start + CONTEXT));
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT));
+        let to = text.floor_char_boundary(end + CONTEXT);
+        let [before, inside, after] = [from..start, start..end, end..to].map(|part| printable(&text[part]));
+        let marked = before.len()..before.len() + inside.len();
+        let text = before + &inside + &after;
+        self.0.excerpt = Some(Excerpt { file: printable(file), line, text, marked });
+        self
+    }
+
+    /// The whole message, with terminal styles.
+    pub fn styled(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let Details { message, excerpt, help } = &*self.0;
+        let (title, rest) = message.split_once('\n').unwrap_or((message, ""));
+        let mut group = Group::with_title(Level::ERROR.primary_title(printable(title)));
+        if let Some(Excerpt { file, line, text, marked }) = excerpt {
+            let mark = AnnotationKind::Primary.span(marked.clone());
+            group = group.element(Snippet::source(text).path(file).line_start(*line).annotation(mark));
+        }
+        if let Some(help) = help {
+            group = group.element(Level::HELP.message(printable(help)));
+        }
+        let mut rendered = renderer.render(&[group]);
+        for line in printable_lines(rest) {
+            rendered.push_str("\n  | ");
+            rendered.push_str(&line);
+        }
+        rendered
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+/// Says what was being done when a library call failed.
+pub trait Context<T> {
+    fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T>;
+}
+
+impl<T, E: std::error::Error> Context<T> for std::result::Result<T, E> {
+    fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T> {
+        self.map_err(|error| Error::new(format!("{}: {error}", doing())))
+    }
+}

@@ -1,0 +1,4 @@
+//! Says where sources differ, and why they probably do.
+
+pub mod difference;
+pub mod hint;

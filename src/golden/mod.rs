@@ -1,0 +1,40 @@
+//! Goldens: one engine's canonical lines, kept in the repository as one more source.
+
+pub mod format;
+pub mod record;
+pub mod store;
+
+use compact_str::CompactString;
+use indexmap::IndexMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::output::Output;
+
+/// A suite's golden file. Its records' lines stay on disk until they are wanted.
+pub struct Golden {
+    pub content: Output,
+    pub records: Records,
+}
+
+/// By case name, in the file's order.
+pub type Records = IndexMap<CompactString, Record, foldhash::fast::RandomState>;
+
+pub struct Record {
+    pub facts: Facts,
+    /// Which engine, version and platform recorded it.
+    pub origin: Arc<str>,
+    /// The line of the file that it starts on.
+    pub line: u64,
+    body: Range<u64>,
+}
+
+/// What must be known to compare a record's lines.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Facts {
+    pub input_hash: u64,
+    /// Whether the engine printed exact numbers.
+    pub exact: bool,
+    /// The fingerprints of the rules that its lines have been through, with commas between.
+    pub rules: CompactString,
+}

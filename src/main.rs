@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    parity_runner::Parity::new().main()
+}

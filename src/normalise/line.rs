@@ -1,0 +1,87 @@
+//! A canonical line, which remembers where its exact numbers are.
+
+use std::ops::Range;
+
+use super::Steps;
+
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    /// Without its newline.
+    pub text: Vec<u8>,
+    pub newline: bool,
+    /// In order, and never overlapping.
+    pub marks: Vec<Mark>,
+    /// Whether it may hold numbers that were exact but have no mark. No witness excuses any number in it.
+    pub rigid: bool,
+    /// The normalisations that changed it.
+    pub steps: Steps,
+}
+
+/// An exact number, as rounded in a line's text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub span: Range<usize>,
+    pub value: f64,
+    pub places: usize,
+    pub tie: Option<Tie>,
+}
+
+/// Which way a tie went to reach its even neighbour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tie {
+    TowardZero,
+    AwayFromZero,
+}
+
+impl Line {
+    /// Empties the line for `raw`, and gives `raw` without its newline.
+    pub(super) fn reset<'a>(&mut self, raw: &'a [u8]) -> &'a [u8] {
+        self.text.clear();
+        self.marks.clear();
+        let text = raw.strip_suffix(b"\n");
+        (self.newline, self.rigid, self.steps) = (text.is_some(), false, 0);
+        text.unwrap_or(raw)
+    }
+
+    pub fn same_as(&self, other: &Self) -> bool {
+        self.text == other.text && self.newline == other.newline
+    }
+
+    /// The marks that overlap `span`.
+    pub fn marks_in(&self, span: &Range<usize>) -> &[Mark] {
+        let first = self.marks.partition_point(|mark| mark.span.end <= span.start);
+        let count = self.marks[first..].partition_point(|mark| mark.span.start < span.end);
+        &self.marks[first..first + count]
+    }
+
+    /// Replaces the text with what `build` makes from it, and says whether that differs.
+    pub fn rebuild(&mut self, build: impl FnOnce(&mut Builder)) -> bool {
+        let new = Self { text: Vec::with_capacity(self.text.len() + 16), marks: Vec::new(), ..*self };
+        let mut builder = Builder { old: self, new, carried: 0 };
+        build(&mut builder);
+        let Builder { mut new, carried, .. } = builder;
+        new.rigid |= carried < self.marks.len();
+        std::mem::replace(self, new).text != self.text
+    }
+}
+
+pub struct Builder<'a> {
+    pub old: &'a Line,
+    pub new: Line,
+    carried: usize,
+}
+
+impl Builder<'_> {
+    /// Copies part of the old line, with the marks that lie wholly in it.
+    pub fn copy(&mut self, part: Range<usize>) {
+        let start = self.new.text.len();
+        for mark in self.old.marks_in(&part) {
+            if part.start <= mark.span.start && mark.span.end <= part.end {
+                let span = start + mark.span.start - part.start..start + mark.span.end - part.start;
+                self.new.marks.push(Mark { span, ..*mark });
+                self.carried += 1;
+            }
+        }
+        self.new.text.extend_from_slice(&self.old.text[part]);
+    }
+}

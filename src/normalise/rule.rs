@@ -1,0 +1,111 @@
+//! A rule that the user wrote, ready to apply.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use regex::bytes::Regex;
+
+use super::exact::Number;
+use super::line::Line;
+use super::{json, token};
+use crate::project::document::{At, Document};
+use crate::project::rules::{self, Action};
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    lines: Option<Regex>,
+    pub action: Action,
+    /// What it does and where it is written.
+    pub label: Arc<str>,
+    /// Lets a golden say that its lines have been through this rule. It is part of the golden format.
+    pub fingerprint: String,
+}
+
+impl Rule {
+    pub fn new(rule: &At<rules::Rule>, document: &Document) -> Self {
+        let (kind, settings) = match &rule.action {
+            Action::Ignore => ("ignore", String::new()),
+            Action::Replace(pattern, with) => ("replace", format!("{pattern}\n{with}")),
+            Action::Json => ("json", String::new()),
+            Action::Round(places) => ("round", places.to_string()),
+            Action::Tolerance(_) => ("tolerance", String::new()),
+        };
+        let lines = rule.lines.as_ref().map_or("", Regex::as_str);
+        let matching = if lines.is_empty() { String::new() } else { format!(" on `{lines}`") };
+        Self {
+            lines: rule.lines.clone(),
+            action: rule.action.clone(),
+            label: format!("{kind}{matching} ({}:{})", document.name, rule.span.line).into(),
+            fingerprint: blake3::hash(format!("{kind}\n{lines}\n{settings}").as_bytes()).to_hex()[..8].into(),
+        }
+    }
+
+    /// A tolerance acts on pairs of lines; every other rule on one line.
+    pub fn rewrites(&self) -> bool {
+        !matches!(self.action, Action::Tolerance(_))
+    }
+
+    pub fn applies_to(&self, text: &[u8]) -> bool {
+        self.lines.as_ref().is_none_or(|lines| lines.is_match(text))
+    }
+
+    pub fn has_groups(&self) -> bool {
+        self.lines.as_ref().is_some_and(|lines| lines.captures_len() > 1)
+    }
+
+    /// The numbers that it acts on, in order: those in its capture groups, or all if it has none.
+    pub fn numbers(&self, text: &[u8]) -> Vec<Range<usize>> {
+        let Some(lines) = self.lines.as_ref().filter(|_| self.has_groups()) else {
+            return token::numbers(text).collect();
+        };
+        let mut found = Vec::new();
+        for groups in lines.captures_iter(text) {
+            for group in groups.iter().skip(1).flatten() {
+                found.extend(
+                    token::numbers(group.as_bytes()).map(|span| group.start() + span.start..group.start() + span.end),
+                );
+            }
+        }
+        // Groups can nest.
+        found.sort_by_key(|span| span.start);
+        found.dedup_by(|later, earlier| later.start < earlier.end);
+        found
+    }
+
+    /// Says whether the line changed.
+    pub(super) fn rewrite(&self, line: &mut Line, fold_zero: bool) -> bool {
+        match &self.action {
+            Action::Replace(pattern, with) => pattern.is_match(&line.text) && replace(line, pattern, with),
+            Action::Json => json::canonicalise(line, fold_zero),
+            Action::Round(places) => self.round(line, *places, fold_zero),
+            Action::Ignore | Action::Tolerance(_) => false,
+        }
+    }
+
+    fn round(&self, line: &mut Line, places: usize, fold_zero: bool) -> bool {
+        line.rebuild(|out| {
+            let (old, mut copied) = (out.old, 0);
+            for span in self.numbers(&old.text).into_iter().filter(|span| old.marks_in(span).is_empty()) {
+                if let Some(number) = Number::read(&old.text[span.clone()]).filter(Number::is_finite) {
+                    out.copy(copied..span.start);
+                    number.write(places, fold_zero, &mut out.new);
+                    copied = span.end;
+                }
+            }
+            out.copy(copied..old.text.len());
+        })
+    }
+}
+
+fn replace(line: &mut Line, pattern: &Regex, with: &str) -> bool {
+    line.rebuild(|out| {
+        let (old, mut copied) = (out.old, 0);
+        for groups in pattern.captures_iter(&old.text) {
+            let found = groups.get_match();
+            out.copy(copied..found.start());
+            groups.expand(with.as_bytes(), &mut out.new.text);
+            copied = found.end();
+        }
+        out.copy(copied..old.text.len());
+    })
+}

@@ -1,0 +1,235 @@
+//! The bytes of a source: in memory while they are few, on disk beyond that, and read as lines.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::sync::Arc;
+
+use memchr::{memchr, memrchr};
+
+use crate::limits;
+use crate::text::mebibytes;
+
+const IN_MEMORY: usize = 1 << 20;
+/// Small enough that the buffers of a few sources stay in the processor's cache.
+const READ_SIZE: usize = 128 << 10;
+
+#[derive(Debug)]
+pub enum Output {
+    Memory(Vec<u8>),
+    File(Arc<File>, Range<u64>),
+}
+
+impl Output {
+    /// All of `file`, wherever its cursor is.
+    pub fn from_file(file: File) -> io::Result<Self> {
+        let len = file.metadata()?.len();
+        if len > IN_MEMORY as u64 {
+            return Ok(Self::File(file.into(), 0..len));
+        }
+        let mut bytes = vec![0; len as usize];
+        file.read_exact_at(&mut bytes, 0)?;
+        Ok(Self::Memory(bytes))
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Memory(bytes) => bytes.len() as u64,
+            Self::File(_, part) => part.end - part.start,
+        }
+    }
+
+    pub fn copy_to(&self, to: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Memory(bytes) => to.write_all(bytes),
+            Self::File(file, part) => io::copy(&mut FilePart { file, range: part.clone() }, to).map(drop),
+        }
+    }
+
+    pub fn lines(&self) -> Lines<'_> {
+        self.lines_in(0..self.len())
+    }
+
+    pub fn lines_in(&self, range: Range<u64>) -> Lines<'_> {
+        match self {
+            Self::Memory(bytes) => Lines::of(&bytes[range.start as usize..range.end as usize]),
+            Self::File(file, part) => {
+                let range = part.start + range.start..part.start + range.end;
+                let size = (range.end - range.start + 1).min(READ_SIZE as u64) as usize;
+                Lines::with_buffer(Box::new(FilePart { file, range }), size)
+            }
+        }
+    }
+}
+
+/// Keeps a batch of outputs within bounds: past a budget, they go into one shared file.
+#[derive(Default)]
+pub struct Overflow {
+    held: u64,
+    file: Option<Arc<File>>,
+}
+
+impl Overflow {
+    pub const BUDGET: u64 = 16 << 20;
+
+    pub fn admit(&mut self, output: &mut Output) -> io::Result<()> {
+        self.held += output.len().min(IN_MEMORY as u64);
+        if self.held > Self::BUDGET {
+            let file = match &mut self.file {
+                Some(file) => file,
+                none => none.insert(tempfile::tempfile()?.into()),
+            };
+            let start = file.metadata()?.len();
+            output.copy_to(&mut &**file)?;
+            *output = Output::File(file.clone(), start..start + output.len());
+        }
+        Ok(())
+    }
+}
+
+/// Reads without the file's own cursor, so that threads can share the file.
+struct FilePart<'a> {
+    file: &'a File,
+    range: Range<u64>,
+}
+
+impl Read for FilePart<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let most = (self.range.end - self.range.start).min(buffer.len() as u64) as usize;
+        let read = self.file.read_at(&mut buffer[..most], self.range.start)?;
+        self.range.start += read as u64;
+        Ok(read)
+    }
+}
+
+/// Collects an [`Output`]. Its file has no name, so nothing is left behind however the run ends.
+#[derive(Debug, Default)]
+pub struct Spool {
+    memory: Vec<u8>,
+    file: Option<Box<BufWriter<File>>>,
+    len: u64,
+}
+
+impl Spool {
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub fn finish(self) -> io::Result<Output> {
+        Ok(match self.file {
+            Some(file) => Output::File(file.into_inner()?.into(), 0..self.len),
+            None => Output::Memory(self.memory),
+        })
+    }
+}
+
+impl Write for Spool {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.file.is_none() && self.memory.len() + bytes.len() > IN_MEMORY {
+            let mut file = BufWriter::with_capacity(READ_SIZE, tempfile::tempfile()?);
+            file.write_all(&std::mem::take(&mut self.memory))?;
+            self.file = Some(Box::new(file));
+        }
+        match &mut self.file {
+            Some(file) => file.write_all(bytes)?,
+            None => self.memory.extend_from_slice(bytes),
+        }
+        self.len += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A stream of lines. Each keeps its newline, so a missing last one shows.
+pub struct Lines<'a> {
+    buffer: Cow<'a, [u8]>,
+    reader: Option<Box<dyn Read + 'a>>,
+    /// `buffer[last..start]` is the line given last, `start..whole` whole lines, `whole..end` part of one.
+    last: usize,
+    start: usize,
+    whole: usize,
+    end: usize,
+    number: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(bytes: &'a [u8]) -> Self {
+        let end = bytes.len();
+        Self { buffer: bytes.into(), reader: None, last: 0, start: 0, whole: end, end, number: 0 }
+    }
+
+    pub fn from_reader(reader: impl Read + 'a) -> Self {
+        Self::with_buffer(Box::new(reader), READ_SIZE)
+    }
+
+    fn with_buffer(reader: Box<dyn Read + 'a>, size: usize) -> Self {
+        Self { buffer: vec![0; size].into(), reader: Some(reader), ..Self::of(b"") }
+    }
+
+    /// How many lines have been read.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The line that [`Self::next`] just gave.
+    pub fn last(&self) -> &[u8] {
+        &self.buffer[self.last..self.start]
+    }
+
+    /// The whole lines that are at hand. After [`Self::fill`] there are none only at the end.
+    pub fn window(&self) -> &[u8] {
+        &self.buffer[self.start..self.whole]
+    }
+
+    /// Passes over the first `bytes` of the window, which hold `lines` lines.
+    pub fn skip(&mut self, bytes: usize, lines: u64) {
+        self.last = self.start;
+        self.start += bytes;
+        self.number += lines;
+    }
+
+    pub fn next(&mut self) -> io::Result<Option<&[u8]>> {
+        self.fill()?;
+        let window = self.window();
+        let len = memchr(b'\n', window).map_or(window.len(), |at| at + 1);
+        self.skip(len, u64::from(len > 0));
+        Ok((len > 0).then(|| self.last()))
+    }
+
+    #[inline]
+    pub fn fill(&mut self) -> io::Result<()> {
+        if self.start < self.whole { Ok(()) } else { self.refill() }
+    }
+
+    fn refill(&mut self) -> io::Result<()> {
+        let Some(reader) = &mut self.reader else { return Ok(()) };
+        let buffer = self.buffer.to_mut();
+        buffer.copy_within(self.start..self.end, 0);
+        self.end -= self.start;
+        (self.last, self.start, self.whole) = (0, 0, 0);
+        while self.whole == 0 {
+            if self.end > limits::LINE_BYTES {
+                let (line, limit) = (self.number + 1, mebibytes(limits::LINE_BYTES as u64));
+                return Err(io::Error::other(format!("line {line} is longer than the limit of {limit}")));
+            }
+            if self.end == buffer.len() {
+                buffer.resize((self.end * 2).min(limits::LINE_BYTES + 1), 0);
+            }
+            let read = reader.read(&mut buffer[self.end..])?;
+            if read == 0 {
+                (self.whole, self.reader) = (self.end, None);
+                break;
+            }
+            if let Some(at) = memrchr(b'\n', &buffer[self.end..self.end + read]) {
+                self.whole = self.end + at + 1;
+            }
+            self.end += read;
+        }
+        Ok(())
+    }
+}

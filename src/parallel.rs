@@ -1,0 +1,25 @@
+//! Runs a few independent jobs side by side.
+
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::thread;
+
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// Maps `items` on up to `threads` threads, and keeps their order.
+pub fn map<T: Send, R: Send>(items: Vec<T>, threads: usize, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let helpers = threads.min(items.len()).saturating_sub(1);
+    let queue = Mutex::new(items.into_iter().enumerate());
+    let next = || queue.lock().unwrap().next();
+    let drain = || std::iter::from_fn(next).map(|(at, item)| (at, work(item))).collect::<Vec<_>>();
+    let mut results = thread::scope(|scope| {
+        let helpers: Vec<_> = (0..helpers).map(|_| scope.spawn(drain)).collect();
+        let mut results = drain();
+        results.extend(helpers.into_iter().flat_map(|helper| helper.join().unwrap()));
+        results
+    });
+    results.sort_by_key(|(at, _)| *at);
+    results.into_iter().map(|(_, result)| result).collect()
+}

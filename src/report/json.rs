@@ -1,0 +1,72 @@
+//! `--json`: every outcome, for programs and for `merge`.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Exit, Result};
+use crate::output::Spool;
+use crate::run::Report;
+use crate::run::outcome::{EngineError, Excused, Header, Outcome, Status, Summary, Time};
+
+pub const VERSION: u32 = 1;
+
+pub struct Json {
+    file: BufWriter<File>,
+    /// The exit code comes first in the file and is known last, so the cases wait here.
+    cases: Spool,
+    line: Vec<u8>,
+}
+
+/// What follows the cases.
+#[derive(Serialize, Deserialize)]
+pub struct Rest {
+    #[serde(flatten)]
+    pub header: Header,
+    pub faults: Vec<EngineError>,
+    pub excused: Vec<Excused>,
+    pub counts: indexmap::IndexMap<Status, u64>,
+    /// Only a shard has them, so that two whole reports of one project are the same bytes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub times: Vec<Time>,
+}
+
+impl Json {
+    pub fn create(path: &Path) -> Result<Self> {
+        Ok(Self { file: super::create(path)?, cases: Spool::default(), line: Vec::new() })
+    }
+
+    fn write(&mut self, exit: Exit, rest: &impl Serialize) -> Result<()> {
+        write!(self.file, "{{\"version\":{VERSION},\"exit\":{},\"cases\":[", exit as u8)?;
+        std::mem::take(&mut self.cases).finish()?.copy_to(&mut self.file)?;
+        let rest = serde_json::to_string(rest).expect("plain data");
+        writeln!(self.file, "\n],{}", &rest[1..])?;
+        Ok(self.file.flush()?)
+    }
+}
+
+impl Report for Json {
+    fn case(&mut self, outcome: &Outcome) -> Result<()> {
+        self.line.clear();
+        self.line.extend_from_slice(if self.cases.len() == 0 { b"\n" } else { b",\n" });
+        serde_json::to_writer(&mut self.line, outcome).expect("plain data");
+        Ok(self.cases.write_all(&self.line)?)
+    }
+
+    fn finish(&mut self, summary: &Summary) -> Result<()> {
+        let rest = Rest {
+            header: summary.header.clone(),
+            faults: summary.faults.clone(),
+            excused: summary.excused.clone(),
+            counts: Status::ALL.into_iter().zip(summary.counts).collect(),
+            times: summary.header.shard.map(|_| summary.times.clone()).unwrap_or_default(),
+        };
+        self.write(summary.exit, &rest)
+    }
+
+    fn abort(&mut self, error: &Error) -> Result<()> {
+        self.write(Exit::NoVerdict, &serde_json::json!({ "orphans": [], "error": error.to_string() }))
+    }
+}

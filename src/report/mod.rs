@@ -1,0 +1,53 @@
+//! Everything that prints: a file a format, each fed by the same stream of outcomes.
+
+pub mod bless;
+pub mod failure;
+pub mod github;
+pub mod json;
+pub mod junit;
+pub mod merge;
+pub mod screen;
+pub mod summary;
+pub mod terminal;
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+use crate::error::{Context, Error, Result};
+use crate::run::Report;
+use crate::run::outcome::{Header, Outcome, Summary};
+
+/// Several reports as one.
+#[derive(Default)]
+pub struct Reports<'a>(Vec<Box<dyn Report + 'a>>);
+
+impl<'a> Reports<'a> {
+    pub fn add(&mut self, report: impl Report + 'a) {
+        self.0.push(Box::new(report));
+    }
+}
+
+impl Report for Reports<'_> {
+    fn start(&mut self, header: &Header) {
+        self.0.iter_mut().for_each(|report| report.start(header));
+    }
+
+    fn case(&mut self, outcome: &Outcome) -> Result<()> {
+        self.0.iter_mut().try_for_each(|report| report.case(outcome))
+    }
+
+    fn finish(&mut self, summary: &Summary) -> Result<()> {
+        self.0.iter_mut().try_for_each(|report| report.finish(summary))
+    }
+
+    fn abort(&mut self, error: &Error) -> Result<()> {
+        self.0.iter_mut().try_for_each(|report| report.abort(error))
+    }
+}
+
+/// Empties a report's file at once, so that a run that is killed can't leave an earlier run's report behind.
+pub fn create(path: &Path) -> Result<BufWriter<File>> {
+    let file = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| File::create(path));
+    file.map(|file| BufWriter::with_capacity(128 << 10, file)).context(|| format!("can't write {}", path.display()))
+}

@@ -1,0 +1,240 @@
+//! The running engines. Sessions stay alive from one suite, and one call, to the next.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use foldhash::HashSet;
+
+use super::outcome::Time;
+use super::schedule::Schedule;
+use crate::engine::surroundings::Surroundings;
+use crate::engine::{Answer, Call, Engine, Fault, FaultKind, Session};
+use crate::error::Result;
+use crate::output::Overflow;
+use crate::parallel;
+use crate::project::command::Words;
+use crate::project::{EngineSet, Project};
+use crate::suite::{Case, Suite};
+
+/// Breakdowns in a row after which an engine is given up. A crash costs little, a timeout a lot.
+const RUNAWAYS: u32 = 3;
+const CRASHES: u32 = 5;
+/// The same for one that has answered in this suite, where a run of bad cases is likelier than a broken engine.
+const CRASHES_ONCE_PROVEN: u32 = 50;
+
+/// Some of a suite's cases, for some engines. A case runs on those of them that it names.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub suite: &'a Suite,
+    pub numbers: &'a [u32],
+    pub engines: EngineSet,
+}
+
+/// Makes something of each case's answers, on whichever thread is free.
+pub trait Judge: Sync {
+    type Verdict: Send;
+
+    /// `answers` is by engine number, with `None` for an engine that wasn't asked. `part` numbers the parts from 0.
+    fn judge(&self, part: usize, case: Case, answers: &mut [Option<Answer>]) -> Result<Self::Verdict>;
+
+    /// Whether a breakdown here is foreseen, and so no reason to give the engine up.
+    fn expects_fault(&self, _case: Case, _engine: usize) -> bool {
+        false
+    }
+}
+
+impl<T: Send, F: Fn(usize, Case, &mut [Option<Answer>]) -> Result<T> + Sync> Judge for F {
+    type Verdict = T;
+
+    fn judge(&self, part: usize, case: Case, answers: &mut [Option<Answer>]) -> Result<T> {
+        self(part, case, answers)
+    }
+}
+
+pub struct Pool<'a> {
+    project: &'a Project,
+    /// By engine number.
+    pub(super) members: Vec<Option<Member>>,
+    pub(super) jobs: usize,
+    set_up: Mutex<HashSet<Arc<str>>>,
+}
+
+pub(super) struct Member {
+    pub engine: Arc<dyn Engine>,
+    idle: Mutex<Vec<Box<dyn Session>>>,
+    health: Mutex<Health>,
+}
+
+#[derive(Default)]
+struct Health {
+    ever_answered: bool,
+    by_suite: foldhash::HashMap<Arc<str>, Streak>,
+    /// Why it is asked for nothing more.
+    given_up: Option<Box<Fault>>,
+}
+
+#[derive(Default)]
+struct Streak {
+    proven: bool,
+    crashes: u32,
+    runaways: u32,
+    given_up: Option<Box<Fault>>,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(project: &'a Project, engines: Vec<Option<Arc<dyn Engine>>>, jobs: usize) -> Self {
+        let member = |engine| Member { engine, idle: Mutex::default(), health: Mutex::default() };
+        Self {
+            project,
+            members: engines.into_iter().map(|engine| engine.map(member)).collect(),
+            jobs,
+            set_up: Mutex::default(),
+        }
+    }
+
+    /// Finds a missing program, op or placeholder before anything runs.
+    pub fn check(&self, parts: &[Part]) -> Result<()> {
+        let checks = parts.iter().flat_map(|part| part.engines.iter().map(move |engine| (part, engine)));
+        let checks: Vec<_> = checks.filter(|(_, engine)| self.member(*engine).engine.has_templates()).collect();
+        let check = |(part, engine): (&Part, usize)| {
+            let cases = part.numbers.iter().map(|&number| part.suite.case(number));
+            cases
+                .filter(|case| case.entry.engines.contains(engine))
+                .try_for_each(|case| self.member(engine).engine.check(case))
+        };
+        parallel::map(checks, self.jobs, check).into_iter().collect()
+    }
+
+    /// Runs `parts`, and hands `sink` each case's verdict in order until it breaks.
+    pub fn run<J: Judge>(
+        &self,
+        parts: &[Part],
+        trace: bool,
+        judge: &J,
+        mut sink: impl FnMut(J::Verdict) -> Result<ControlFlow<()>>,
+    ) -> Result<Vec<Time>> {
+        let (call, mut times, mut first) = (Call::new(trace), Vec::new(), 0);
+        // A `setup` may change what other suites' cases read, so it waits for them, and they for its suite.
+        for stage in parts.chunk_by(|one, next| one.suite.setup.is_none() && next.suite.setup.is_none()) {
+            if call.is_stopped() {
+                break;
+            }
+            self.set_up(stage[0])?;
+            for ((part, engine), time) in Schedule::new(self, stage, first, &call, judge).run(&mut sink)? {
+                times.push(self.time(&stage[part], engine, time));
+            }
+            first += stage.len();
+        }
+        Ok(times)
+    }
+
+    /// The answers to one case, by engine number.
+    pub fn ask(&self, part: Part, trace: bool) -> Result<Vec<Option<Answer>>> {
+        let take =
+            |_: usize, _: Case, answers: &mut [Option<Answer>]| Ok(answers.iter_mut().map(Option::take).collect());
+        let mut taken = Vec::new();
+        self.run(&[part], trace, &take, |answers| Ok(ControlFlow::Continue(taken = answers)))?;
+        Ok(taken)
+    }
+
+    fn time(&self, part: &Part, engine: usize, time: Duration) -> Time {
+        Time {
+            suite: part.suite.name.to_string(),
+            engine: self.project.engine_name(engine).into(),
+            seconds: time.as_secs_f64(),
+        }
+    }
+
+    fn set_up(&self, Part { suite, numbers, .. }: Part) -> Result<()> {
+        let Some(setup) = suite.setup.as_ref().filter(|_| !numbers.is_empty()) else { return Ok(()) };
+        if !self.set_up.lock().unwrap().insert(suite.name.clone()) {
+            return Ok(());
+        }
+        let surroundings = Surroundings::of_project(self.project);
+        let step = |command| surroundings.run_step("`setup`", &surroundings.fill(&Words::new(command)?)?).map(drop);
+        setup.0.iter().try_for_each(step).map_err(|error| suite.document.locate(setup.span, error))
+    }
+
+    pub(super) fn member(&self, engine: usize) -> &Member {
+        self.members[engine].as_ref().expect("a part names only engines of the pool")
+    }
+
+    /// Ends every session, and gives what each engine did wrong on the way out.
+    pub fn close(self) -> Vec<(usize, Box<Fault>)> {
+        let members = self.members.into_iter().enumerate().filter_map(|(engine, member)| Some((engine, member?)));
+        let sessions: Vec<_> = members
+            .flat_map(|(engine, member)| {
+                member.idle.into_inner().unwrap().into_iter().map(move |session| (engine, session))
+            })
+            .collect();
+        let closed =
+            parallel::map(sessions, usize::MAX, |(engine, session)| session.close().err().map(|fault| (engine, fault)));
+        let mut faults: Vec<_> = closed.into_iter().flatten().collect();
+        faults.dedup_by_key(|(engine, _)| *engine);
+        faults
+    }
+}
+
+impl Member {
+    /// One answer for each of `cases`, which are of one suite. The engine is restarted as often as that takes.
+    pub fn answer(&self, cases: &[Case], call: &Call, expects_fault: impl Fn(Case) -> bool) -> Vec<Answer> {
+        let (mut answers, mut overflow) = (Vec::with_capacity(cases.len()), Overflow::default());
+        let mut session = self.idle.lock().unwrap().pop().unwrap_or_else(|| self.engine.clone().session());
+        while let rest @ [next, ..] = &cases[answers.len()..] {
+            let done = answers.len();
+            let given_up = if call.is_stopped() {
+                Some(Fault::stopped())
+            } else {
+                self.health.lock().unwrap().verdict(next.suite)
+            };
+            if let Some(fault) = given_up {
+                answers.resize_with(cases.len(), || Err(fault.clone()));
+                break;
+            }
+            session.answer(rest, call, &mut |answer| {
+                answers.push(answer.and_then(|mut printed| {
+                    overflow.admit(&mut printed.output)?;
+                    Ok(printed)
+                }));
+            });
+            let last = answers.len() - 1;
+            let breakdown = answers[last].as_ref().err().filter(|fault| fault.kind != FaultKind::Refusal);
+            let answered = breakdown.is_none() || answers[done..].iter().any(Answer::is_ok);
+            let breakdown = breakdown.filter(|_| !call.is_stopped() && !expects_fault(cases[last]));
+            self.health.lock().unwrap().note(next.suite, answered, breakdown.map(|fault| &**fault));
+        }
+        self.idle.lock().unwrap().push(session);
+        answers
+    }
+}
+
+impl Health {
+    fn verdict(&self, suite: &Suite) -> Option<Box<Fault>> {
+        self.given_up.clone().or_else(|| self.by_suite.get(&suite.name)?.given_up.clone())
+    }
+
+    fn note(&mut self, suite: &Suite, answered: bool, breakdown: Option<&Fault>) {
+        let streak = self.by_suite.entry(suite.name.clone()).or_default();
+        if answered {
+            (self.ever_answered, streak.proven, streak.crashes, streak.runaways) = (true, true, 0, 0);
+        }
+        let Some(fault) = breakdown else { return };
+        let gave_up = |count: u32| {
+            let message = format!("was given up after {count} failures in a row; it last {}", fault.message);
+            Box::new(Fault { kind: FaultKind::Unavailable, message, stderr: fault.stderr.clone() })
+        };
+        match fault.kind {
+            FaultKind::Unavailable => self.given_up = Some(Box::new(fault.clone())),
+            FaultKind::Runaway => streak.runaways += 1,
+            FaultKind::Crash | FaultKind::Refusal => streak.crashes += 1,
+        }
+        let crashes = if streak.proven { CRASHES_ONCE_PROVEN } else { CRASHES };
+        if streak.given_up.is_none() && (streak.runaways >= RUNAWAYS || streak.crashes >= crashes) {
+            streak.given_up = Some(gave_up(if streak.runaways >= RUNAWAYS { RUNAWAYS } else { crashes }));
+            // One bad suite shouldn't cost the others their verdict, but an engine that never works fails them all.
+            let lost = self.by_suite.values().filter_map(|streak| streak.given_up.as_ref());
+            self.given_up = self.given_up.take().or(lost.filter(|_| !self.ever_answered).nth(1).cloned());
+        }
+    }
+}

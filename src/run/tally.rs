@@ -1,0 +1,103 @@
+//! Counts outcomes on their way to the reports, and gives the verdict. `run`, `bless` and `merge` share it.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::Report;
+use super::outcome::{EngineError, Header, KnownTotals, Outcome, Status, SuiteTotals, Summary, Time};
+use crate::error::{Exit, Result};
+
+pub struct Tally<'a> {
+    summary: Summary,
+    report: &'a mut dyn Report,
+    /// Outcomes that wait, in order, until it is known whether a known failure is fixed.
+    held: VecDeque<Outcome>,
+    has_failed: bool,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(header: Header, report: &'a mut dyn Report) -> Self {
+        report.start(&header);
+        let suite = SuiteTotals { odd: vec![0; header.engines.len()], ..SuiteTotals::default() };
+        let summary = Summary {
+            exit: Exit::Holds,
+            suites: vec![suite; header.suites.len()],
+            known: vec![KnownTotals::default(); header.known_failures.len()],
+            header,
+            counts: Default::default(),
+            excused: Vec::new(),
+            faults: Vec::new(),
+            times: Vec::new(),
+            elapsed: Duration::ZERO,
+        };
+        Self { summary, report, held: VecDeque::new(), has_failed: false }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    pub fn push(&mut self, outcome: Outcome) -> Result<()> {
+        self.has_failed |= outcome.status.fails();
+        for mark in &outcome.known {
+            let all = self.cases_to_fix(mark.entry);
+            let totals = &mut self.summary.known[mark.entry];
+            *(if mark.passed { &mut totals.passed } else { &mut totals.failed }) += 1;
+            totals.fixed = Some(totals.passed) == all;
+        }
+        self.held.push_back(outcome);
+        while self.held.front().is_some_and(|first| first.known.iter().all(|mark| self.is_decided(mark.entry))) {
+            self.release()?;
+        }
+        Ok(())
+    }
+
+    /// A shard sees only some of an entry's cases, so it leaves the decision to `merge`.
+    fn cases_to_fix(&self, entry: usize) -> Option<u64> {
+        self.summary.header.known_failures[entry].cases.filter(|_| self.summary.header.shard.is_none())
+    }
+
+    fn is_decided(&self, entry: usize) -> bool {
+        let totals = self.summary.known[entry];
+        totals.fixed || totals.failed > 0 || self.cases_to_fix(entry).is_none()
+    }
+
+    fn release(&mut self) -> Result<()> {
+        let mut outcome = self.held.pop_front().expect("an outcome is held");
+        let summary = &mut self.summary;
+        if outcome.known.iter().any(|mark| summary.known[mark.entry].fixed) {
+            outcome.status = outcome.status.min(Status::Fixed);
+        }
+        summary.counts[outcome.status as usize] += 1;
+        let suite = &mut summary.suites[outcome.suite];
+        suite.cases += 1;
+        suite.lines += outcome.lines;
+        if outcome.status.fails() {
+            self.has_failed = true;
+            suite.failed += 1;
+            for (engine, odd) in summary.header.engines.iter().zip(&mut suite.odd) {
+                *odd += u64::from(outcome.odd.contains(engine));
+            }
+        }
+        for excused in &outcome.excused {
+            match summary.excused.iter_mut().find(|total| total.by == excused.by) {
+                Some(total) => {
+                    total.lines += excused.lines;
+                    total.worst_gap = total.worst_gap.into_iter().chain(excused.worst_gap).reduce(f64::max);
+                }
+                None => summary.excused.push(excused.clone()),
+            }
+        }
+        self.report.case(&outcome)
+    }
+
+    pub fn finish(mut self, faults: Vec<EngineError>, times: Vec<Time>, elapsed: Duration) -> Result<Summary> {
+        while !self.held.is_empty() {
+            self.release()?;
+        }
+        let Self { summary, has_failed, .. } = self;
+        let whole = summary.cases() == summary.header.cases();
+        let holds = !has_failed && whole && faults.is_empty() && summary.header.orphans.is_empty();
+        Ok(Summary { exit: if holds { Exit::Holds } else { Exit::Fails }, faults, times, elapsed, ..summary })
+    }
+}

@@ -1,0 +1,128 @@
+//! What a suite's file may say. The doc comments here are also the JSON Schema's descriptions.
+
+use schemars::{JsonSchema, json_schema};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::fuzz::Overrides;
+use crate::project::command::Steps;
+use crate::project::config::{KnownFailure, Timeout};
+use crate::project::document::At;
+use crate::project::rules::Compare;
+use crate::project::template::Template;
+use crate::project::value::Value;
+use crate::project::yaml::{Node, Pairs, Texts, schema};
+
+/// Cases that every engine must answer alike.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "A parity suite")]
+pub struct SuiteFile {
+    /// What the engines are asked to do. The default is the suite's name.
+    pub op: Option<String>,
+    /// The engines that run it. The default is all of them.
+    pub engines: Option<At<Vec<At<String>>>>,
+    /// True requires a golden; false never writes one.
+    pub golden: Option<bool>,
+    /// Runs the suite only when a filter names it.
+    #[serde(default)]
+    pub manual: bool,
+    /// A command run once before its cases, in the project's folder.
+    pub setup: Option<At<Steps>>,
+    /// How long one case may take, in place of each engine's own limit.
+    pub timeout: Option<Timeout>,
+    /// Lets a case print nothing but blank lines.
+    #[serde(default)]
+    pub allow_empty: bool,
+    /// The code that an `exec` engine must end with.
+    #[serde(default)]
+    pub exit: u8,
+    /// Inputs that every case has unless it says otherwise.
+    #[serde(default)]
+    pub defaults: Pairs<Value>,
+    /// Each is one case, or many with `matrix`, `rows` or `files`.
+    pub cases: At<Vec<CaseFile>>,
+    /// Differences that are excused for now. `case` is a name in this suite.
+    #[serde(default)]
+    pub known_failures: Vec<KnownFailure>,
+    /// How lines are normalised in this suite.
+    #[serde(default)]
+    pub compare: Compare,
+    /// Each input's domain for `parity fuzz`, where the one inferred from the cases won't do.
+    #[serde(default)]
+    pub fuzz: Overrides,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Case")]
+pub struct CaseFile {
+    /// Unique in the suite. It may hold `{input}` placeholders.
+    pub name: At<Template>,
+    /// What the engines get, as written.
+    #[serde(default)]
+    pub input: Pairs<Value>,
+    /// The whole output, as one more source.
+    pub expect: Option<Texts>,
+    /// A file that holds the whole output, relative to this one.
+    pub expect_file: Option<Template>,
+    /// A case for every combination of these lists and ranges.
+    pub matrix: Option<Pairs<At<Dimension>>>,
+    /// A case a row of a .csv, .tsv, .jsonl or .json file, numbered by `{row}`.
+    pub rows: Option<Box<At<Rows>>>,
+    /// A case a file that this glob matches, with the inputs `path` and `stem`.
+    pub files: Option<At<Texts>>,
+    /// What the engines are asked to do.
+    pub op: Option<String>,
+    /// The engines that run it.
+    pub engines: Option<At<Vec<At<String>>>>,
+    /// How long it may take.
+    pub timeout: Option<Timeout>,
+    /// Lets it print nothing but blank lines.
+    pub allow_empty: Option<bool>,
+    /// The code that an `exec` engine must end with.
+    pub exit: Option<u8>,
+}
+
+pub type Dimension = Node<Vec<Value>, Range>;
+
+/// Numbers or dates. Both ends are included.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Range {
+    #[schemars(with = "Template")]
+    pub from: String,
+    #[schemars(with = "Template")]
+    pub to: String,
+    /// The default is 1. For dates it is in days.
+    #[schemars(with = "Option<f64>")]
+    pub step: Option<String>,
+}
+
+pub type Rows = Node<IgnoredAny, Table>;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    /// Relative to the suite's file.
+    pub file: String,
+    /// The key that holds a JSON file's rows. Dots lead into nested keys.
+    pub at: Option<String>,
+    /// The columns' names, for a file that has no header.
+    pub columns: Option<Vec<String>>,
+    /// Lines that start with this are passed over.
+    pub comment: Option<String>,
+    /// The character between cells.
+    pub delimiter: Option<char>,
+    /// Columns that are always text.
+    #[serde(default)]
+    pub strings: Vec<String>,
+}
+
+schema!(Pairs<At<Dimension>>, "Matrix", |generator| json_schema!({
+    "type": "object",
+    "additionalProperties": { "anyOf": [{ "type": "array", "minItems": 1 }, generator.subschema_for::<Range>()] }
+}));
+schema!(Rows, "Rows", |generator| json_schema!({
+    "anyOf": [{ "type": "string" }, generator.subschema_for::<Table>()]
+}));

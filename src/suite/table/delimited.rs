@@ -1,0 +1,124 @@
+//! CSV and TSV. What can be read in two ways is refused, since a misread table would still pass.
+
+use compact_str::CompactString;
+use csv::{ReaderBuilder, StringRecord};
+
+use super::{is_comment, repeated};
+use crate::error::{Context, Error, Result};
+use crate::project::document::Document;
+use crate::project::value::{Fields, Value};
+use crate::suite::file::Table;
+use crate::text::counted;
+
+pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fields>> {
+    let text = &*document.text;
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter);
+    let mut reader = builder.from_reader(std::io::Cursor::new(text.as_bytes()));
+    let mut columns: Option<Vec<CompactString>> =
+        table.columns.as_ref().map(|names| names.iter().map(Into::into).collect());
+    let (mut rows, mut record, mut header_at) = (Vec::new(), StringRecord::new(), 0);
+    loop {
+        // The csv crate's own comments have a mark of one byte only, so they are passed over here.
+        let after = reader.position().byte() as usize;
+        let start = text.len() - text[after..].trim_start_matches(['\r', '\n']).len();
+        if is_comment(&text[start..], table) {
+            let mut next = csv::Position::new();
+            next.set_byte(text[start..].find('\n').map_or(text.len(), |at| start + at + 1) as u64);
+            reader.seek(next).context(|| &document.name)?;
+            continue;
+        }
+        if !reader.read_record(&mut record).context(|| &document.name)? {
+            return Ok(rows);
+        }
+        let line = &text[start..reader.position().byte() as usize];
+        let here = |error| {
+            document.locate(crate::project::document::Span { line: 0, start: start as u32, len: u32::MAX }, error)
+        };
+        check_quotes(line, delimiter).map_err(here)?;
+        if record.iter().all(|cell| cell.trim().is_empty()) {
+            continue;
+        }
+        match &columns {
+            None => (columns, header_at) = (Some(header(&record, table).map_err(here)?), start),
+            Some(columns) if columns.len() == 1 && record.len() > 1 && rows.is_empty() && table.columns.is_none() => {
+                let message =
+                    format!("this line has 1 cell but the next has {}, so it looks like a title", record.len());
+                return Err(document.error_at(header_at, message).help(TITLE_HELP));
+            }
+            Some(columns) => rows.push(row(&record, columns).map_err(here)?),
+        }
+    }
+}
+
+const TITLE_HELP: &str = "the header must come first: delete the title, or start it with a `comment` mark";
+
+/// The csv crate reads past an unclosed quote to the end of the file, and drops stray quotes.
+fn check_quotes(line: &str, delimiter: u8) -> Result<()> {
+    let mut rest = line.trim_end_matches(['\r', '\n']);
+    while rest.contains('"') {
+        if let Some(inside) = rest.strip_prefix('"') {
+            let mut after = inside;
+            rest = loop {
+                let (_, tail) = after.split_once('"').ok_or_else(|| Error::new("a quote is never closed"))?;
+                match tail.strip_prefix('"') {
+                    Some(more) => after = more,
+                    None => break tail,
+                }
+            };
+            if rest.bytes().next().is_some_and(|next| next != delimiter) {
+                return Err(Error::new("text follows a cell's closing quote")
+                    .help("quote the whole cell and double the quotes in it, or set `delimiter`"));
+            }
+        }
+        rest = rest.split_once(char::from(delimiter)).map_or("", |(_, tail)| tail);
+    }
+    Ok(())
+}
+
+fn header(record: &StringRecord, table: &Table) -> Result<Vec<CompactString>> {
+    let names: Vec<CompactString> = record.iter().map(|name| name.trim().into()).collect();
+    let named = || names.iter().map(CompactString::as_str).filter(|name| !name.is_empty());
+    if let ([only], None) = (names.as_slice(), table.delimiter)
+        && let Some(other) = only.chars().find(|c| ";\t,|".contains(*c))
+    {
+        let other = other.escape_default();
+        return Err(Error::new(format!(
+            "the header is one cell that holds `{other}`, so that seems to be the separator"
+        ))
+        .help(format!(
+            "write `rows: {{ file: {}, delimiter: \"{other}\" }}`; or, if this is a title, delete it",
+            table.file
+        )));
+    }
+    if let Some(name) = repeated(named()) {
+        return Err(Error::new(format!("the column `{name}` is repeated")));
+    }
+    if named().all(|name| matches!(Value::bare(name), Value::Number(_))) {
+        return Err(
+            Error::new("the first row holds numbers, so it is no header").help("name the columns with `columns`")
+        );
+    }
+    Ok(names)
+}
+
+fn row(record: &StringRecord, columns: &[CompactString]) -> Result<Fields> {
+    if record.len() < columns.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
+        || record.len() > columns.len()
+    {
+        let (cells, columns) = (counted(record.len() as u64, "cell"), counted(columns.len() as u64, "column"));
+        return Err(Error::new(format!("this row has {cells}, but the table has {columns}")));
+    }
+    if record.iter().map(str::trim).eq(columns.iter().map(CompactString::as_str)) {
+        return Err(Error::new("this row repeats the columns' names").help("delete it"));
+    }
+    let mut fields = Vec::with_capacity(columns.len());
+    for (at, (name, cell)) in columns.iter().zip(record).enumerate() {
+        if !name.is_empty() {
+            fields.push((name.clone(), Value::bare(cell)));
+        } else if !cell.trim().is_empty() {
+            return Err(Error::new(format!("column {} has no name in the header", at + 1)).help(TITLE_HELP));
+        }
+    }
+    Ok(fields)
+}

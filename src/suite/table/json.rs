@@ -1,0 +1,97 @@
+//! JSON and JSON Lines, with every number's text kept.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{is_comment, repeated};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::project::document::Document;
+use crate::project::value::{Fields, Value};
+use crate::project::yaml::Pairs;
+use crate::suite::file::Table;
+
+pub fn read_lines(document: &Document, table: &Table) -> Result<Vec<Fields>> {
+    let lines = document.text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line, table));
+    lines.map(|line| Reader(document).row(Reader(document).parse(line)?, table)).collect()
+}
+
+pub fn read_whole(document: &Document, table: &Table) -> Result<Vec<Fields>> {
+    let reader = Reader(document);
+    let mut rows: &RawValue = reader.parse(&document.text)?;
+    let mut path = table.at.as_deref();
+    while let Some(wanted) = path {
+        let keys =
+            if rows.get().starts_with('{') { reader.parse::<Pairs<&RawValue>>(rows.get())?.0 } else { Vec::new() };
+        let find = |name: &str| keys.iter().find(|(key, _)| key == name).map(|(_, value)| *value);
+        let nested = || wanted.split_once('.').and_then(|(first, rest)| Some((find(first)?, Some(rest))));
+        (rows, path) = find(wanted).map(|value| (value, None)).or_else(nested).ok_or_else(|| {
+            reader
+                .error(rows.get(), format!("there is no key `{wanted}` here"))
+                .nearest(wanted, keys.iter().map(|(key, _)| key.as_str()))
+        })?;
+    }
+    if !rows.get().starts_with('[') {
+        return Err(reader.error(rows.get(), "expected a list of rows").help("`at` names the key that holds the list"));
+    }
+    reader.parse::<Vec<&RawValue>>(rows.get())?.into_iter().map(|row| reader.row(row, table)).collect()
+}
+
+/// Every `part` that it is given is a slice of the document, which is how errors find their line.
+#[derive(Clone, Copy)]
+struct Reader<'a>(&'a Document);
+
+impl<'a> Reader<'a> {
+    fn error(self, part: &str, message: impl std::fmt::Display) -> Error {
+        self.0.error_at(part.as_ptr().addr() - self.0.text.as_ptr().addr(), message)
+    }
+
+    fn parse<T: Deserialize<'a>>(self, part: &'a str) -> Result<T> {
+        serde_json::from_str(part).map_err(|error| {
+            let line = part.split_inclusive('\n').nth(error.line().saturating_sub(1)).unwrap_or(&part[part.len()..]);
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            self.error(
+                &line[line.floor_char_boundary(error.column().saturating_sub(1))..],
+                format!("bad JSON: {cause}"),
+            )
+        })
+    }
+
+    fn row(self, raw: &'a RawValue, table: &Table) -> Result<Fields> {
+        match (self.value(raw, 0)?, &table.columns) {
+            (Value::Map(fields), None) => Ok(fields),
+            (Value::List(cells), Some(columns)) if cells.len() == columns.len() => {
+                Ok(columns.iter().map(Into::into).zip(cells).collect())
+            }
+            (Value::List(_) | Value::Map(_), Some(columns)) => {
+                Err(self.error(raw.get(), format!("with these `columns` a row must be a list of {}", columns.len())))
+            }
+            (only, Some(columns)) if columns.len() == 1 => Ok(vec![(columns[0].as_str().into(), only)]),
+            _ => Err(self.error(raw.get(), "a row must be an object").help("for rows that are lists, give `columns`")),
+        }
+    }
+
+    fn value(self, raw: &'a RawValue, depth: usize) -> Result<Value> {
+        let text = raw.get();
+        if depth > limits::NESTING {
+            return Err(self.error(text, format!("the nesting is deeper than the limit of {}", limits::NESTING)));
+        }
+        Ok(match text.as_bytes()[0] {
+            b'"' => Value::Text(self.parse(text)?),
+            b'[' => {
+                let items = self.parse::<Vec<&RawValue>>(text)?;
+                Value::List(items.into_iter().map(|item| self.value(item, depth + 1)).collect::<Result<_>>()?)
+            }
+            b'{' => {
+                let Pairs(pairs) = self.parse::<Pairs<&RawValue>>(text)?;
+                if let Some(key) = repeated(pairs.iter().map(|(key, _)| key.as_str())) {
+                    return Err(self.error(text, format!("the key `{key}` is repeated")));
+                }
+                let fields = pairs.into_iter().map(|(key, value)| Ok((key, self.value(value, depth + 1)?)));
+                Value::Map(fields.collect::<Result<_>>()?)
+            }
+            _ => Value::from_yaml(text),
+        })
+    }
+}

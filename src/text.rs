@@ -1,0 +1,58 @@
+//! Turns users' bytes into text that is safe to show, and figures into words.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthChar;
+
+/// One line in which control characters, invisible ones and broken UTF-8 are spelt as escapes.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let bytes = bytes.as_ref();
+    let mut shown = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                // GitHub Actions obeys `##[command]` anywhere in a line of the log.
+                '[' if shown.ends_with("##") => shown.push_str("\\x5b"),
+                ' '..='~' => shown.push(c),
+                '\t' | '\r' | '\n' => shown.extend(c.escape_default()),
+                '\0'..='\x7f' => _ = write!(shown, "\\x{:02x}", c as u8),
+                _ if is_invisible(c) => shown.extend(c.escape_unicode()),
+                _ => shown.push(c),
+            }
+        }
+        for byte in chunk.invalid() {
+            _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// Whether a character beyond ASCII leaves no mark of its own, or can't stand in XML.
+pub fn is_invisible(c: char) -> bool {
+    c.is_whitespace() || c.width().unwrap_or(0) == 0 || matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
+/// Each line of `text`, made [`printable`].
+pub fn printable_lines(text: &str) -> impl Iterator<Item = String> {
+    text.lines().map(|line| printable(line.replace('\t', "    ")))
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 case`, `2,000 cases`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `64 MiB`.
+pub fn mebibytes(bytes: u64) -> String {
+    format!("{} MiB", grouped(bytes >> 20))
+}
+
+/// `word` as it has to be typed in a shell.
+pub fn shell_word(word: &str) -> String {
+    printable(shlex::try_quote(word).unwrap_or(word.into()).as_bytes())
+}
