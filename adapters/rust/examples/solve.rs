@@ -13,14 +13,10 @@ const CANDIDATES: usize = 12;
 
 fn main() {
     let dates = (2028..).flat_map(|year| {
-        (1..=12)
-            .flat_map(move |month| (1..=31).map(move |day| format!("{year}-{month:02}-{day:02}")))
+        (1..=12).flat_map(move |month| (1..=31).map(move |day| format!("{year}-{month:02}-{day:02}")))
     });
     println!("board,link,end");
-    for (board, date) in dates
-        .filter_map(|date| Board::deal(&date).zip(Some(date)))
-        .take(DAYS)
-    {
+    for (board, date) in dates.filter_map(|date| Board::deal(&date).zip(Some(date))).take(DAYS) {
         let (game, strokes) = (0..100)
             .find_map(|seed| attempt(board.clone(), SplitMix64::new(seed)))
             .unwrap_or_else(|| panic!("found no way to win {date}"));

@@ -61,11 +61,7 @@ pub struct Ball {
 impl Ball {
     pub fn new(shot: Shot, gust_phase: f64) -> Self {
         Self {
-            position: Vector {
-                x: 0.0,
-                y: -shot.distance,
-                z: RADIUS,
-            },
+            position: Vector { x: 0.0, y: -shot.distance, z: RADIUS },
             velocity: Vector::default(),
             spin: Vector::default(),
             drag: 0.0,
@@ -86,11 +82,8 @@ impl Ball {
 
     pub fn strike(&mut self, Launch { heading, elevation }: Launch) {
         let level = self.shot.pace * elevation.cos();
-        self.velocity = Vector {
-            x: level * heading.sin(),
-            y: level * heading.cos(),
-            z: self.shot.pace * elevation.sin(),
-        };
+        self.velocity =
+            Vector { x: level * heading.sin(), y: level * heading.cos(), z: self.shot.pace * elevation.sin() };
         self.spin = Vector {
             x: -TOPSPIN * heading.cos(),
             y: TOPSPIN * heading.sin(),
@@ -143,17 +136,12 @@ impl Ball {
         } else {
             (Verdict::Bar, x.clamp(-POST, POST), BAR)
         };
-        let gap = Vector {
-            x: x - nearest_x,
-            y,
-            z: z - nearest_z,
-        };
+        let gap = Vector { x: x - nearest_x, y, z: z - nearest_z };
         let approach = self.velocity.dot(gap);
         if gap.dot(gap) >= FRAME_CONTACT * FRAME_CONTACT || approach >= 0.0 {
             return None;
         }
-        self.velocity
-            .add_scaled(gap, -1.7 * approach / gap.dot(gap));
+        self.velocity.add_scaled(gap, -1.7 * approach / gap.dot(gap));
         Some(part)
     }
 

@@ -11,10 +11,7 @@ use super::keeper::Keeper;
 use crate::random::SplitMix64;
 
 pub fn point(coordinates: &[f64]) -> String {
-    let parts: Vec<_> = coordinates
-        .iter()
-        .map(|&value| exact(value, 2).to_string())
-        .collect();
+    let parts: Vec<_> = coordinates.iter().map(|&value| exact(value, 2).to_string()).collect();
     format!("({})", parts.join(", "))
 }
 
@@ -34,10 +31,7 @@ impl Commentary<'_> {
         let speed = exact(ball.speed(), 1);
         let degrees = exact(elevation * 180.0 / PI, 1);
         let [x, y, z] = [ball.spin.x, ball.spin.y, ball.spin.z].map(|spin| exact(spin, 0));
-        writeln!(
-            self.out,
-            "kick speed {speed} m/s, elevation {degrees}°, spin ({x}, {y}, {z})"
-        )?;
+        writeln!(self.out, "kick speed {speed} m/s, elevation {degrees}°, spin ({x}, {y}, {z})")?;
         self.event(ball, format_args!("strike {speed} m/s"))
     }
 
@@ -46,30 +40,16 @@ impl Commentary<'_> {
             return Ok(());
         }
         let Vector { x, y, z } = ball.position;
-        writeln!(
-            self.out,
-            "  t={}  {text}  at {}",
-            exact(ball.time(), 3),
-            point(&[x, y, z])
-        )
+        writeln!(self.out, "  t={}  {text}  at {}", exact(ball.time(), 3), point(&[x, y, z]))
     }
 
-    pub fn end_step(
-        &mut self,
-        ball: &Ball,
-        keeper: &Keeper,
-        random: &SplitMix64,
-    ) -> io::Result<()> {
+    pub fn end_step(&mut self, ball: &Ball, keeper: &Keeper, random: &SplitMix64) -> io::Result<()> {
         self.steps += 1;
         if !self.trace {
             return Ok(());
         }
         let Vector { x, y, z } = ball.position;
-        let Vector {
-            x: vx,
-            y: vy,
-            z: vz,
-        } = ball.velocity;
+        let Vector { x: vx, y: vy, z: vz } = ball.velocity;
         writeln!(
             self.out,
             "step={} x={x:?} y={y:?} z={z:?} vx={vx:?} vy={vy:?} vz={vz:?} \

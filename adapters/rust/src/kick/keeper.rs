@@ -18,12 +18,7 @@ pub struct Keeper {
 
 impl Keeper {
     pub fn new(rating: f64) -> Self {
-        Self {
-            x: 0.0,
-            z: 1.0,
-            skill: rating / 100.0,
-            error: None,
-        }
+        Self { x: 0.0, z: 1.0, skill: rating / 100.0, error: None }
     }
 
     /// Moves toward where the ball seems to be going, and returns that place as the dive starts.
@@ -34,9 +29,7 @@ impl Keeper {
             return None;
         }
         let starts = self.error.is_none();
-        let (error_x, error_z) = *self
-            .error
-            .get_or_insert_with(|| reading_error(skill, random));
+        let (error_x, error_z) = *self.error.get_or_insert_with(|| reading_error(skill, random));
         let (seen, ahead) = ball.crossing(KEEPER_PLANE);
         let drop = 0.5 * GRAVITY * ahead * ahead;
         let x = (seen.x + error_x).clamp(-3.4, 3.4);
@@ -65,11 +58,7 @@ impl Keeper {
         let turn = 0.3 + 1.5 * random.fraction();
         let climb = 0.8 * random.fraction();
         let sideways = if dx < 0.0 { -speed } else { speed };
-        ball.velocity = Vector {
-            x: sideways * turn.sin(),
-            y: -speed * turn.cos(),
-            z: speed * climb,
-        };
+        ball.velocity = Vector { x: sideways * turn.sin(), y: -speed * turn.cos(), z: speed * climb };
         (Some(Verdict::Parried), gap)
     }
 }

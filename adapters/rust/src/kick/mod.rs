@@ -27,12 +27,7 @@ pub fn answer(request: &Request, out: &mut Printer) -> Result<()> {
     let shot = read_shot(request)?;
     let seed = request.integer("seed")?;
     let timeline = request.op() != "keepers";
-    let commentary = &mut Commentary {
-        out,
-        timeline,
-        trace: request.trace(),
-        steps: 0,
-    };
+    let commentary = &mut Commentary { out, timeline, trace: request.trace(), steps: 0 };
     match request.op() {
         "shot" => single(shot, seed, commentary),
         "keepers" => keepers(shot, seed, read_zone(request)?, commentary),
@@ -61,15 +56,7 @@ fn keepers(base: Shot, seed: u64, middle: (f64, f64), commentary: &mut Commentar
         let mut random = generator(seed, kick);
         let aim = middle.0 + 2.6 * (random.fraction() - 0.5);
         let height = middle.1 + 0.8 * (random.fraction() - 0.5);
-        let mut play = Play::new(
-            Shot {
-                aim,
-                height,
-                ..base
-            },
-            random,
-            commentary,
-        )?;
+        let mut play = Play::new(Shot { aim, height, ..base }, random, commentary)?;
         while play.verdict.is_none() {
             play.step()?;
         }
@@ -78,10 +65,7 @@ fn keepers(base: Shot, seed: u64, middle: (f64, f64), commentary: &mut Commentar
     let [saved, parried, goals] = [Verdict::Saved, Verdict::Parried, Verdict::Goal]
         .map(|kind| verdicts.iter().filter(|&&verdict| verdict == kind).count());
     let rate = exact((100 * (saved + parried)) as f64 / f64::from(PENALTIES), 1);
-    writeln!(
-        commentary.out,
-        "save rate {rate}%: saved {saved}, parried {parried}, goals {goals}"
-    )?;
+    writeln!(commentary.out, "save rate {rate}%: saved {saved}, parried {parried}, goals {goals}")?;
     Ok(())
 }
 
@@ -102,11 +86,6 @@ fn frames(shot: Shot, seed: u64, cycle: &[f64], commentary: &mut Commentary) -> 
     }
     play.report()?;
     let first: Vec<_> = steps_by_frame.iter().take(5).map(u32::to_string).collect();
-    writeln!(
-        commentary.out,
-        "{} frames, first steps {}",
-        steps_by_frame.len(),
-        first.join(" ")
-    )?;
+    writeln!(commentary.out, "{} frames, first steps {}", steps_by_frame.len(), first.join(" "))?;
     Ok(())
 }

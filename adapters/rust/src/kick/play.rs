@@ -34,11 +34,7 @@ pub struct Play<'a, 'out> {
 }
 
 impl<'a, 'out> Play<'a, 'out> {
-    pub fn new(
-        shot: Shot,
-        mut random: SplitMix64,
-        commentary: &'a mut Commentary<'out>,
-    ) -> Result<Self> {
+    pub fn new(shot: Shot, mut random: SplitMix64, commentary: &'a mut Commentary<'out>) -> Result<Self> {
         let gust_phase = TAU * random.fraction();
         Ok(Self {
             over: false,
@@ -64,8 +60,7 @@ impl<'a, 'out> Play<'a, 'out> {
                 self.commentary.strike(&self.ball, self.launch.elevation)?;
             }
         }
-        self.commentary
-            .end_step(&self.ball, &self.keeper, &self.random)
+        self.commentary.end_step(&self.ball, &self.keeper, &self.random)
     }
 
     /// Prints the last line of a timeline.
@@ -139,20 +134,9 @@ impl<'a, 'out> Play<'a, 'out> {
         let (Vector { x, z, .. }, _) = self.ball.crossing(LINE);
         let heading = self.launch.heading;
         let bend = x - (self.ball.shot.distance + LINE) * heading.sin() / heading.cos();
-        let miss = self.touch.unwrap_or(if z >= BAR {
-            Verdict::Over
-        } else {
-            Verdict::Wide
-        });
-        let verdict = if x.abs() < POST && z < BAR {
-            Verdict::Goal
-        } else {
-            miss
-        };
-        self.decide(
-            verdict,
-            &format!(" at {} bend {}", point(&[x, z]), exact(bend, 2)),
-        )
+        let miss = self.touch.unwrap_or(if z >= BAR { Verdict::Over } else { Verdict::Wide });
+        let verdict = if x.abs() < POST && z < BAR { Verdict::Goal } else { miss };
+        self.decide(verdict, &format!(" at {} bend {}", point(&[x, z]), exact(bend, 2)))
     }
 
     fn decide(&mut self, verdict: Verdict, detail: &str) -> io::Result<()> {

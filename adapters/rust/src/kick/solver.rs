@@ -21,10 +21,8 @@ pub fn solve(shot: Shot, gust_phase: f64) -> Result<Launch> {
         if sine.abs() >= 1.0 {
             break;
         }
-        let launch = Launch {
-            heading: across.atan2(shot.distance),
-            elevation: (sine.asin() + (rise / range).atan()) / 2.0,
-        };
+        let launch =
+            Launch { heading: across.atan2(shot.distance), elevation: (sine.asin() + (rise / range).atan()) / 2.0 };
         let mut ball = Ball::new(shot, gust_phase);
         ball.strike(launch);
         while ball.position.y < 0.0 && ball.steps < LONGEST_FLIGHT {

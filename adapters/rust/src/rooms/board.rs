@@ -58,14 +58,7 @@ impl Board {
         for row in cells.chunks_mut(columns + 2).skip(1).take(rows) {
             row[1..=columns].fill(Cell::Open);
         }
-        Some(Self {
-            large,
-            columns,
-            rows,
-            cells,
-            dots,
-            random,
-        })
+        Some(Self { large, columns, rows, cells, dots, random })
     }
 
     /// The distance in `cells` from one row to the next.
@@ -153,11 +146,7 @@ fn place(random: &mut SplitMix64, cells: usize) -> i32 {
 
 fn velocity(random: &mut SplitMix64) -> i32 {
     let offset = below(random, 2 * SPEED_RANGE as usize) as i32 - SPEED_RANGE;
-    if offset < 0 {
-        offset - SLOWEST
-    } else {
-        offset + SLOWEST
-    }
+    if offset < 0 { offset - SLOWEST } else { offset + SLOWEST }
 }
 
 fn is_board_name(name: &str) -> bool {
@@ -174,9 +163,7 @@ fn is_board_name(name: &str) -> bool {
 }
 
 fn number(digits: &[u8]) -> Option<u32> {
-    digits.iter().try_fold(0, |sum, &digit| {
-        Some(sum * 10 + char::from(digit).to_digit(10)?)
-    })
+    digits.iter().try_fold(0, |sum, &digit| Some(sum * 10 + char::from(digit).to_digit(10)?))
 }
 
 fn days_in(year: u32, month: u32) -> u32 {

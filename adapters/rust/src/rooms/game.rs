@@ -84,15 +84,7 @@ impl Game {
         self.growing = growing;
     }
 
-    fn start_line(
-        &mut self,
-        Stroke {
-            column,
-            row,
-            vertical,
-            ..
-        }: Stroke,
-    ) {
+    fn start_line(&mut self, Stroke { column, row, vertical, .. }: Stroke) {
         let cell = usize::from(row) * self.board.width() + usize::from(column);
         if self.board.cells[cell] != Cell::Open {
             self.events.push(format!("ignored {column},{row}"));
@@ -100,22 +92,14 @@ impl Game {
         }
         self.board.cells[cell] = Cell::Growing;
         let stride = if vertical { self.board.width() } else { 1 };
-        self.growing.push(Line {
-            first: cell,
-            last: cell,
-            stride,
-        });
+        self.growing.push(Line { first: cell, last: cell, stride });
     }
 
     /// Returns whether the line is still growing.
     fn advance(&mut self, line: &mut Line) -> bool {
         let stopped = self.tick.is_multiple_of(2) && !self.grow(line);
         let board = &self.board;
-        if board
-            .dots
-            .iter()
-            .any(|dot| board.covers(dot.x, dot.y, |cell| line.holds(cell)))
-        {
+        if board.dots.iter().any(|dot| board.covers(dot.x, dot.y, |cell| line.holds(cell))) {
             self.paint(*line, Cell::Open);
             self.lives = self.lives.saturating_sub(1);
             self.events.push(format!("hit lives{}", self.lives));
@@ -162,34 +146,16 @@ impl Game {
 
     /// A hash of all that decides the future.
     pub fn fingerprint(&self) -> u64 {
-        let dots = self
-            .board
-            .dots
-            .iter()
-            .flat_map(|dot| [dot.x, dot.y, dot.vx, dot.vy]);
-        let lines = self
-            .growing
-            .iter()
-            .flat_map(|line| [line.first, line.last, line.stride]);
-        let words = dots
-            .chain(lines.map(|n| n as i32))
-            .chain([self.lives as i32, self.tick as i32]);
-        let bytes = words
-            .flat_map(i32::to_be_bytes)
-            .chain(self.board.random.state.to_be_bytes());
+        let dots = self.board.dots.iter().flat_map(|dot| [dot.x, dot.y, dot.vx, dot.vy]);
+        let lines = self.growing.iter().flat_map(|line| [line.first, line.last, line.stride]);
+        let words = dots.chain(lines.map(|n| n as i32)).chain([self.lives as i32, self.tick as i32]);
+        let bytes = words.flat_map(i32::to_be_bytes).chain(self.board.random.state.to_be_bytes());
         fnv1a(bytes.chain(self.board.cells.iter().map(|&cell| cell as u8)))
     }
 
     /// The last line of a game, after the board's name.
     pub fn summary(&self) -> String {
-        let Self {
-            tick,
-            filled,
-            built,
-            lives,
-            colours,
-            ..
-        } = self;
+        let Self { tick, filled, built, lives, colours, .. } = self;
         let result = match (self.won(), self.over()) {
             (true, _) => "won",
             (false, true) => "lost",

@@ -17,19 +17,13 @@ pub fn read(link: &str, board: &Board) -> Result<Vec<Stroke>, &'static str> {
         if tick >= TIME_LIMIT {
             return Err("late");
         }
-        if !(1..=board.columns).contains(&column.into()) || !(1..=board.rows).contains(&row.into())
-        {
+        if !(1..=board.columns).contains(&column.into()) || !(1..=board.rows).contains(&row.into()) {
             return Err("off the board");
         }
         if direction > 1 {
             return Err("no such direction");
         }
-        strokes.push(Stroke {
-            tick,
-            column,
-            row,
-            vertical: direction == 1,
-        });
+        strokes.push(Stroke { tick, column, row, vertical: direction == 1 });
     }
     Ok(strokes)
 }
@@ -38,10 +32,7 @@ fn decode(link: &str) -> Result<Vec<u8>, &'static str> {
     let mut bytes = Vec::new();
     let (mut pending, mut bits) = (0, 0);
     for letter in link.bytes() {
-        let value = ALPHABET
-            .iter()
-            .position(|&known| known == letter)
-            .ok_or("not base64url")?;
+        let value = ALPHABET.iter().position(|&known| known == letter).ok_or("not base64url")?;
         pending = pending << 6 | value;
         bits += 6;
         if bits >= 8 {
@@ -67,9 +58,7 @@ pub fn write(strokes: &[Stroke]) -> String {
         bytes.extend([stroke.column, stroke.row, stroke.vertical.into()]);
     }
     let letters = bytes.chunks(3).flat_map(|chunk| {
-        let group = chunk
-            .iter()
-            .fold(0, |group, &byte| group << 8 | usize::from(byte));
+        let group = chunk.iter().fold(0, |group, &byte| group << 8 | usize::from(byte));
         let group = group << (8 * (3 - chunk.len()));
         (0..=chunk.len()).map(move |place| ALPHABET[group >> (18 - 6 * place) & 63])
     });

@@ -29,11 +29,7 @@ pub fn answer(request: &Request, out: &mut Printer) -> Result<()> {
             let name: String = request.get("board")?;
             let board = deal(&name)?;
             let (large, random) = (board.large, board.random.state);
-            writeln!(
-                out,
-                "{name} large{large} dots {} random{random}",
-                dots(&board)
-            )?;
+            writeln!(out, "{name} large{large} dots {} random{random}", dots(&board))?;
         }
         "game" => play(request, out, true)?,
         "replay" => play(request, out, false)?,
@@ -43,11 +39,7 @@ pub fn answer(request: &Request, out: &mut Printer) -> Result<()> {
                 writeln!(out, "{}", random.next_u64())?;
             }
         }
-        "fnv1a" => writeln!(
-            out,
-            "{:016x}",
-            fnv::fnv1a(request.get::<String>("text")?.bytes())
-        )?,
+        "fnv1a" => writeln!(out, "{:016x}", fnv::fnv1a(request.get::<String>("text")?.bytes()))?,
         op => return Err(format!("unknown op {op:?}").into()),
     }
     Ok(())
@@ -103,10 +95,7 @@ fn whole(key: &str, value: Option<f64>, lowest: u32, highest: u32) -> Result<u32
 }
 
 fn dots(board: &Board) -> String {
-    let dots = board
-        .dots
-        .iter()
-        .map(|dot| format!("({},{},{},{})", dot.x, dot.y, dot.vx, dot.vy));
+    let dots = board.dots.iter().map(|dot| format!("({},{},{},{})", dot.x, dot.y, dot.vx, dot.vy));
     dots.collect()
 }
 
@@ -116,22 +105,10 @@ fn trace(request: &Request, out: &mut Printer, game: &Game) -> Result<()> {
     }
     write!(out, "step={}", game.tick)?;
     for (n, dot) in game.board.dots.iter().enumerate() {
-        write!(
-            out,
-            " x{n}={} y{n}={} vx{n}={} vy{n}={}",
-            dot.x, dot.y, dot.vx, dot.vy
-        )?;
+        write!(out, " x{n}={} y{n}={} vx{n}={} vy{n}={}", dot.x, dot.y, dot.vx, dot.vy)?;
     }
-    let lines: Vec<_> = game
-        .growing
-        .iter()
-        .map(|line| format!("{}..{}", line.first, line.last))
-        .collect();
+    let lines: Vec<_> = game.growing.iter().map(|line| format!("{}..{}", line.first, line.last)).collect();
     let (lives, filled, random) = (game.lives, game.filled, game.board.random.state);
-    writeln!(
-        out,
-        " growing=[{}] lives={lives} filled={filled} random={random}",
-        lines.join(",")
-    )?;
+    writeln!(out, " growing=[{}] lives={lives} filled={filled} random={random}", lines.join(","))?;
     Ok(())
 }
