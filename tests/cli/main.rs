@@ -1,0 +1,18 @@
+//! Tests of behaviour, through the real binary. They are one program so that it is linked once.
+
+mod support;
+
+// The gate.
+mod normalise;
+
+// Inspecting a case.
+
+// Starting a project.
+
+// Accidents.
+
+// CI and the local loop.
+
+// Audits.
+
+// Fuzzing.
