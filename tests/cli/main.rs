@@ -8,6 +8,7 @@ mod normalise;
 // Inspecting a case.
 
 // Starting a project.
+mod geohash;
 
 // Accidents.
 

@@ -20,6 +20,15 @@ pub static EXAMPLE_PARITY: LazyLock<PathBuf> = LazyLock::new(|| {
     Path::new(PARITY).with_file_name("example-engines")
 });
 
+/// The `parity` of `examples/geohash`, once that project's libraries are installed.
+static GEOHASH_PARITY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let profile = Path::new(PARITY).parent().unwrap();
+    let target = profile.parent().unwrap();
+    let mut setup = Command::new(format!("{REPOSITORY}/examples/geohash/setup.sh"));
+    Ran::of(without_cargo_settings(&mut setup).env("CARGO_TARGET_DIR", target)).exits(0);
+    target.join("debug/geohash-parity")
+});
+
 /// Cargo tells a test about its package through variables that would make a nested cargo rebuild.
 fn without_cargo_settings(command: &mut Command) -> &mut Command {
     let is_set_for_tests = |name: &String| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
@@ -66,6 +75,19 @@ impl Project {
         let project = Self { program: EXAMPLE_PARITY.clone(), ..Self::empty() };
         for part in ["parity.yaml", "suites", "golden", "adapters/kits", "adapters/node", "adapters/swift"] {
             project.copy(part, part);
+        }
+        project
+    }
+
+    /// A copy of `examples/geohash`, run by the program that links its Rust engine.
+    pub fn geohash() -> Self {
+        let project = Self { program: GEOHASH_PARITY.clone(), ..Self::empty() };
+        for part in ["parity.yaml", "suites"] {
+            project.copy(&format!("examples/geohash/{part}"), part);
+        }
+        // Node follows a link before it looks for a script's imports.
+        for part in [".venv", "encode.mjs", "encode.py"] {
+            std::os::unix::fs::symlink(format!("{REPOSITORY}/examples/geohash/{part}"), project.path(part)).unwrap();
         }
         project
     }

@@ -1,0 +1,14 @@
+//! A `parity` that links the geohash crate as the engine `rust`.
+
+use geohash::Coord;
+use parity_runner::{Parity, Printer, Request, Result};
+
+fn encode(request: &Request, out: &mut Printer) -> Result<()> {
+    let point = Coord { x: request.get("lon")?, y: request.get("lat")? };
+    let hash = geohash::encode(point, request.integer("length")?);
+    Ok(writeln!(out, "{}", hash.as_deref().unwrap_or("refused"))?)
+}
+
+fn main() -> std::process::ExitCode {
+    Parity::new().engine("rust", encode).main()
+}
