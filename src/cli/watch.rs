@@ -1,6 +1,8 @@
 //! `run --watch`. Each round is a new process, so that a linked engine is rebuilt like any other.
 
-use std::ffi::OsString;
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -17,9 +19,11 @@ use crate::run::failed;
 use crate::suite::select::{self, Filters};
 
 /// An editor's save is several events.
-const QUIET: Duration = Duration::from_millis(80);
+const QUIET: Duration = Duration::from_millis(60);
 /// Folders that builds and package managers write to.
 const GENERATED: [&str; 3] = ["target", "node_modules", "__pycache__"];
+/// A file that changes during this many rounds in a row is taken for the run's own, such as an engine's log.
+const ROUNDS_OF_ITS_OWN: u32 = 3;
 
 pub fn watch(
     context: &Context,
@@ -34,31 +38,44 @@ pub fn watch(
         changes.flat_map(|event| event.paths).for_each(|path| _ = send.send(path));
     })
     .context(|| "can't watch for changes")?;
-    watcher.watch(root, RecursiveMode::Recursive).context(|| format!("can't watch {}", root.display()))?;
-    let mut changes = Changes { root, reports, events, seen: HashMap::default(), rewritten: HashMap::default() };
+    let mut watch =
+        |folder: &Path, mode| watcher.watch(folder, mode).context(|| format!("can't watch {}", folder.display()));
+    watch(root, RecursiveMode::Recursive)?;
+    let mut changes = Changes {
+        root,
+        reports,
+        events,
+        named: BTreeSet::new(),
+        seen: HashMap::default(),
+        rewritten: HashMap::default(),
+    };
     loop {
         let round = context.project().and_then(|project| {
-            for folder in outside_folders(&project) {
-                watcher
-                    .watch(&folder, RecursiveMode::NonRecursive)
-                    .context(|| format!("can't watch {}", folder.display()))?;
-            }
+            changes.named = named_files(&project);
+            let outside: BTreeSet<&Path> =
+                changes.named.iter().filter(|file| !file.starts_with(root)).filter_map(|file| file.parent()).collect();
+            outside.into_iter().try_for_each(|folder| watch(folder, RecursiveMode::NonRecursive))?;
             round(context, &project, filters, only_failed)
         });
         round.unwrap_or_else(|error| super::print(&error));
+        let changed = changes.during_the_round();
         screen::notice("watching for changes; Ctrl-C stops");
-        screen::notice(&format!("{} changed", glob::relative(&changes.next(), root).display()));
+        let changed = changed.unwrap_or_else(|| changes.next());
+        screen::notice(&format!("{} changed", glob::relative(&changed, root).display()));
     }
 }
 
-/// The folders outside the project that hold engines' sources, or files that their commands name.
-fn outside_folders(project: &Project) -> std::collections::BTreeSet<PathBuf> {
-    let patterns = project.config.engines.values().flat_map(|engine| {
-        let listed = engine.sources.iter().chain(&engine.depends).flat_map(|patterns| &patterns.0);
-        listed.chain(engine.commands().flat_map(|command| &command.0).filter(|word| word.starts_with("../")))
-    });
-    let files = patterns.flat_map(|pattern| glob::files(&project.root, pattern).unwrap_or_default());
-    files.filter(|file| !file.starts_with(&project.root)).filter_map(|file| Some(file.parent()?.to_owned())).collect()
+/// The engines' sources, and the files that their commands name.
+fn named_files(project: &Project) -> BTreeSet<PathBuf> {
+    let mut files = BTreeSet::new();
+    for engine in project.config.engines.values() {
+        let patterns = engine.sources.iter().chain(&engine.depends).flat_map(|patterns| &patterns.0);
+        files.extend(patterns.flat_map(|pattern| glob::files(&project.root, pattern).unwrap_or_default()));
+        let folder = project.root.join(engine.cwd.as_ref().map_or("", |cwd| cwd));
+        let words = engine.commands().filter(|_| engine.build.is_none()).flat_map(|command| &command.0);
+        files.extend(words.map(|word| path_clean::clean(folder.join(word))).filter(|path| path.is_file()));
+    }
+    files
 }
 
 /// Runs the earlier failures, and the rest only if they pass.
@@ -91,6 +108,8 @@ struct Changes<'a> {
     root: &'a Path,
     reports: &'a [PathBuf],
     events: Receiver<PathBuf>,
+    /// Files that always count, wherever they are.
+    named: BTreeSet<PathBuf>,
     /// The content of each file that has had an event, so that writing the same bytes again starts no round.
     seen: HashMap<PathBuf, Option<blake3::Hash>>,
     /// In how many rounds in a row each file changed while the round ran.
@@ -98,47 +117,51 @@ struct Changes<'a> {
 }
 
 impl Changes<'_> {
-    /// Waits for a change that calls for another round.
+    /// A change made while the last round ran, which that round may have missed.
+    fn during_the_round(&mut self) -> Option<PathBuf> {
+        let changed = self.gather(QUIET);
+        let rounds = |path: &PathBuf| self.rewritten.get(path).map_or(1, |rounds| rounds + 1);
+        self.rewritten = changed.iter().map(|path| (path.clone(), rounds(path))).collect();
+        changed.into_iter().find(|path| {
+            let is_yaml = path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+            is_yaml || self.named.contains(path) || self.rewritten[path] < ROUNDS_OF_ITS_OWN
+        })
+    }
+
     fn next(&mut self) -> PathBuf {
-        // A file that changes during round after round is the run's own, such as an engine's log.
-        let during = self.gather(Duration::ZERO);
-        self.rewritten =
-            during.iter().map(|path| (path.clone(), self.rewritten.get(path).map_or(1, |rounds| rounds + 1))).collect();
-        let mut changed = during.into_iter().find(|path| self.rewritten[path] < 3);
-        while changed.is_none() {
-            changed = self.gather(Duration::MAX).into_iter().next();
+        loop {
+            if let Some(path) = self.gather(Duration::MAX).pop() {
+                return path;
+            }
         }
-        changed.expect("the loop has ended")
     }
 
     /// The files that have changed, once events have stopped coming.
-    fn gather(&mut self, patience: Duration) -> Vec<PathBuf> {
-        let mut paths = std::collections::BTreeSet::new();
-        let mut patience = patience.max(QUIET);
+    fn gather(&mut self, mut patience: Duration) -> Vec<PathBuf> {
+        let mut paths = BTreeSet::new();
         while let Ok(path) = self.events.recv_timeout(patience) {
             if self.counts(&path) && paths.insert(path) {
                 patience = QUIET;
             }
         }
-        let hash = |path: &Path| {
-            std::fs::File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize())).ok()
-        };
-        paths
-            .into_iter()
-            .filter(|path| {
-                let now = hash(path);
-                self.seen.insert(path.clone(), now) != Some(now)
-            })
-            .collect()
+        // Files that arrive with a new folder have no events of their own.
+        let within =
+            |path: PathBuf| if path.is_dir() { glob::files(&path, "**").unwrap_or_default() } else { vec![path] };
+        let mut files: Vec<PathBuf> = paths.into_iter().flat_map(within).filter(|path| self.counts(path)).collect();
+        files.retain(|path| {
+            let content =
+                File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize())).ok();
+            self.seen.insert(path.clone(), content) != Some(content)
+        });
+        files
     }
 
     fn counts(&self, path: &Path) -> bool {
-        let is_generated = |part: &std::ffi::OsStr| {
+        let is_generated = |part: &OsStr| {
             part.to_str().is_some_and(|name| name.starts_with('.') || name.ends_with('~') || GENERATED.contains(&name))
         };
         let inside = path.strip_prefix(self.root).unwrap_or(Path::new(path.file_name().unwrap_or_default()));
-        !inside.iter().any(is_generated)
-            && !self.reports.iter().any(|report| path_clean::clean(report) == path)
-            && !path.is_dir()
+        let is_report = self.reports.iter().any(|report| path_clean::clean(report) == path);
+        self.named.contains(path) || !(is_report || path == self.root || inside.iter().any(is_generated))
     }
 }
