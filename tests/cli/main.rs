@@ -3,6 +3,7 @@
 mod support;
 
 // The gate.
+mod gate;
 mod normalise;
 
 // Inspecting a case.
@@ -13,6 +14,9 @@ mod geohash;
 // Accidents.
 
 // CI and the local loop.
+mod ci_reports;
+mod local_loop;
+mod shards;
 
 // Audits.
 
