@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs every linter, or those of the languages named: rust, javascript, swift, python, shell.
+# Runs every linter, or those of the languages named: rust, javascript, swift, python, shell, workflows.
 set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
@@ -28,9 +28,18 @@ need_python_linters() {
   touch "$venv/finished"
 }
 
+need_actionlint() {
+  PATH=$PATH:$cache/actionlint/bin
+  have actionlint && return
+  have micromamba || die "actionlint is not on PATH. Install it, or micromamba so that this script can"
+  say "installing actionlint into $cache/actionlint"
+  micromamba create --quiet --yes --prefix "$cache/actionlint" --channel conda-forge actionlint >&2 ||
+    die "could not install actionlint"
+}
+
 cd "$root"
 need_cargo_and_node
-[[ $# -gt 0 ]] || set -- rust javascript swift python shell
+[[ $# -gt 0 ]] || set -- rust javascript swift python shell workflows
 
 for language; do
   case $language in
@@ -60,7 +69,11 @@ for language; do
       check shellcheck "$venv/bin/shellcheck" --external-sources --source-path=scripts \
         scripts/*.sh scripts/debian-swift .ci/run
       ;;
-    *) die "unknown language '$language': choose from rust, javascript, swift, python, shell" ;;
+    workflows)
+      need_actionlint
+      check actionlint actionlint docs/workflows/*.yml
+      ;;
+    *) die "unknown language '$language': choose from rust, javascript, swift, python, shell, workflows" ;;
   esac
 done
 
