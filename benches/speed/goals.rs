@@ -1,0 +1,132 @@
+//! The rows that have a peer and a goal.
+
+use std::path::{Path, PathBuf};
+
+use crate::inputs::{self, timeline, write, write_lines};
+use crate::measure::{Bench, Goal, Job, PARITY, REPOSITORY, medians, print_goal, race};
+
+const LINES: u64 = 5_000_000;
+
+type Row = fn(&str, &Path);
+
+pub fn run(bench: &Bench) {
+    let rows: [(&str, Row); 11] = [
+        ("This repository's gate", gate),
+        ("1,000 light cases, two Node engines", thousand_cases),
+        ("1,000,000 light matrix cases, two Node engines", million_cases),
+        ("`compare`, 5M lines, equal", |work, folder| beside_diff(work, folder, |_| " 0.00", Goal::Faster(2.0))),
+        ("`compare`, 5M lines, the last differs", |work, folder| {
+            beside_diff(work, folder, |n| if n == LINES { " 0.01" } else { " 0.00" }, Goal::Faster(2.0))
+        }),
+        ("`compare`, 5M lines, all differ", |work, folder| beside_diff(work, folder, |_| " 0.01", Goal::Faster(10.0))),
+        ("`compare`, 5M lines, each with a negative zero", negative_zeros),
+        ("`compare`, 5M lines of exact numbers, the same doubles", |work, folder| exact_numbers(work, folder, 0)),
+        ("`compare`, 5M lines of exact numbers, one in ten an ulp apart", |work, folder| {
+            exact_numbers(work, folder, 1)
+        }),
+        ("`compare`, 5M lines of exact numbers, all an ulp apart", |work, folder| exact_numbers(work, folder, 10)),
+        ("1,000 `exec` cases, two engines", exec_cases),
+    ];
+    for (work, row) in rows.into_iter().filter(|(work, _)| bench.wants(work)) {
+        row(work, &bench.scratch());
+    }
+}
+
+pub fn example_parity() -> PathBuf {
+    Path::new(PARITY).with_file_name("example-engines")
+}
+
+fn gate(work: &str, folder: &Path) {
+    let (root, linked) = (Path::new(REPOSITORY), example_parity());
+    let node = format!("node {REPOSITORY}/adapters/node/serve.mjs");
+    // The peers get the very requests that the gate sends.
+    write(folder, "parity.yaml", &format!("engines: {{ node: {{ serve: \"sh -c 'tee requests | {node}'\" }} }}"));
+    Job::script(folder, &format!("cp -R {REPOSITORY}/suites {REPOSITORY}/golden .; {PARITY} run --jobs 1")).run();
+    let sources =
+        format!("{REPOSITORY}/adapters/kits/ParityKit.swift $(find {REPOSITORY}/adapters/swift -name '*.swift')");
+    let build = format!("swiftc -O -wmo -swift-version 6 -o engine {sources}");
+    let engines = format!(
+        "./engine <requests >swift; {node} <requests >node; {} serve-linked rust <requests >rust",
+        linked.display()
+    );
+    // The unrounded numbers differ in their last bits, so diff's verdict can't be used.
+    let script = Job::script(folder, &format!("{build}; {engines}; diff swift node || true; diff swift rust || true"));
+    let (through_script, direct) = (Job::new(root, root.join("scripts/parity.sh"), ""), Job::new(root, &linked, "run"));
+    let [ours, theirs] = medians([&through_script, &script]);
+    print_goal(
+        &format!("{work}, by `scripts/parity.sh`"),
+        ours.wall,
+        "swiftc, each engine in turn, diff",
+        theirs.wall,
+        Goal::Faster(4.0),
+        "-",
+    );
+    let [ours, alone] = medians([&direct, &Job::script(folder, &engines)]);
+    let ideal = alone.cpu / std::thread::available_parallelism().unwrap().get() as f64;
+    print_goal(
+        &format!("{work}, without cargo's check"),
+        ours.wall,
+        "the engines' CPU time over the cores",
+        ideal,
+        Goal::Within(1.15),
+        &direct.memory(),
+    );
+}
+
+fn thousand_cases(work: &str, folder: &Path) {
+    inputs::light_engines(folder);
+    inputs::written_suite(folder, 1000);
+    inputs::requests(folder, 1000);
+    let script = Job::script(folder, "node a.mjs <requests >a; node b.mjs <requests >b; diff a b");
+    race(work, &Job::parity(folder, "run"), "each engine once, diff", &script, Goal::Faster(1.25));
+}
+
+fn million_cases(work: &str, folder: &Path) {
+    inputs::light_engines(folder);
+    inputs::matrix_suite(folder, 1_000_000, "");
+    inputs::requests(folder, 1_000_000);
+    let script = Job::script(folder, "node a.mjs <requests >a & node b.mjs <requests >b; wait");
+    race(work, &Job::parity(folder, "run"), "both engines at once from a file", &script, Goal::Within(1.25));
+}
+
+fn beside_diff(work: &str, folder: &Path, x: fn(u64) -> &'static str, goal: Goal) {
+    write_lines(folder, "a", "", LINES, |n| timeline(n, " 0.00"));
+    write_lines(folder, "b", "", LINES, |n| timeline(n, x(n)));
+    let jobs = [Job::parity(folder, "compare a b"), Job::new(folder, "diff", "a b")];
+    let [ours, theirs] = if x(LINES) == " 0.00" { jobs } else { jobs.map(Job::failing) };
+    race(work, &ours, "GNU diff", &theirs, goal);
+}
+
+fn negative_zeros(work: &str, folder: &Path) {
+    write_lines(folder, "a", "", LINES, |n| timeline(n, "0.00"));
+    write_lines(folder, "b", "", LINES, |n| timeline(n, "-0.00"));
+    race(
+        work,
+        &Job::parity(folder, "compare a b"),
+        "GNU diff",
+        &Job::new(folder, "diff", "a b").failing(),
+        Goal::Faster(5.0),
+    );
+}
+
+/// In `tenths` of the lines, the two files' doubles are neighbours.
+fn exact_numbers(work: &str, folder: &Path, tenths: u64) {
+    let value = |n: u64| 10.0 + (n as f64).sqrt() % 89.0;
+    for (name, moved) in [("a", 0), ("b", tenths)] {
+        write_lines(folder, name, "", LINES, |n| {
+            timeline(n, &format!("{{{:?}:.2}}", if n % 10 < moved { value(n).next_up() } else { value(n) }))
+        });
+        write_lines(folder, &format!("plain-{name}"), "", LINES, |n| timeline(n, &format!("{:.2}", value(n))));
+    }
+    let plain = Job::parity(folder, "compare plain-a plain-b");
+    race(work, &Job::parity(folder, "compare a b"), "the same lines, plain", &plain, Goal::Within(4.0));
+}
+
+fn exec_cases(work: &str, folder: &Path) {
+    write(folder, "parity.yaml", "engines:\n  a: { exec: 'expr {n} + 1' }\n  b: { exec: 'expr 1 + {n}' }\n");
+    inputs::matrix_suite(folder, 1000, "");
+    write_lines(folder, "commands", "", 1000, |n| format!("{n} + 1\n1 + {n}"));
+    let cores = std::thread::available_parallelism().unwrap();
+    let xargs = Job::script(folder, &format!("xargs -P {cores} -L 1 expr <commands"));
+    race(work, &Job::parity(folder, "run"), "`xargs -P`", &xargs, Goal::Within(1.1));
+}

@@ -1,0 +1,17 @@
+//! Times parity side by side with its peers, and prints Markdown tables. `scripts/bench.sh` runs it.
+
+mod goals;
+mod inputs;
+mod measure;
+mod others;
+
+use measure::Bench;
+
+fn main() {
+    let bench = Bench::new(std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect());
+    println!("| Work | parity | Beside | Its time | Ratio | Goal | Met | Memory |");
+    println!("| --- | ---: | --- | ---: | ---: | --- | --- | ---: |");
+    goals::run(&bench);
+    println!("\n| Work | Small | Large | Memory, large |\n| --- | ---: | ---: | ---: |");
+    others::run(&bench);
+}
