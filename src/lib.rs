@@ -33,6 +33,8 @@ mod project;
 
 mod suite;
 
+mod scaffold;
+
 mod engine;
 
 mod normalise;

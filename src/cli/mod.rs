@@ -4,8 +4,10 @@ mod bless;
 mod compare;
 mod context;
 mod handover;
+mod init;
 mod list;
 mod merge;
+mod new;
 mod reports;
 mod run;
 mod schema;
@@ -51,6 +53,8 @@ enum Command {
     List(list::List),
     Bless(bless::Bless),
     Compare(compare::Compare),
+    Init(init::Init),
+    New(new::New),
     Merge(merge::Merge),
     Schema(schema::Schema),
     /// Print completions for a shell
@@ -92,6 +96,8 @@ fn execute(command: Command, context: &Context) -> Result<Exit> {
         Command::List(command) => command.execute(context),
         Command::Bless(command) => command.execute(context),
         Command::Compare(command) => command.execute(),
+        Command::Init(command) => command.execute(context),
+        Command::New(command) => command.execute(context),
         Command::Merge(command) => command.execute(context),
         Command::Schema(command) => command.execute(),
         Command::Completions { shell } => {

@@ -18,7 +18,7 @@ use config::Config;
 use document::{At, Document};
 
 pub const CONFIG_FILE: &str = "parity.yaml";
-const STATE_FOLDER: &str = ".parity";
+pub const STATE_FOLDER: &str = ".parity";
 
 pub struct Project {
     /// The folder that holds `parity.yaml`, absolute and without links.

@@ -1,0 +1,33 @@
+use std::io::Write;
+
+use clap::Args;
+
+use super::context::Context;
+use crate::error::{Exit, Result};
+use crate::report::screen;
+use crate::scaffold::new::{self, Written};
+use crate::text::printable;
+
+/// Write a suite that is checked against a golden
+#[derive(Args)]
+#[command(after_help = "Examples:
+  parity new curved-kicks
+  parity new kicks/curved --like kicks/wide-left")]
+pub struct New {
+    /// Its path under suites/, without the ending
+    suite: String,
+    /// Start from the op and input of this case, or of this suite's first
+    #[arg(long, value_name = "FILTER")]
+    like: Option<String>,
+}
+
+impl New {
+    pub fn execute(self, context: &Context) -> Result<Exit> {
+        let Written { suite, file, model } = new::write(&context.project()?, &self.suite, self.like.as_deref())?;
+        let borrowed = model.map(|id| format!(", with the op and input of {id}")).unwrap_or_default();
+        let mut out = screen::styled();
+        screen::wrapped(&mut out, "wrote ", "  ", &printable(file + &borrowed))?;
+        writeln!(out, "next: put your cases in it, then {}", context.flags().command("bless", &suite))?;
+        Ok(out.flush().map(|()| Exit::Holds)?)
+    }
+}

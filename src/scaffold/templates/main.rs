@@ -1,0 +1,20 @@
+//! The Rust engine, as an ordinary program: `START RATE YEARS [--trace]`.
+//!
+//! A crate can instead link the `parity-runner` library, which calls it with no process a case.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [start, rate, years, flags @ ..] = arguments.as_slice() else {
+        return Err("usage: START RATE YEARS [--trace]".into());
+    };
+    let (mut balance, rate): (f64, f64) = (start.parse()?, rate.parse()?);
+    for year in 1..=years.parse::<i64>()? {
+        balance += balance * rate;
+        if flags == ["--trace"] {
+            println!("step={year} balance={balance:?}");
+        }
+    }
+    // An exact number, `{VALUE:.PLACES}`: the runner rounds it, in the same way for every engine.
+    println!("balance {{{balance:?}:.2}}");
+    Ok(())
+}
