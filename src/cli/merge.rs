@@ -5,6 +5,7 @@ use clap::Args;
 use super::context::Context;
 use super::reports::ReportFiles;
 use crate::error::{Exit, Result};
+use crate::parallel;
 use crate::report::merge::{Saved, merge};
 
 /// Give one verdict and report from the shards' JSON
@@ -21,8 +22,9 @@ pub struct Merge {
 impl Merge {
     pub fn execute(self, context: &Context) -> Result<Exit> {
         // They are read first, in case one of them is also where the merged report goes.
-        let saved: Result<Vec<Saved>> = self.reports.iter().map(|path| Saved::read(path)).collect();
+        let saved: Result<Vec<Saved>> =
+            parallel::map(self.reports, context.options().jobs, |path| Saved::read(&path)).into_iter().collect();
         let root = context.project().ok().map(|project| project.root);
-        self.files.report(context, root.as_deref(), &context.flags(), |reports| Ok(merge(&saved?, reports)?.exit))
+        self.files.report(context, root.as_deref(), &context.flags(), |reports| Ok(merge(saved?, reports)?.exit))
     }
 }

@@ -1,18 +1,20 @@
 //! `--junit`: the XML that CI systems show as a list of tests.
+//!
+//! A suite's counts come before its cases in the file, so the cases wait in a spool and not in memory.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use quick_xml::escape::escape;
 
 use super::failure::{self, Flags};
 use super::summary;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+use crate::output::Spool;
 use crate::run::Report;
 use crate::run::outcome::{Header, Outcome, Status, Summary};
-use crate::text::printable;
+use crate::text::{printable, printable_lines};
 
 /// The suite that holds whatever failed outside a case, so that the file is red whenever the run is.
 const OWN_SUITE: &str = "parity";
@@ -21,86 +23,143 @@ pub struct Junit {
     file: BufWriter<File>,
     flags: Flags,
     header: Header,
-    suites: Vec<TestSuite>,
+    cases: Spool,
+    suites: Vec<Suite>,
+}
+
+#[derive(Default)]
+struct Suite {
+    name: String,
+    /// Where its cases end in the spool.
+    end: u64,
+    tests: u64,
+    /// By [`Kind`].
+    problems: [u64; 3],
+    seconds: f64,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Failure,
+    Error,
+    Skipped,
+}
+
+/// Why a test didn't pass. Both texts are printable.
+struct Problem {
+    kind: Kind,
+    message: String,
+    details: String,
 }
 
 impl Junit {
     pub fn create(path: &Path, flags: Flags) -> Result<Self> {
-        Ok(Self { file: super::create(path)?, flags, header: Header::default(), suites: Vec::new() })
+        Ok(Self {
+            file: super::create(path)?,
+            flags,
+            header: Header::default(),
+            cases: Spool::default(),
+            suites: Vec::new(),
+        })
     }
 
-    fn write(&mut self, own: Vec<TestCase>, time: Duration) -> Result<()> {
-        let mut suite = TestSuite::new(OWN_SUITE);
-        suite.add_test_cases(own);
-        let mut report = quick_junit::Report::new("parity");
-        let suites = self.suites.drain(..).chain([suite]).filter(|suite| !suite.test_cases.is_empty());
-        report
-            .set_time(time)
-            .add_test_suites(suites)
-            .serialize(&mut self.file)
-            .context(|| "can't write the JUnit report")?;
-        Ok(self.file.flush()?)
+    fn add(&mut self, suite: &str, name: &str, problem: Option<Problem>) -> io::Result<()> {
+        if self.suites.last().is_none_or(|last| last.name != suite) {
+            self.suites.push(Suite { name: suite.into(), ..Suite::default() });
+        }
+        let totals = self.suites.last_mut().expect("one was just added");
+        write!(
+            self.cases,
+            r#"    <testcase classname="{}" name="{}""#,
+            escape(printable(suite)),
+            escape(printable(name))
+        )?;
+        match problem {
+            None => writeln!(self.cases, "/>")?,
+            Some(Problem { kind, message, details }) => {
+                let tag = ["failure", "error", "skipped"][kind as usize];
+                writeln!(
+                    self.cases,
+                    r#"><{tag} message="{}">{}</{tag}></testcase>"#,
+                    escape(message),
+                    escape(details)
+                )?;
+                totals.problems[kind as usize] += 1;
+            }
+        }
+        (totals.tests, totals.end) = (totals.tests + 1, self.cases.len());
+        Ok(())
     }
-}
 
-fn failed(kind: NonSuccessKind, message: &str, details: &str) -> TestCaseStatus {
-    let mut status = TestCaseStatus::non_success(kind);
-    status.set_message(message).set_description(details);
-    status
-}
-
-fn own_case(name: &str, kind: NonSuccessKind, message: &str, details: &str) -> TestCase {
-    let mut case = TestCase::new(name, failed(kind, message, details));
-    case.set_classname(OWN_SUITE);
-    case
+    fn write(&mut self, seconds: f64) -> Result<()> {
+        let sum = |count: fn(&Suite) -> u64| self.suites.iter().map(count).sum::<u64>();
+        let (tests, failures, errors) =
+            (sum(|suite| suite.tests), sum(|suite| suite.problems[0]), sum(|suite| suite.problems[1]));
+        let (out, cases, mut start) = (&mut self.file, std::mem::take(&mut self.cases).finish()?, 0);
+        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(
+            out,
+            r#"<testsuites name="parity" tests="{tests}" failures="{failures}" errors="{errors}" time="{seconds:.3}">"#
+        )?;
+        for Suite { name, end, tests, problems: [failures, errors, skipped], seconds } in &self.suites {
+            write!(out, r#"  <testsuite name="{}" tests="{tests}" "#, escape(printable(name)))?;
+            writeln!(out, r#"failures="{failures}" errors="{errors}" skipped="{skipped}" time="{seconds:.3}">"#)?;
+            let mut lines = cases.lines_in(std::mem::replace(&mut start, *end)..*end);
+            while let Some(line) = lines.next()? {
+                out.write_all(line)?;
+            }
+            writeln!(out, "  </testsuite>")?;
+        }
+        writeln!(out, "</testsuites>")?;
+        Ok(out.flush()?)
+    }
 }
 
 impl Report for Junit {
     fn start(&mut self, header: &Header) {
-        self.suites = header.suites.iter().map(|suite| TestSuite::new(printable(&suite.name))).collect();
         self.header = header.clone();
     }
 
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
         let headline = || failure::headline(outcome, &self.header);
-        let status = match outcome.status {
-            Status::Pass => TestCaseStatus::success(),
-            Status::Known => {
-                let mut status = TestCaseStatus::skipped();
-                status.set_message(format!("known failure: {}", headline()));
-                status
-            }
-            other => {
-                let kind = if other == Status::Error { NonSuccessKind::Error } else { NonSuccessKind::Failure };
-                let mut status = failed(kind, &headline(), &failure::plain_case(outcome, &self.header, &self.flags));
-                status.set_type(other.name());
-                status
-            }
+        let failed = |kind| Problem {
+            kind,
+            message: headline(),
+            details: failure::plain_case(outcome, &self.header, &self.flags),
         };
-        let suite = &self.header.suites[outcome.suite];
-        let mut case = TestCase::new(printable(outcome.id.get(suite.name.len() + 1..).unwrap_or(&outcome.id)), status);
-        case.set_classname(printable(&suite.name));
-        self.suites[outcome.suite].add_test_case(case);
-        Ok(())
+        let problem = match outcome.status {
+            Status::Pass => None,
+            Status::Known => Some(Problem {
+                kind: Kind::Skipped,
+                message: format!("known failure: {}", headline()),
+                details: String::new(),
+            }),
+            Status::Error => Some(failed(Kind::Error)),
+            _ => Some(failed(Kind::Failure)),
+        };
+        let (suite, name) =
+            outcome.id.split_at_checked(self.header.suites[outcome.suite].name.len()).unwrap_or(("", &outcome.id));
+        Ok(self.add(suite, name.strip_prefix('/').unwrap_or(name), problem)?)
     }
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
-        for (xml, suite) in self.suites.iter_mut().zip(&summary.header.suites) {
-            let seconds = suite.engines.iter().map(|engine| summary.seconds(&suite.name, engine)).sum();
-            xml.set_time(Duration::try_from_secs_f64(seconds).unwrap_or_default());
+        for suite in &mut self.suites {
+            suite.seconds = summary.header.engines.iter().map(|engine| summary.seconds(&suite.name, engine)).sum();
         }
-        let faults = summary.faults.iter().map(|fault| {
-            let stderr =
-                crate::text::printable_lines(fault.stderr.as_deref().unwrap_or("")).collect::<Vec<_>>().join("\n");
-            own_case(&format!("engine {}", fault.engine), NonSuccessKind::Error, &failure::error_line(fault), &stderr)
-        });
-        let orphans =
-            summary::orphans_line(summary).map(|line| own_case("orphans", NonSuccessKind::Failure, &line, &line));
-        self.write(faults.chain(orphans).collect(), summary.elapsed)
+        for fault in &summary.faults {
+            let details = printable_lines(fault.stderr.as_deref().unwrap_or("")).collect::<Vec<_>>().join("\n");
+            let problem = Problem { kind: Kind::Error, message: failure::error_line(fault), details };
+            self.add(OWN_SUITE, &format!("engine {}", fault.engine), Some(problem))?;
+        }
+        if let Some(message) = summary::orphans_line(summary) {
+            self.add(OWN_SUITE, "orphans", Some(Problem { kind: Kind::Failure, message, details: String::new() }))?;
+        }
+        self.write(summary.elapsed.as_secs_f64())
     }
 
     fn abort(&mut self, error: &Error) -> Result<()> {
-        let case = own_case("no verdict", NonSuccessKind::Error, &printable(error.message()), &error.to_string());
-        self.write(vec![case], Duration::ZERO)
+        let problem = Problem { kind: Kind::Error, message: printable(error.message()), details: error.to_string() };
+        self.add(OWN_SUITE, "no verdict", Some(problem))?;
+        self.write(0.0)
     }
 }

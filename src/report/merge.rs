@@ -1,88 +1,109 @@
 //! Reads the shards' JSON back, and replays it as the one stream that an unsharded run would have given.
 
+use std::fmt;
+use std::fs::File;
+use std::io::{BufReader, Write};
 use std::path::Path;
+use std::time::Instant;
 
-use serde::Deserialize;
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::json::{Rest, VERSION};
 use crate::error::{Context, Error, Exit, Result};
+use crate::output::{Output, Spool};
 use crate::run::Report;
 use crate::run::outcome::{Header, Outcome, Summary};
 use crate::run::shard::Shard;
 use crate::run::tally::Tally;
 
-/// A report's file, read but not yet parsed.
+/// One shard's report.
 pub struct Saved {
     name: String,
-    json: String,
+    shard: Shard,
+    failed: bool,
+    /// The JSON of one case on each line.
+    cases: Output,
+    rest: Rest,
 }
 
 #[derive(Deserialize)]
-struct Start<'a> {
+struct Written {
     version: u32,
     exit: u8,
-    #[serde(borrow)]
-    cases: Vec<&'a RawValue>,
+    cases: Cases,
+    /// A run with no verdict has none.
+    #[serde(flatten)]
+    rest: Option<Rest>,
 }
 
-struct Part<'a> {
-    name: &'a str,
-    shard: Shard,
-    start: Start<'a>,
-    rest: Rest,
+/// Spools the cases as they are read, since they are nearly all of the file.
+#[derive(Default)]
+struct Cases {
+    lines: Spool,
+    count: u64,
+}
+
+impl<'de> Deserialize<'de> for Cases {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Cases {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of cases")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut cases: A) -> std::result::Result<Self, A::Error> {
+        while let Some(case) = cases.next_element::<Box<RawValue>>()? {
+            writeln!(self.lines, "{}", case.get().replace('\n', " ")).map_err(de::Error::custom)?;
+            self.count += 1;
+        }
+        Ok(self)
+    }
 }
 
 impl Saved {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        Ok(Self { json: std::fs::read_to_string(path).context(|| format!("can't read {name}"))?, name })
-    }
-
-    fn parse(&self) -> Result<Part<'_>> {
-        let refuse = |why: &str| Error::new(format!("{} {why}", self.name));
-        let damaged = |error| refuse(&format!("is not a whole parity report; its run may have been killed ({error})"));
-        let start: Start = serde_json::from_str(&self.json).map_err(damaged)?;
-        if start.version != VERSION {
-            return Err(refuse(&format!("has version {}, and this parity reads {VERSION}", start.version)));
+        let file = File::open(path).context(|| format!("can't read {name}"))?;
+        let refuse = |why: &str| Error::new(format!("{name} {why}"));
+        let Written { version, exit, cases, rest } =
+            serde_json::from_reader(BufReader::new(file)).map_err(|error| {
+                refuse(&format!("is not a whole parity report; its run may have been killed ({error})"))
+            })?;
+        if version != VERSION {
+            return Err(refuse(&format!("has version {version}, and this parity reads {VERSION}")));
         }
-        if start.exit >= Exit::NoVerdict as u8 {
+        if exit >= Exit::NoVerdict as u8 {
             return Err(refuse("is from a run that gave no verdict"));
         }
-        // The cases are cut out first: they are nearly all of the file, and a flattened header would buffer them.
-        let span = start.cases.first().zip(start.cases.last()).map(|(first, last)| {
-            let offset = |text: &str| text.as_ptr().addr() - self.json.as_ptr().addr();
-            offset(first.get())..offset(last.get()) + last.get().len()
-        });
-        let span = span.unwrap_or(0..0);
-        let rest: Rest =
-            serde_json::from_str(&[&self.json[..span.start], &self.json[span.end..]].concat()).map_err(damaged)?;
-        let shard =
-            rest.header.shard.filter(Shard::is_valid).ok_or_else(|| refuse("is not from a run with `--shard`"))?;
-        if start.cases.len() as u64 != rest.header.cases() {
-            return Err(refuse(&format!("has {} of its shard's {} cases", start.cases.len(), rest.header.cases())));
+        let sharded = rest.and_then(|rest| Some((rest.header.shard.filter(Shard::is_valid)?, rest)));
+        let (shard, rest) = sharded.ok_or_else(|| refuse("is not from a run with `--shard`"))?;
+        if cases.count != rest.header.cases() {
+            return Err(refuse(&format!("has {} of its shard's {} cases", cases.count, rest.header.cases())));
         }
-        Ok(Part { name: &self.name, shard, start, rest })
+        Ok(Self { name, shard, failed: exit != Exit::Holds as u8, cases: cases.lines.finish()?, rest })
     }
 }
 
-pub fn merge(saved: &[Saved], report: &mut dyn Report) -> Result<Summary> {
-    let started = std::time::Instant::now();
-    let mut parts = saved.iter().map(Saved::parse).collect::<Result<Vec<_>>>()?;
+pub fn merge(mut parts: Vec<Saved>, report: &mut dyn Report) -> Result<Summary> {
+    let started = Instant::now();
     parts.sort_by_key(|part| part.shard.index);
     check_complete(&parts)?;
-    let header = Header { shard: None, plan: None, ..parts[0].rest.header.clone() };
-    let (selected, suites, known) = (header.selected as usize, header.suites.len(), header.known_failures.len());
-    let mut tally = Tally::new(header, report);
-    for position in 0..selected {
-        let Part { name, start, .. } = &parts[position % parts.len()];
-        let outcome = serde_json::from_str(start.cases[position / parts.len()].get()).ok();
-        let fits = |outcome: &Outcome| {
-            outcome.suite < suites
-                && outcome.known.iter().all(|mark| mark.entry < known)
-                && outcome.differences.iter().all(|one| !one.sources.is_empty())
-        };
-        tally.push(outcome.filter(fits).ok_or_else(|| Error::new(format!("{name} holds a damaged case")))?)?;
+    let header = &parts[0].rest.header;
+    let mut tally = Tally::new(Header { shard: None, plan: None, ..header.clone() }, report);
+    let mut cases: Vec<_> = parts.iter().map(|part| part.cases.lines()).collect();
+    for turn in (0..parts.len()).cycle().take(header.selected as usize) {
+        let outcome = cases[turn]
+            .next()?
+            .and_then(|json| serde_json::from_slice(json).ok())
+            .filter(|outcome| fits(outcome, header));
+        tally.push(outcome.ok_or_else(|| Error::new(format!("{} holds a damaged case", parts[turn].name)))?)?;
     }
     let mut faults = Vec::new();
     for fault in parts.iter().flat_map(|part| &part.rest.faults) {
@@ -90,15 +111,22 @@ pub fn merge(saved: &[Saved], report: &mut dyn Report) -> Result<Summary> {
     }
     let times = parts.iter().flat_map(|part| part.rest.times.clone()).collect();
     let mut summary = tally.finish(faults, times, started.elapsed())?;
-    if parts.iter().any(|part| part.start.exit != Exit::Holds as u8) {
+    if parts.iter().any(|part| part.failed) {
         summary.exit = Exit::Fails;
     }
     report.finish(&summary)?;
     Ok(summary)
 }
 
+/// Whether the reports can rely on `outcome` as they do on one that was made here.
+fn fits(outcome: &Outcome, header: &Header) -> bool {
+    outcome.suite < header.suites.len()
+        && outcome.known.iter().all(|mark| mark.entry < header.known_failures.len())
+        && outcome.differences.iter().all(|difference| !difference.sources.is_empty())
+}
+
 /// `parts` is in order of shard.
-fn check_complete(parts: &[Part]) -> Result<()> {
+fn check_complete(parts: &[Saved]) -> Result<()> {
     let first = &parts[0];
     for (part, next) in parts.iter().zip(&parts[1..]) {
         let (one, other) = (&part.rest.header, &next.rest.header);
