@@ -51,6 +51,11 @@ mod report;
 
 mod cli;
 
+// Shared by the property tests and the fuzzers in fuzz/.
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod invariants;
+
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;

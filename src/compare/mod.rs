@@ -3,6 +3,8 @@
 //! Equal bytes are passed over in bulk. Only where they differ are lines normalised and compared.
 
 pub mod source;
+#[cfg(test)]
+mod tests;
 mod tolerance;
 pub mod verdict;
 pub mod witness;
@@ -114,12 +116,26 @@ fn skip_equal_lines(sources: &mut [Source], has_text: &mut bool) -> io::Result<(
         sources.iter_mut().try_for_each(Source::fill)?;
         let [first, others @ ..] = &*sources else { return Ok(()) };
         let window = first.lines.window();
-        let equal = others.iter().fold(window.len(), |len, other| common_prefix(&window[..len], other.lines.window()));
+        let equal = common_to_all(window, others);
         let Some(last_newline) = memrchr(b'\n', &window[..equal]) else { return Ok(()) };
         let skipped = &window[..=last_newline];
         *has_text = *has_text || !skipped.trim_ascii_start().is_empty();
         let (bytes, lines) = (skipped.len(), memchr_iter(b'\n', skipped).count() as u64);
         sources.iter_mut().for_each(|source| source.lines.skip(bytes, lines));
+    }
+}
+
+/// It goes in growing strides, so that sources which stay equal aren't read far past the one that doesn't.
+fn common_to_all(window: &[u8], others: &[Source]) -> usize {
+    let mut equal = 0;
+    loop {
+        let stride = &window[equal..window.len().min(equal * 4 + 128)];
+        let common = |len: usize, other: &Source| common_prefix(&stride[..len], &other.lines.window()[equal..]);
+        let len = others.iter().fold(stride.len(), common);
+        equal += len;
+        if len < stride.len() || equal == window.len() {
+            return equal;
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bigdecimal::{BigDecimal, ToPrimitive};
 
+use super::common_prefix;
 use crate::normalise::line::Line;
 use crate::normalise::rule::Rule;
 use crate::normalise::{Normaliser, token};
@@ -37,21 +38,23 @@ pub fn gaps(a: &Line, b: &Line, normaliser: &Normaliser) -> Option<Vec<(usize, f
         }
     }
     pairs.sort_by_key(|pair| pair.spans[0].start);
-    let (mut gaps, mut done_a, mut done_b) = (Vec::new(), 0, 0);
+    // The lines match up to `done`, and go on alike for `equal` bytes.
+    let (mut gaps, mut done, mut equal) = (Vec::new(), [0, 0], common_prefix(a, b));
     for Pair { spans: [in_a, in_b], number, rule, tolerance } in pairs {
         let (x, y) = (&a[in_a.clone()], &b[in_b.clone()]);
+        let lined_up =
+            in_a.start.checked_sub(done[0]).is_some_and(|ahead| ahead <= equal && in_b.start == done[1] + ahead);
         let fingerprints = token::is_integer(x) && token::is_integer(y) && !rule.has_groups();
-        if in_a.start < done_a || in_b.start < done_b || x == y || fingerprints {
-            continue;
-        }
-        if a[done_a..in_a.start] == b[done_b..in_b.start]
+        if lined_up
+            && x != y
+            && !fingerprints
             && let Some(gap) = gap_within(x, y, tolerance)
         {
             gaps.push((number, gap));
-            (done_a, done_b) = (in_a.end, in_b.end);
+            (done, equal) = ([in_a.end, in_b.end], common_prefix(&a[in_a.end..], &b[in_b.end..]));
         }
     }
-    (a[done_a..] == b[done_b..]).then_some(gaps)
+    (a[done[0]..] == b[done[1]..]).then_some(gaps)
 }
 
 /// The gap, in the unit of the tolerance's first bound, if any bound holds.

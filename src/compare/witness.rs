@@ -56,7 +56,7 @@ struct Witness<'a> {
     mark: &'a Mark,
     /// They all name one tie.
     tie: bool,
-    /// They all round to zero, and its sign doesn't count.
+    /// They all round to the same zero, and its sign doesn't count.
     zero: bool,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Witness<'a> {
             }
             let all = witness.get_or_insert(Self { line, mark, tie: true, zero: fold_zero });
             all.tie &= mark.tie.is_some() && mark.tie_text(line) == all.mark.tie_text(all.line);
-            all.zero &= is_zero(mark.digits(line));
+            all.zero &= is_zero(mark.digits(line)) && mark.digits(line) == all.mark.digits(all.line);
         }
         witness.filter(|witness| witness.tie || witness.zero)
     }

@@ -6,10 +6,13 @@
 //! engine:  the case's lines, then \x1e17 ok   or   \x1e17 error MESSAGE
 //! ```
 
+#[cfg(test)]
+mod tests;
+
 use std::io::{self, Write};
 use std::path::Path;
 
-use memchr::memchr;
+use memchr::{memchr, memchr2};
 
 use crate::output::Spool;
 use crate::project::value::write_json_text;
@@ -60,32 +63,29 @@ impl Decoder {
             }
             // A second mark starts a new candidate, unless it is part of an error's message.
             let own_mark = usize::from(self.pending.is_empty());
-            let stop = memchr::memchr2(b'\n', MARK, &bytes[own_mark..]).map(|at| at + own_mark);
-            let piece = &bytes[..stop.unwrap_or(bytes.len())];
-            let room = SIGNAL_BYTES.saturating_sub(self.pending.len()).min(piece.len());
-            self.pending.extend_from_slice(&piece[..room]);
-            *bytes = &bytes[room..];
-            let full = room < piece.len();
-            let ended = !full && bytes.first() == Some(&b'\n');
-            if !full && bytes.is_empty() {
-                break;
+            let other_stop = if self.in_message() { b'\n' } else { MARK };
+            let end = memchr2(b'\n', other_stop, &bytes[own_mark..]).map_or(bytes.len(), |at| at + own_mark);
+            let kept = end.min(SIGNAL_BYTES - self.pending.len());
+            self.pending.extend_from_slice(&bytes[..kept]);
+            *bytes = &bytes[if kept < end && self.in_message() { end } else { kept }..];
+            let Some((&next, rest)) = bytes.split_first() else { break };
+            if next == b'\n'
+                && let Some(signal) = parse(&self.pending[1..])
+            {
+                self.pending.clear();
+                *bytes = rest;
+                return Ok(Some(signal));
             }
-            match parse(&self.pending[1..]) {
-                Some(signal) if ended => {
-                    self.pending.clear();
-                    *bytes = &bytes[1..];
-                    return Ok(Some(signal));
-                }
-                Some(Signal::Close { error: Some(_), .. }) => {
-                    *bytes = &bytes[if full { piece.len() - room } else { 1 }..]
-                }
-                _ => {
-                    self.text.write_all(&self.pending)?;
-                    self.pending.clear();
-                }
+            if !self.in_message() {
+                self.text.write_all(&self.pending)?;
+                self.pending.clear();
             }
         }
         Ok(None)
+    }
+
+    fn in_message(&self) -> bool {
+        self.pending.get(1..).and_then(split_id).is_some_and(|(_, rest)| rest.starts_with(b" error "))
     }
 
     /// Whether anything has been printed since the last signal.
@@ -99,12 +99,16 @@ fn parse(line: &[u8]) -> Option<Signal> {
     if let Some(version) = line.strip_prefix(b"ready ") {
         return Some(Signal::Ready { version: String::from_utf8_lossy(version).into() });
     }
-    let (id, rest) = line.split_at(line.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    let id = str::from_utf8(id).ok()?.parse().ok()?;
+    let (id, rest) = split_id(line)?;
     let error = match rest {
         b" ok" => None,
         b" error" => Some(String::new()),
         _ => Some(String::from_utf8_lossy(rest.strip_prefix(b" error ")?).into()),
     };
     Some(Signal::Close { id, error })
+}
+
+fn split_id(line: &[u8]) -> Option<(u64, &[u8])> {
+    let (id, rest) = line.split_at(line.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    Some((str::from_utf8(id).ok()?.parse().ok()?, rest))
 }

@@ -151,7 +151,7 @@ impl Golden {
     pub fn lines_of(&self, record: &Record) -> io::Result<Output> {
         let (mut lines, mut spool, mut open) = (self.content.lines_in(record.body.clone()), Spool::default(), false);
         while let Some(line) = lines.next()? {
-            match line.trim_ascii_end() {
+            match tidy(line) {
                 [mark @ (b'|' | b'+'), rest @ ..] => {
                     if open && *mark == b'|' {
                         spool.write_all(b"\n")?;

@@ -3,6 +3,8 @@
 pub mod format;
 pub mod record;
 pub mod store;
+#[cfg(test)]
+mod tests;
 
 use compact_str::CompactString;
 use indexmap::IndexMap;

@@ -54,7 +54,7 @@ fn canonical(outputs: &[&Output], normaliser: &Normaliser) -> io::Result<(bool, 
 fn write_line(line: &Line, normaliser: &Normaliser, out: &mut impl Write) -> io::Result<()> {
     let mut copied = 0;
     for mark in line.marks.iter().filter(|_| normaliser.exact_numbers) {
-        if let Some(value) = mark.tie_text(line).or_else(|| lone_zero(line, mark, normaliser).then(|| b"0".into())) {
+        if let Some(value) = mark.tie_text(line).or_else(|| lone_zero(line, mark, normaliser)) {
             out.write_all(&line.text[copied..mark.span.start])?;
             write!(out, "{{{}:.{}}}", String::from_utf8_lossy(&value), mark.places)?;
             copied = mark.span.end;
@@ -65,7 +65,9 @@ fn write_line(line: &Line, normaliser: &Normaliser, out: &mut impl Write) -> io:
 }
 
 /// A zero where a plain `-0` wouldn't fold, as in `bend-0.00`. Like a tie, it has to go on witnessing.
-fn lone_zero(line: &Line, mark: &Mark, normaliser: &Normaliser) -> bool {
+fn lone_zero(line: &Line, mark: &Mark, normaliser: &Normaliser) -> Option<Vec<u8>> {
     let (before, from) = line.text.split_at(mark.span.start);
-    normaliser.fold_zero && is_zero(&from[..mark.span.len()]) && !zero::folds(before, from)
+    let text = &from[..mark.span.len()];
+    let is_lone = normaliser.fold_zero && is_zero(text) && !zero::folds(before, from);
+    is_lone.then(|| text.iter().copied().take_while(u8::is_ascii_digit).collect())
 }

@@ -34,6 +34,16 @@ pub fn expand(raw: &[u8], fold_zero: bool, line: &mut Line) -> io::Result<()> {
     Ok(())
 }
 
+/// Expands the exact numbers that a rule has spelt, as a golden's reader would.
+pub fn expand_again(fold_zero: bool, line: &mut Line) -> io::Result<()> {
+    let spelt = |close| split(&line.text[..close]).is_some_and(|(_, value, _)| Number::read(value).is_some());
+    if !memchr_iter(b'}', &line.text).any(spelt) {
+        return Ok(());
+    }
+    line.rigid |= !std::mem::take(&mut line.marks).is_empty();
+    expand(&std::mem::take(&mut line.text), fold_zero, line)
+}
+
 /// Reads `{VALUE:.PLACES` at the end of `text`: where it starts, the value, and the places.
 fn split(text: &[u8]) -> Option<(usize, &[u8], usize)> {
     let digits = text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
@@ -66,11 +76,6 @@ impl Number {
         // A decimal too large for a double is no spelling of one.
         let size = size.filter(|size| size.is_finite() || digits.is_some()).or_else(|| non_finite(unsigned))?;
         Some(Self { value: if negative { -size } else { size }, digits })
-    }
-
-    /// Whether it is written with digits.
-    pub fn is_finite(&self) -> bool {
-        self.digits.is_some() || self.value.is_finite()
     }
 
     /// Appends the rounded text to `line`, and marks it.
@@ -125,12 +130,12 @@ fn round(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie> {
         return round_by_digits(size, places, text);
     };
     let below = scaled as u64;
-    let fraction = scaled - below as f64;
+    let past_half = scaled - below as f64 - 0.5;
     // The product was rounded once, so it decides only where that error can't matter.
-    if ((fraction - 0.5).abs() - window(scaled)).abs() <= scaled * f64::EPSILON {
+    if (past_half.abs() - window(scaled)).abs() <= scaled * f64::EPSILON {
         return round_by_digits(size, places, text);
     }
-    let (up, tie) = decide(fraction, scaled, below % 2 == 1);
+    let (up, tie) = decide(past_half, scaled, below % 2 == 1);
     let mut buffer = itoa::Buffer::new();
     let digits = buffer.format(below + u64::from(up)).as_bytes();
     text.resize(text.len() + (places + 1).saturating_sub(digits.len()), b'0');
@@ -147,11 +152,15 @@ fn round_by_digits(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie> 
     let start = text.len();
     write!(text, "{size:.*}", places + BEYOND).expect("writing to memory");
     let cut = text.len() - BEYOND;
-    let fraction = text[cut..].iter().rev().fold(0.0, |sum, digit| (sum + f64::from(digit - b'0')) / 10.0);
+    // Half is 0.5000… or 0.4999…. Taking it away digit by digit keeps a small distance from it precise.
+    let [first, rest] = if text[cut] >= b'5' { *b"50" } else { *b"49" };
+    let shift_in = |sum: f64, digit: u8, half: u8| (f64::from(digit) - f64::from(half) + sum) / 10.0;
+    let tail = text[cut + 1..].iter().rev().fold(0.0, |sum, &digit| shift_in(sum, digit, rest));
+    let past_half = shift_in(tail, text[cut], first);
     text.truncate(cut - usize::from(places == 0));
     let scaled =
         text[start..].iter().filter(|byte| **byte != b'.').fold(0.0, |sum, digit| sum * 10.0 + f64::from(digit - b'0'));
-    let (up, tie) = decide(fraction, scaled + fraction, text[text.len() - 1] % 2 == 1);
+    let (up, tie) = decide(past_half, scaled + 0.5, text[text.len() - 1] % 2 == 1);
     if up {
         step_up(text, start);
     }
@@ -159,11 +168,11 @@ fn round_by_digits(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie> 
 }
 
 /// Whether to round away from zero, and the tie if it is one.
-fn decide(fraction: f64, scaled: f64, below_is_odd: bool) -> (bool, Option<Tie>) {
-    if (fraction - 0.5).abs() <= window(scaled) {
+fn decide(past_half: f64, scaled: f64, below_is_odd: bool) -> (bool, Option<Tie>) {
+    if past_half.abs() <= window(scaled) {
         (below_is_odd, Some(if below_is_odd { Tie::AwayFromZero } else { Tie::TowardZero }))
     } else {
-        (fraction > 0.5, None)
+        (past_half > 0.0, None)
     }
 }
 

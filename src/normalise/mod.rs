@@ -6,6 +6,8 @@ pub mod exact;
 mod json;
 pub mod line;
 pub mod rule;
+#[cfg(test)]
+mod tests;
 pub mod token;
 pub mod zero;
 
@@ -95,7 +97,13 @@ impl Normaliser {
                 return Ok(Fate::DroppedBy(number));
             }
             if rule.rewrite(line, self.fold_zero) {
+                if line.text.is_empty() && !line.newline {
+                    return Ok(Fate::DroppedBy(number));
+                }
                 line.steps |= 1 << number;
+                if self.exact_numbers {
+                    exact::expand_again(self.fold_zero, line)?;
+                }
                 if self.fold_zero {
                     zero::fold(line);
                 }

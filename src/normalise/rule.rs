@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use super::exact::Number;
 use super::line::Line;
-use super::{json, token};
+use super::{json, token, zero};
 use crate::project::document::{At, Document};
 use crate::project::rules::{self, Action};
 
@@ -66,6 +66,8 @@ impl Rule {
                 );
             }
         }
+        // Cut off from its exponent, a number would be judged at the wrong scale.
+        found.retain(|span| token::exponent_end(text, span.end) == span.end);
         // Groups can nest.
         found.sort_by_key(|span| span.start);
         found.dedup_by(|later, earlier| later.start < earlier.end);
@@ -86,7 +88,8 @@ impl Rule {
         line.rebuild(|out| {
             let (old, mut copied) = (out.old, 0);
             for span in self.numbers(&old.text).into_iter().filter(|span| old.marks_in(span).is_empty()) {
-                if let Some(number) = Number::read(&old.text[span.clone()]).filter(Number::is_finite) {
+                let (text, after) = (&old.text[span.clone()], &old.text[span.end..]);
+                if let Some(number) = Number::read(text).filter(|_| !zero::signs_more(text, after)) {
                     out.copy(copied..span.start);
                     number.write(places, fold_zero, &mut out.new);
                     copied = span.end;

@@ -11,7 +11,7 @@ pub fn numbers(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
         loop {
             let digit = from + text[from..].iter().position(u8::is_ascii_digit)?;
             let start = digit - usize::from(digit > from && text[digit - 1] == b'.' && !follows_value(text, digit - 1));
-            let end = number_end(text, start);
+            let end = exponent_end(text, fraction_end(text, start));
             from = word_end(text, end);
             let glued =
                 start > 0 && (is_word(text[start - 1]) || text[start - 1] == b'.' && follows_value(text, start - 1));
@@ -44,8 +44,8 @@ pub fn fraction_end(text: &[u8], start: usize) -> usize {
     if let [b'.', b'0'..=b'9', ..] = text[end..] { digits_end(text, end + 1) } else { end }
 }
 
-fn number_end(text: &[u8], start: usize) -> usize {
-    let end = fraction_end(text, start);
+/// The end of the exponent, if one follows the digits that stop at `end`.
+pub fn exponent_end(text: &[u8], end: usize) -> usize {
     match text[end..] {
         [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => digits_end(text, end + 2),
         [b'e' | b'E', b'0'..=b'9', ..] => digits_end(text, end + 1),

@@ -20,6 +20,10 @@ pub fn fold(line: &mut Line) {
     line.text.truncate(line.text.len() - 1 - rest.len());
     let moved = |at: usize| at - usize::from(first < at) - rest.partition_point(|&minus| minus < at);
     for mark in &mut line.marks {
+        // In `-{0.5:.0}` the minus was this number's sign, and it says which tie that is.
+        if mark.span.start > 0 && moved(mark.span.start - 1) == moved(mark.span.start) {
+            mark.value = -mark.value;
+        }
         mark.span = moved(mark.span.start)..moved(mark.span.end);
     }
 }
@@ -27,6 +31,11 @@ pub fn fold(line: &mut Line) {
 /// Whether a minus between `before` and `after` is the sign of a zero. When in doubt it is not.
 pub fn folds(before: &[u8], after: &[u8]) -> bool {
     starts_number(before) && zero_len(after).is_some_and(|len| ends_number(&after[..len], &after[len..]))
+}
+
+/// Whether `number`, with `after` behind it, carries the sign of a longer quantity, as in `-00:30`.
+pub fn signs_more(number: &[u8], after: &[u8]) -> bool {
+    matches!(number, b"-0" | b"-00" | b"-000") && !after.starts_with(b",") && !ends_number(b"0", after)
 }
 
 fn starts_number(before: &[u8]) -> bool {
@@ -68,7 +77,9 @@ fn ends_number(zero: &[u8], after: &[u8]) -> bool {
             let unit = after.iter().take(16).take_while(|byte| !ends(byte) && !byte.is_ascii_digit()).count();
             match after[unit..] {
                 [b'0'..=b'9', ..] => false,
-                [b' ', b'0'..=b'9', ..] => !whole || unit == 0,
+                [b' ', ..] if whole && unit > 0 => {
+                    !after[unit..].trim_ascii_start().first().is_some_and(u8::is_ascii_digit)
+                }
                 _ => true,
             }
         }

@@ -1,5 +1,8 @@
 //! Text with `{name}` placeholders.
 
+#[cfg(test)]
+mod tests;
+
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]

@@ -1,0 +1,46 @@
+use super::{SIGNAL_BYTES, Signal};
+use crate::invariants::protocol::{cuts_change_nothing, decoded, no_text_is_lost};
+use crate::invariants::random::{mixture, repeat};
+
+const PIECES: &str = "\x1e|\x1e|\x1e7|\x1e7 ok\n|\x1e7 error|\x1eready 1|99999999999999999999| ok| error | |a|\r|\n|\n";
+
+fn close(id: u64, error: Option<&str>) -> Signal {
+    Signal::Close { id, error: error.map(Into::into) }
+}
+
+#[test]
+fn signals_are_parted_from_the_text_before_them() {
+    let stream = b"hi\n\x1eready 1\r\na\nb\x1e1 ok\n\x1e1 okay\n\x1e\x1e2 error no \x1e3 ok\n\x1e3 error\n";
+    let expected = [
+        ("hi\n", Signal::Ready { version: "1".into() }),
+        ("a\nb", close(1, None)),
+        ("\x1e1 okay\n\x1e", close(2, Some("no \x1e3 ok"))),
+        ("", close(3, Some(""))),
+    ];
+    assert_eq!(
+        decoded([&stream[..]].into_iter()),
+        (expected.map(|(text, signal)| (text.into(), signal)).into(), false)
+    );
+}
+
+#[test]
+fn a_stream_reads_the_same_however_it_is_cut_and_loses_no_text() {
+    no_text_is_lost(b"\x1e1 error\x1ea\n\x1e1 ok\n");
+    repeat(2000, |rng| {
+        let stream = mixture(rng, PIECES, 14);
+        no_text_is_lost(&stream);
+        cuts_change_nothing(&stream, rng.usize(1..8));
+    });
+}
+
+#[test]
+fn a_long_message_is_cut_off_and_a_long_line_of_text_is_not() {
+    for len in (SIGNAL_BYTES - 12..SIGNAL_BYTES + 2).chain([3 * SIGNAL_BYTES]) {
+        let filler = "a".repeat(len);
+        let stream = format!("\x1e{filler}\n\x1e1 error {filler}\x1e\n\x1e2 ok\n");
+        let message = &format!("{filler}\x1e")[..(len + 1).min(SIGNAL_BYTES - "\x1e1 error ".len())];
+        let expected = vec![(format!("\x1e{filler}\n").into(), close(1, Some(message))), (vec![], close(2, None))];
+        assert!(decoded([stream.as_bytes()].into_iter()) == (expected, false), "{len}");
+        [5, SIGNAL_BYTES].into_iter().for_each(|size| cuts_change_nothing(stream.as_bytes(), size));
+    }
+}

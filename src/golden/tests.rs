@@ -1,0 +1,112 @@
+use super::format::{is_golden, parse};
+use super::record;
+use crate::compare::compare;
+use crate::compare::source::Source;
+use crate::invariants::random::{self, mixture, repeat};
+use crate::invariants::{bytes_of, goldens, normaliser};
+use crate::output::Output;
+
+const RECORD: &str = "parity golden 1\ncase a\ninput 00000000000000ff numbers plain\n";
+
+fn output(text: &str) -> Output {
+    Output::Memory(text.into())
+}
+
+/// Whether `now` passes under the settings `later`, against what was recorded from `then` under `earlier`.
+fn passes((earlier, then): (&str, &str), (later, now): (&str, &str)) -> bool {
+    let (facts, lines) = record::of(&[&output(then)], 0, &normaliser(earlier)).unwrap();
+    let (now, later) = (output(now), normaliser(later));
+    compare(&mut [Source::new("engine", now.lines()), facts.source(&lines, &later)], &later)
+        .unwrap()
+        .partings
+        .is_empty()
+}
+
+#[test]
+fn any_bytes_survive_a_round_trip() {
+    let pieces =
+        "a|é| | |\t|\r|\n|\n|\\|\\x41|\0|\x0c|\u{a0}|\u{feff}|\u{2028}|#|+|case a|=======|\\ no newline at the end";
+    repeat(300, |rng| goldens::bytes_survive(&mixture(rng, pieces, 12)));
+}
+
+#[test]
+fn a_long_line_survives_being_wrapped() {
+    goldens::bytes_survive(format!("{} é\n", "a".repeat((1 << 20) - 2)).as_bytes());
+}
+
+#[test]
+fn whatever_is_blessed_passes_against_its_own_golden() {
+    repeat(200, |rng| goldens::what_is_blessed_passes(&[&random::text(rng)]));
+    repeat(100, |rng| {
+        goldens::what_is_blessed_passes(&Vec::from_iter(random::ports(rng, 3).iter().map(Vec::as_slice)))
+    });
+    for text in ["at 12:00\n", "a\nx", "a=1.25\n", "{1.5x:.2}\n"] {
+        goldens::what_is_blessed_passes(&[text.as_bytes()]);
+    }
+}
+
+#[test]
+fn only_ties_and_lone_zeros_keep_their_braces() {
+    let (facts, lines) =
+        record::of(&[&output("{-5.585:.2} {1.234:.2} {0:.1} a{-0.01:.1} -0\n")], 7, &normaliser("{}")).unwrap();
+    assert_eq!(String::from_utf8_lossy(&bytes_of(&lines)), "{-5.585:.2} 1.23 0.0 a{0:.1} 0\n");
+    assert_eq!((facts.input_hash, facts.exact), (7, true));
+}
+
+#[test]
+fn a_record_witnesses_for_plain_text_and_is_excused_only_if_it_was_plain() {
+    let passes = |then, now| passes(("{}", then), ("{}", now));
+    assert!(passes("{0.125:.2}", "0.13") && passes("0.13", "{0.125:.2}") && passes("a{0:.2}", "a-0.00"));
+    assert!(!passes("{0.134:.2}", "{0.125:.2}") && !passes("{0.125:.2}", "{0.134:.2}"));
+    assert!(!passes("{0.124:.2}", "0.13") && !passes("{0.134:.2}\nend", "{0.125:.2}\nend"));
+}
+
+#[test]
+fn a_record_is_exact_even_if_a_rule_moved_its_number() {
+    let rules = "rules: [{ replace: 'a(0.13)', with: 'b$1' }]";
+    assert!(!passes((rules, "a{0.134:.2}"), (rules, "b{0.125:.2}")));
+}
+
+#[test]
+fn a_record_goes_through_new_rules_but_not_old_ones_again() {
+    let (old, both) =
+        ("rules: [{ replace: a, with: aa }]", "rules: [{ replace: b, with: c }, { replace: a, with: aa }]");
+    assert!(passes((old, "a b\n"), (both, "a c\n")));
+    assert!(!passes((old, "z\na\n"), (old, "z\naa\n")));
+}
+
+#[test]
+fn a_damaged_file_is_refused_at_its_line() {
+    let damage = [
+        ("| a\n<<<<<<< HEAD\n", 5, "conflict marker"),
+        ("|||||||\n", 4, "conflict marker"),
+        ("case a\n", 4, "is repeated"),
+        ("case b\n", 4, "middle of a record"),
+        ("case b\n| a\n", 5, "`input` line"),
+        ("case b\ninput ff numbers plain\n", 5, "`input` line"),
+        ("|a\n", 4, "damaged"),
+        ("| \\q\n", 4, "damaged"),
+        ("| \\x4\n", 4, "damaged"),
+        ("+ a\n", 4, "no line of a golden"),
+        ("| a\n\\ no newline at the end\n| b\n", 6, "no line of a golden"),
+        (" | a\n", 4, "no line of a golden"),
+    ];
+    let files = damage.map(|(rest, line, cause)| (format!("{RECORD}{rest}"), line, cause));
+    let starts = [("", "is empty"), ("parity golden 2\n", "newer"), ("parity golden 0\n", "starts with")];
+    for (file, line, cause) in files.into_iter().chain(starts.map(|(file, cause)| (file.into(), 1, cause))) {
+        let error = parse("g.txt", output(&file)).err().expect(&file).to_string();
+        assert!(error.contains(&format!("g.txt:{line}")) && error.contains(cause), "{error}");
+    }
+    let pieces = "\n|\n+ |\\|\\x4|a|é|\ncase b|\nrecorded by |\n\\ no newline at the end";
+    repeat(300, |rng| {
+        goldens::a_file_is_read_or_refused(&[RECORD.as_bytes(), b"| ", &mixture(rng, pieces, 6)].concat())
+    });
+}
+
+#[test]
+fn comments_blank_lines_and_stray_byte_order_marks_hide_no_line() {
+    let file = output(&format!("\u{feff}{RECORD}| a\n\n# note\n\u{feff}| b\n"));
+    assert!(is_golden(&file).unwrap() && !is_golden(&output("notes\n")).unwrap());
+    let golden = parse("g.txt", file).unwrap();
+    assert_eq!(bytes_of(&golden.lines_of(&golden.records["a"]).unwrap()), b"a\nb\n");
+}

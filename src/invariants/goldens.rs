@@ -1,0 +1,56 @@
+//! The golden format, and what is recorded in it.
+
+use super::{NORMALISERS, assert_same, bytes_of, compared};
+use crate::compare::compare;
+use crate::compare::source::Source;
+use crate::golden::format::{Writer, parse};
+use crate::golden::{Facts, record};
+use crate::output::{Lines, Output};
+
+/// Any name and any lines are read back as they were, whatever git and editors do to the file.
+pub fn bytes_survive(bytes: &[u8]) {
+    let name = format!("n{}", String::from_utf8_lossy(&bytes[..bytes.len().min(40)]));
+    let records = [(&*name, bytes), (" last", b"end\n")];
+    let facts = Facts { input_hash: bytes.len() as u64, exact: bytes.len() % 2 == 1, rules: "0a1b2c3d".into() };
+    let mut writer = Writer::new(Vec::new()).unwrap();
+    records.iter().for_each(|(name, lines)| writer.record(name, &facts, &(*name).into(), Lines::of(lines)).unwrap());
+    let file = String::from_utf8(writer.into_inner()).unwrap();
+    let stripped = file.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+    for file in [file.replace('\n', "\r\n"), file.replace('\n', " \t\n"), format!("\u{feff}{stripped}"), file] {
+        let golden = parse("golden", Output::Memory(file.into())).unwrap();
+        assert_eq!(golden.records.len(), records.len());
+        for ((name, record), (written_name, lines)) in golden.records.iter().zip(records) {
+            assert_eq!((name.as_str(), &*record.origin, &record.facts), (written_name, written_name, &facts));
+            assert_same(&bytes_of(&golden.lines_of(record).unwrap()), lines, bytes);
+        }
+    }
+}
+
+/// Any file is refused with its line, or else all its records can be read.
+pub fn a_file_is_read_or_refused(file: &[u8]) {
+    match parse("golden.txt", Output::Memory(file.into())) {
+        Ok(golden) => golden.records.values().for_each(|record| drop(golden.lines_of(record).unwrap())),
+        Err(error) => assert!(error.to_string().contains("golden.txt:"), "{error}"),
+    }
+}
+
+/// Under any rules, outputs that agree go on agreeing once the first one's record joins them, and so does it alone.
+pub fn what_is_blessed_passes(outputs: &[&[u8]]) {
+    for (number, normaliser) in NORMALISERS.iter().enumerate() {
+        if compared(outputs, normaliser).is_none_or(|comparison| !comparison.partings.is_empty()) {
+            continue;
+        }
+        let printed: Vec<Output> = outputs.iter().map(|bytes| Output::Memory(bytes.to_vec())).collect();
+        let Ok((facts, lines)) = record::of(&Vec::from_iter(&printed), 0, normaliser) else { continue };
+        for engines in [&printed[..], &printed[..1]] {
+            let mut sources: Vec<Source> = engines.iter().map(|output| Source::new("engine", output.lines())).collect();
+            sources.push(facts.source(&lines, normaliser));
+            assert!(
+                compare(&mut sources, normaliser).unwrap().partings.is_empty(),
+                "normaliser {number} recorded `{}` from {:?}",
+                bytes_of(&lines).escape_ascii(),
+                Vec::from_iter(outputs.iter().map(|bytes| String::from_utf8_lossy(bytes))),
+            );
+        }
+    }
+}

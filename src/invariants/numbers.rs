@@ -1,0 +1,83 @@
+//! Number tokens, exact numbers and negative zero.
+
+use std::sync::LazyLock;
+
+use bigdecimal::{BigDecimal, RoundingMode, Signed};
+use regex::bytes::Regex;
+
+use super::{NORMALISERS, assert_same, canonical};
+use crate::normalise::token;
+
+/// Tokens are decimal numbers, in order, and none is a piece of a word or of a longer number.
+pub fn tokens_are_whole_numbers(text: &[u8]) {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)^-?(\d+(\.\d+)?|\.\d+)([eE][-+]?\d+)?$").unwrap());
+    static GOES_ON: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)^(\w*\.?|[eE][-+])\d").unwrap());
+    let mut done = 0;
+    for span in token::numbers(text) {
+        let (number, after) = (&text[span.clone()], &text[span.end..]);
+        let in_word = text[..span.start].last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+        // A second exponent is none: `1e1e-1` is `1e1`, a unit, and a subtraction.
+        let has_exponent = number.iter().any(|byte| byte.eq_ignore_ascii_case(&b'e'));
+        let cut_short = GOES_ON.is_match(after) && !(has_exponent && matches!(after, [_, b'-' | b'+', ..]));
+        assert!(done <= span.start && NUMBER.is_match(number), "{span:?} of `{}`", text.escape_ascii());
+        assert!(!in_word && !cut_short, "{span:?} of `{}`", text.escape_ascii());
+        done = span.end;
+    }
+}
+
+/// Without the user's rules a canonical line is its own canonical form. With any, its marks lie on numbers, in order.
+pub fn normalising_twice_changes_nothing(raw: &[u8]) {
+    let raw = raw.split(|byte| *byte == b'\n').next().unwrap();
+    for normaliser in NORMALISERS.iter() {
+        let Some(once) = canonical(raw, normaliser) else { continue };
+        assert!(once.marks.is_sorted_by(|one, next| one.span.end <= next.span.start));
+        for mark in &once.marks {
+            assert!(str::from_utf8(&once.text[mark.span.clone()]).unwrap().parse::<f64>().is_ok(), "{once:?}");
+        }
+        if normaliser.rules.is_empty() {
+            assert_same(&canonical(&once.text, normaliser).unwrap().text, &once.text, raw);
+        }
+    }
+}
+
+/// An exact number is rounded, and its tie is named, as decimal arithmetic on the double's whole value has it.
+pub fn rounding_is_exact(value: f64, places: usize) {
+    let raw = format!("{{{value:e}:.{places}}}");
+    let line = canonical(raw.as_bytes(), &NORMALISERS[0]).unwrap();
+    let Rounded { text, tie } = rounded(value, places);
+    assert_same(&line.text, text.as_bytes(), raw.as_bytes());
+    let named = line.marks[0].tie_text(&line).zip(line.marks[0].odd_neighbour(&line));
+    assert_eq!(named, tie.map(|tie| (tie.text.into_bytes(), tie.odd_digits.into_bytes())), "{raw}");
+}
+
+pub(crate) struct Rounded {
+    pub text: String,
+    pub tie: Option<Tie>,
+}
+
+pub(crate) struct Tie {
+    pub text: String,
+    pub odd_digits: String,
+}
+
+pub(crate) fn rounded(value: f64, places: usize) -> Rounded {
+    let Ok(size) = BigDecimal::try_from(value.abs()) else {
+        return Rounded { text: value.to_string().to_lowercase(), tie: None };
+    };
+    let decimal = |digits: i64, places: usize| BigDecimal::new(digits.into(), places as i64);
+    let rounding = |number: &BigDecimal, mode| number.with_scale_round(places as i64, mode);
+    let tie = rounding(&size, RoundingMode::Down) + decimal(5, places + 1);
+    let window = (&size * decimal(1, 13)).clamp(decimal(5, places + 10), decimal(1, places + 3));
+    let is_tie = (&size - &tie).abs() <= window;
+    let nearest = rounding(if is_tie { &tie } else { &size }, RoundingMode::HalfEven);
+    let plain = |number: &BigDecimal, places: usize| number.with_scale(places as i64).to_plain_string();
+    let sign = |number: &BigDecimal| if value < 0.0 && number.is_positive() { "-" } else { "" };
+    Rounded {
+        text: sign(&nearest).to_owned() + &plain(&nearest, places),
+        tie: is_tie.then(|| Tie {
+            text: sign(&tie).to_owned() + &plain(&tie, places + 1),
+            odd_digits: plain(&(tie.double() - &nearest), places),
+        }),
+    }
+}

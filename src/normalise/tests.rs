@@ -1,0 +1,203 @@
+use super::line::Line;
+use super::{EXACT_NUMBERS, Fate, NEGATIVE_ZERO, Normaliser, WITNESS, token};
+use crate::invariants::random::{self, pick, repeat};
+use crate::invariants::{canonical, normaliser, numbers};
+use crate::limits;
+use crate::project::document::Document;
+use crate::project::rules::Compare;
+use crate::project::yaml;
+
+#[track_caller]
+fn gives(settings: &str, examples: &[(&str, &str)]) {
+    let normaliser = normaliser(settings);
+    for (raw, expected) in examples {
+        assert_eq!(String::from_utf8_lossy(&canonical(raw.as_bytes(), &normaliser).unwrap().text), *expected, "{raw}");
+    }
+}
+
+/// `examples` have `|` between them.
+#[track_caller]
+fn leaves(settings: &str, examples: &str) {
+    gives(settings, &Vec::from_iter(examples.split('|').map(|raw| (raw, raw))));
+}
+
+fn line(settings: &str, raw: &str) -> Line {
+    canonical(raw.as_bytes(), &normaliser(settings)).unwrap()
+}
+
+fn marked(line: &Line) -> Vec<&str> {
+    line.marks.iter().map(|mark| str::from_utf8(&line.text[mark.span.clone()]).unwrap()).collect()
+}
+
+#[test]
+fn normalising_twice_changes_nothing() {
+    repeat(500, |rng| numbers::normalising_twice_changes_nothing(&random::text(rng)));
+}
+
+#[test]
+fn rounding_is_exact_at_ties_and_at_the_edges_of_their_windows() {
+    repeat(600, |rng| {
+        let most_places = pick(rng, &[3, 3, 16, 25]);
+        let (places, digits) = (rng.usize(..=most_places), rng.u32(..17));
+        let tie = pick(rng, &[10_u64.pow(digits) - 1, rng.clone().u64(..10_u64.pow(digits))]) as f64 + 0.5;
+        let offset =
+            pick(rng, &[0.0, 0.5, 5e-10, 1e-3, tie * 1e-13, rng.clone().f64() * 2e-3]) * pick(rng, &[1.0, -1.0]);
+        let near = (tie + offset) / 10_f64.powi(places as i32);
+        let value = f64::from_bits(near.to_bits().saturating_add_signed(rng.i64(-2..=2)));
+        numbers::rounding_is_exact(value * pick(rng, &[1.0, -1.0]), places);
+    });
+}
+
+#[test]
+fn rounding_is_exact_at_any_size_and_any_places() {
+    repeat(60, |rng| numbers::rounding_is_exact(f64::from_bits(rng.u64(..)), rng.usize(..=limits::PLACES)));
+    for value in [0.0, -0.0, 5e-324, f64::MAX, f64::NEG_INFINITY, f64::NAN, 1e15, 0.5000000005, 0.4999999995] {
+        [0, 1, 15, 16, limits::PLACES].into_iter().for_each(|places| numbers::rounding_is_exact(value, places));
+    }
+}
+
+#[test]
+fn an_exact_number_has_many_spellings() {
+    gives("{}", &[("{+1.5:.2} {.5:.1} {2.:.0} {1E2:.01} {12:.0}{-12:.2}", "1.50 0.5 2 100.0 12-12.00")]);
+    gives("{}", &[("{-NaN:.1} {snan:.1} {nan(0x5):.1} {-1.#IND:.1}", "nan nan nan nan")]);
+    gives("{}", &[("{+Inf:.1} {-∞:.1} {Infinity:.1}", "inf -inf inf"), ("{{1.26:.1}:.2}", "1.30")]);
+    gives("negative_zero: keep", &[("{-0.001:.2} {-0:.0} -0", "-0.00 -0 -0")]);
+    let longest = "9".repeat(limits::NUMBER_BYTES);
+    gives("{}", &[(&format!("a {{{longest}:.0}}"), &format!("a {longest}"))]);
+    leaves("{}", &format!("{{9{longest}:.0}}"));
+}
+
+#[test]
+fn braces_that_hold_no_exact_number_are_text() {
+    leaves("{}", "{1:.}|{1:2}|{:.2}|{1.5}|1:.2}|}1:.2}|{ 1:.2}|{1x:.2}|{--1:.2}|{1e999:.2}|{inf(1):.2}|{1:.2f}|{1:.2");
+}
+
+#[test]
+fn too_many_places_are_refused() {
+    for places in ["341", "99999999999999999999999"] {
+        assert!(canonical(format!("{{1:.{places}}}").as_bytes(), &normaliser("{}")).is_none());
+    }
+}
+
+#[test]
+fn negative_zero_folds_where_the_number_ends() {
+    let folding = "-0|-0.|(-0.000)|-0.0e+00|-0E-5|-0e0|-0e00|-0.0e12|-0.0e5|-0.0,5|-0, 5|-0 5|-0.0m 5|-0m x|-0x|-0.0xy|\
+        -0m;5|'-0'|a=\"-0\"|a -0 -0.0\t-0\r|-0.0e+00,5|-0e+0 5";
+    for raw in folding.split('|') {
+        gives("{}", &[(raw, &raw.replace("-0", "0"))]);
+    }
+}
+
+#[test]
+fn a_minus_stays_when_in_doubt() {
+    leaves("{}", "3-0|x-0|a[1]-0|1e-0|--0|5\"-0|-0.001|-0.01|-00|-01|-0,5|-0:30|-0°30′|-0h 30m|-0°  5′|-0xAB|-0x1F");
+    leaves("{}", "-0e42|-0.0.1|-0.0:30|-1|-|-.0|-0.00e+1x2");
+}
+
+#[test]
+fn marks_follow_their_numbers_through_folds_and_rules() {
+    assert_eq!(marked(&line("{}", "{1:.1} -0 {2:.1} -0 -0 {3:.1} -{0:.1}")), ["1.0", "2.0", "3.0", "0.0"]);
+    assert_eq!(marked(&line("{}", "{1:.0}{{2:.0}:.1}")), ["1", "2.0"]);
+    let replaced = line("rules: [{ replace: a+, with: b }]", "aaa{1:.1}aa {2:.1}");
+    assert_eq!((marked(&replaced), replaced.rigid), (vec!["1.0", "2.0"], false));
+    let sorted = line("rules: [{ json: true }]", r#"{"b": {1:.1}, "a": {2:.2}}"#);
+    assert_eq!((marked(&sorted), sorted.rigid), (vec!["2.00", "1.0"], false));
+}
+
+#[test]
+fn a_line_whose_exact_number_loses_its_mark_is_rigid() {
+    for rule in ["'(1.25)', with: '<$1>'", "'1', with: '3'", "'5', with: '3'", "'a', with: '{2:.0} '"] {
+        let line = line(&format!("rules: [{{ replace: {rule} }}]"), "a{1.25:.2}");
+        assert!(line.rigid && !marked(&line).iter().any(|text| text.contains('.')), "{rule}");
+    }
+    assert!(!line("rules: [{ replace: a, with: '{2:.0}' }]", "a 1").rigid);
+    assert!(!line("rules: [{ replace: a, with: '{b:.0}' }]", "a {1:.0}").rigid);
+}
+
+#[test]
+fn a_line_knows_which_steps_changed_it() {
+    let rules = "rules: [{ replace: a, with: a }, { replace: b, with: c }, { round: 1 }, { json: true }]";
+    assert_eq!(line(rules, "a 1.0").steps, 0);
+    assert_eq!(line(rules, "b -0.0 {1:.0}").steps, 1 << 1 | 1 << NEGATIVE_ZERO | 1 << EXACT_NUMBERS);
+    assert_eq!(line(rules, "[ 1]").steps, 1 << 2 | 1 << 3);
+    assert_eq!(line(rules, "[1.0]").steps, 0);
+    let labels = [1, NEGATIVE_ZERO, EXACT_NUMBERS, WITNESS].map(|step| normaliser(rules).label(step).to_string());
+    assert_eq!(labels, ["replace (rules.yaml:1)", "negative zero", "exact numbers", "a witnessed tie or zero"]);
+}
+
+#[test]
+fn tokens_are_whole_numbers() {
+    repeat(1000, |rng| numbers::tokens_are_whole_numbers(&random::text(rng)));
+    let tokens = |text: &'static str| token::numbers(text.as_bytes()).map(|span| &text[span]).collect::<Vec<_>>();
+    assert_eq!(tokens("-1.5e-3m .5 -.5 2E4 7. 0x 5xy"), ["-1.5e-3", ".5", "-.5", "2E4", "7", "0", "5"]);
+    assert_eq!(tokens(".5 3-4 a-5 (6)-7 [8]-9 =-1"), [".5", "3", "4", "5", "6", "7", "8", "9", "-1"]);
+    assert_eq!(tokens("t876 3fa9 1.2.3 0xAB _1 a.5 (a).5 1_000"), [""; 0]);
+}
+
+#[test]
+fn ulps_count_across_zero() {
+    let steps =
+        [(1.0, 1.0 + f64::EPSILON), (0.0, -0.0), (-5e-324, 1e-323), (-1.0, -1.0)].map(|(a, b)| token::ulps(a, b));
+    assert_eq!(steps, [1, 0, 3, 0]);
+}
+
+#[test]
+fn round_reads_plain_numbers_as_exact() {
+    let examples = [
+        ("0.125 2.675 -0.001 7 {1.25:.1} v1.239 1e999", "0.12 2.68 0.00 7.00 1.2 v1.239 1e999"),
+        ("[-0,5] @-0 -1:30", "[0.00,5.00] @0.00 -1.00:30.00"),
+    ];
+    gives("rules: [{ round: 2 }]", &examples);
+    gives(r"rules: [{ match: 'a=(\S+) .*c=((\S+) \S+)', round: 1 }]", &[("a=1 b=2 c=3 4", "a=1.0 b=2 c=3.0 4.0")]);
+    gives(r"rules: [{ match: '(\d)(\d)', round: 1 }]", &[("12", "1.02.0")]);
+    gives("rules: [{ match: '^a', round: 1 }]", &[("a 1", "a 1.0"), ("b 1", "b 1")]);
+}
+
+#[test]
+fn round_keeps_the_sign_of_an_offset_or_an_angle() {
+    gives("rules: [{ round: 0 }]", &[("-00:30", "-00:30"), ("-0°30′", "-0°30′"), ("-0h 30m", "-0h 30m")]);
+}
+
+#[test]
+fn a_group_that_cuts_off_an_exponent_captures_no_number() {
+    leaves(r"rules: [{ match: 'x=([\d.]+)', round: 1 }]", "x=1.04e+09|x=1.04E9");
+}
+
+#[test]
+fn json_loses_only_key_order_and_spacing() {
+    let examples = [
+        (r#" { "b" : [ 1.50 , -0,5, {} ] , "a\"\\": "x , y" }"#, r#"{"a\"\\":"x , y","b":[1.50,0,5,{}]}"#),
+        (r#"{"a": 2, "": [[], null], "a": 1}"#, r#"{"":[[],null],"a":2,"a":1}"#),
+        ("[-0.01, -1, true]", "[-0.01,-1,true]"),
+    ];
+    gives("rules: [{ json: true }]", &examples);
+    gives("{ negative_zero: keep, rules: [{ json: true }] }", &[("[ -0 ]", "[-0]")]);
+    leaves("rules: [{ json: true }]", "[1 2]|[1, ]|{a: 1}|[1] [2]|");
+    for (open, close) in [("[ ", "]"), ("{\"a\": ", "}")] {
+        let nested = |depth| format!("{}1{}", open.repeat(depth), close.repeat(depth));
+        gives("rules: [{ json: true }]", &[(&nested(limits::NESTING), &nested(limits::NESTING).replace(' ', ""))]);
+        leaves("rules: [{ json: true }]", &nested(limits::NESTING + 1));
+    }
+}
+
+#[test]
+fn rules_apply_in_order_unless_done() {
+    let normaliser =
+        normaliser("rules: [{ replace: a, with: b }, { match: b, ignore: true }, { replace: c, with: '' }]");
+    let fate = |raw: &[u8], done| normaliser.normalise(raw, done, &mut Line::default()).unwrap();
+    assert_eq!([fate(b"a\n", 0), fate(b"a\n", 1), fate(b"a\n", 2)], [Fate::DroppedBy(1), Fate::Kept, Fate::Kept]);
+    assert_eq!([fate(b"c\n", 0), fate(b"cd", 0), fate(b"c", 0)], [Fate::Kept, Fate::Kept, Fate::DroppedBy(2)]);
+    gives("rules: [{ replace: 'x(.)', with: '$1' }]", &[("x-0 xa", "0 a")]);
+}
+
+#[test]
+fn a_later_block_overrides_settings_and_adds_rules_up_to_the_limit() {
+    let rules = ["{ json: true }"; limits::RULES / 2].join(",");
+    let document =
+        Document::new("a.yaml", &format!("{{ negative_zero: keep, exact_numbers: false, rules: [{rules}] }}"));
+    let (block, empty) = (yaml::parse::<Compare>(&document).unwrap(), Compare::default());
+    let full = Normaliser::new(&[(&block, &document), (&block, &document), (&empty, &document)]).unwrap();
+    assert_eq!((full.fold_zero, full.exact_numbers, full.rules.len()), (false, false, limits::RULES));
+    assert!(Normaliser::new(&[(&block, &document); 3]).is_err());
+    assert!(normaliser("negative_zero: fold").fold_zero);
+}
