@@ -9,7 +9,11 @@ mod normalise;
 // Inspecting a case.
 
 // Starting a project.
+mod conventions;
+mod docs;
 mod geohash;
+mod init;
+mod new;
 
 // Accidents.
 

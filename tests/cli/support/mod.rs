@@ -156,7 +156,23 @@ impl Project {
     /// `parity` with `arguments`, which are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path()).stdin(Stdio::null());
+        command.args(shlex::split(arguments).unwrap());
+        self.as_a_user(command)
+    }
+
+    /// Bash running `script`, with `parity` on PATH.
+    pub fn bash(&self, script: &str) -> Command {
+        let bin = self.path(".bin");
+        if fs::create_dir(&bin).is_ok() {
+            std::os::unix::fs::symlink(&self.program, bin.join("parity")).unwrap();
+        }
+        let mut command = Command::new("bash");
+        command.args(["-c", script]).env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()));
+        self.as_a_user(command)
+    }
+
+    fn as_a_user(&self, mut command: Command) -> Command {
+        command.current_dir(self.folder.path()).stdin(Stdio::null());
         for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "PYTHONUNBUFFERED", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(name);
         }
