@@ -3,6 +3,7 @@
 mod bless;
 mod compare;
 mod context;
+mod diff;
 mod handover;
 mod init;
 mod list;
@@ -49,6 +50,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Diff(diff::Diff),
     Show(show::Show),
     List(list::List),
     Bless(bless::Bless),
@@ -92,6 +94,7 @@ fn print(error: &Error) -> Exit {
 fn execute(command: Command, context: &Context) -> Result<Exit> {
     match command {
         Command::Run(command) => command.execute(context),
+        Command::Diff(command) => command.execute(context),
         Command::Show(command) => command.execute(context),
         Command::List(command) => command.execute(context),
         Command::Bless(command) => command.execute(context),

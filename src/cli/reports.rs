@@ -8,6 +8,7 @@ use super::context::Context;
 use crate::error::{Exit, Result};
 use crate::report::failure::Flags;
 use crate::report::github::Github;
+use crate::report::html::Html;
 use crate::report::json::Json;
 use crate::report::junit::Junit;
 use crate::report::terminal::Terminal;
@@ -22,18 +23,35 @@ pub struct ReportFiles {
     /// Write JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write one self-contained page, with diffs side by side and plots of traces
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 impl ReportFiles {
     pub fn paths(&self, context: &Context) -> Vec<PathBuf> {
-        [&self.json, &self.junit].into_iter().flatten().map(|path| context.here.join(path)).collect()
+        [&self.json, &self.junit, &self.html].into_iter().flatten().map(|path| context.here.join(path)).collect()
     }
 
-    /// Gives `command` the reports that were asked for. If it ends with no verdict, they say so.
+    /// [`Self::write`], with the gate's reports on the terminal and in CI besides.
     pub fn report<'a>(
         &self,
         context: &Context,
         project: Option<&Path>,
+        flags: &Flags,
+        command: impl FnOnce(&mut Reports<'a>) -> Result<Exit>,
+    ) -> Result<Exit> {
+        self.write(context, flags, |reports| {
+            reports.add(Terminal::new(screen::styled(), flags.clone()).with_progress());
+            Github::detect(project, flags.clone()).into_iter().for_each(|github| reports.add(github));
+            command(reports)
+        })
+    }
+
+    /// Gives `command` the reports that were asked for. If it ends with no verdict, they say so.
+    pub fn write<'a>(
+        &self,
+        context: &Context,
         flags: &Flags,
         command: impl FnOnce(&mut Reports<'a>) -> Result<Exit>,
     ) -> Result<Exit> {
@@ -44,8 +62,9 @@ impl ReportFiles {
         if let Some(path) = &self.junit {
             reports.add(Junit::create(&context.here.join(path), flags.clone())?);
         }
-        reports.add(Terminal::new(screen::styled(), flags.clone()).with_progress());
-        Github::detect(project, flags.clone()).into_iter().for_each(|github| reports.add(github));
+        if let Some(path) = &self.html {
+            reports.add(Html::create(&context.here.join(path), flags.clone())?);
+        }
         command(&mut reports).inspect_err(|error| _ = reports.abort(error))
     }
 }

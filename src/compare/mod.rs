@@ -5,7 +5,7 @@
 pub mod source;
 #[cfg(test)]
 mod tests;
-mod tolerance;
+pub mod tolerance;
 pub mod verdict;
 pub mod witness;
 

@@ -10,8 +10,7 @@ use crate::normalise::token::fraction_end;
 
 /// Rewrites each plain number that a witness excuses as the witness has it. Says whether there was one.
 pub fn settle(lines: &mut [&mut Line], fold_zero: bool) -> bool {
-    let can_witness = |line: &Line, mark: &Mark| mark.tie.is_some() || is_zero(mark.digits(line));
-    if !lines.iter().any(|line| line.marks.iter().any(|mark| can_witness(line, mark))) {
+    if !lines.iter().any(|line| may_witness(line)) {
         return false;
     }
     let places: Vec<Vec<Range<usize>>> = lines.iter().map(|line| digit_runs(&line.text)).collect();
@@ -41,6 +40,11 @@ pub fn settle(lines: &mut [&mut Line], fold_zero: bool) -> bool {
         });
     }
     settled
+}
+
+/// Whether it has an exact number that is a tie or a zero.
+pub fn may_witness(line: &Line) -> bool {
+    line.marks.iter().any(|mark| mark.tie.is_some() || is_zero(mark.digits(line)))
 }
 
 #[derive(Clone)]

@@ -65,6 +65,10 @@ impl Batch {
 }
 
 impl Engine for Batch {
+    fn can_trace(&self, _case: Case) -> bool {
+        false
+    }
+
     fn has_templates(&self) -> bool {
         true
     }

@@ -72,7 +72,7 @@ impl Exec {
     }
 
     fn run(&self, case: Case, call: &Call) -> Answer {
-        let trace = self.trace.as_ref().filter(|trace| call.trace && trace.get(case.op()).is_some());
+        let trace = self.trace.as_ref().filter(|_| call.trace && self.can_trace(case));
         let in_trace = trace.and_then(|trace| trace.get(case.op())).into_iter().flat_map(Words::names);
         let tmp = self.program.tmp_for(case.op(), self.outputs.iter().flat_map(Template::names).chain(in_trace))?;
         let tmp = path_of(tmp.as_ref());
@@ -127,6 +127,10 @@ fn with_files(
 }
 
 impl Engine for Exec {
+    fn can_trace(&self, case: Case) -> bool {
+        self.trace.as_ref().is_some_and(|trace| trace.get(case.op()).is_some())
+    }
+
     fn has_templates(&self) -> bool {
         true
     }

@@ -33,6 +33,11 @@ pub trait Engine: Send + Sync {
         Ok(())
     }
 
+    /// Whether asking for a trace of `case` could give anything but its ordinary lines.
+    fn can_trace(&self, _case: Case) -> bool {
+        true
+    }
+
     /// A new session. Nothing starts until it is asked for an answer.
     fn session(self: Arc<Self>) -> Box<dyn Session>;
 

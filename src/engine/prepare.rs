@@ -59,6 +59,12 @@ impl<'a> Built<'a> {
         self.recipes.iter().map(|recipe| recipe.as_ref().map(|recipe| self.engine(recipe)).transpose()).collect()
     }
 
+    /// The `wanted` engines, by number, each as a subprocess even if it is linked.
+    pub fn apart(&self, wanted: EngineSet) -> Result<Vec<Option<Arc<dyn Engine>>>> {
+        let recipes = (0..self.recipes.len()).map(|engine| self.recipe(engine).filter(|_| wanted.contains(engine)));
+        recipes.map(|recipe| recipe.map(|one| self.engine_in(one, one.surroundings.clone())).transpose()).collect()
+    }
+
     fn engine(&self, recipe: &Recipe) -> Result<Arc<dyn Engine>> {
         // Threads can't have a folder or an environment of their own.
         let shares_process =

@@ -10,6 +10,7 @@ use crate::text::printable;
 
 const SHOWN_LINES: usize = 8;
 const SHOWN_BYTES: usize = 320;
+pub(super) const NO_NEWLINE: &str = "[no newline]";
 
 /// Where some sources, which agree with each other, first differ from another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,7 +80,7 @@ fn first_difference(one: &[u8], other: &[u8]) -> (usize, u64) {
     (at, String::from_utf8_lossy(&one[..at]).chars().count() as u64 + 1)
 }
 
-fn char_start(text: &[u8], at: usize) -> usize {
+pub(super) fn char_start(text: &[u8], at: usize) -> usize {
     let at = at.min(text.len());
     (at.saturating_sub(3)..=at).rev().find(|&at| text.get(at).is_none_or(|byte| byte & 0xc0 != 0x80)).unwrap_or(at)
 }
@@ -90,7 +91,7 @@ fn shown(excerpt: &Excerpt, at: usize) -> Vec<String> {
         let from = if index == 0 { char_start(&line.text, at.saturating_sub(SHOWN_BYTES / 2)) } else { 0 };
         let to = char_start(&line.text, from + SHOWN_BYTES);
         let cut = |is_cut| if is_cut { "…" } else { "" };
-        let end = if line.newline { "" } else { "[no newline]" };
+        let end = if line.newline { "" } else { NO_NEWLINE };
         format!("{}{}{}{end}", cut(from > 0), printable(&line.text[from..to]), cut(to < line.text.len()))
     };
     excerpt.lines.iter().take(SHOWN_LINES).enumerate().map(show).collect()

@@ -1,4 +1,7 @@
 //! Says where sources differ, and why they probably do.
 
+pub mod align;
 pub mod difference;
+mod gap;
 pub mod hint;
+pub mod trace;

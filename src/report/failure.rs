@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use owo_colors::OwoColorize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::screen::{self, BAD, FAINT, NOTE, STRONG, WIDTH};
+use super::screen::{self, BAD, FAINT, GOOD, NOTE, STRONG, WIDTH};
 use crate::compare::source::GOLDEN;
 use crate::explain::difference::Difference;
 use crate::run::outcome::{EngineError, Header, Outcome, Status};
@@ -65,24 +65,35 @@ pub fn next_step(outcome: &Outcome, header: &Header, flags: &Flags) -> String {
     }
 }
 
-pub fn write_case(out: &mut dyn Write, outcome: &Outcome, header: &Header, flags: &Flags) -> io::Result<()> {
+/// The command that records a change, if every engine has made the same one.
+pub fn blessing(outcome: &Outcome, header: &Header, flags: &Flags) -> Option<String> {
+    let suite = &header.suites[outcome.suite];
+    let [Difference { sources, against, .. }] = &outcome.differences[..] else { return None };
+    (against == GOLDEN && *sources == suite.engines).then(|| flags.command("bless", &suite.name))
+}
+
+/// The case's status, id and place, and what is wrong if no error or difference will say so.
+pub fn write_heading(out: &mut dyn Write, outcome: &Outcome, header: &Header) -> io::Result<()> {
     let place = format!("({}:{})", printable(&header.suites[outcome.suite].file), outcome.line);
-    let status = outcome.status.name().to_uppercase();
-    writeln!(out, "{} {} {}", status.style(BAD), printable(&outcome.id).style(STRONG), place.style(FAINT))?;
+    let (status, style) = (outcome.status.name().to_uppercase(), if outcome.status.fails() { BAD } else { GOOD });
+    writeln!(out, "{} {} {}", status.style(style), printable(&outcome.id).style(STRONG), place.style(FAINT))?;
     if matches!(outcome.status, Status::Stale | Status::Unrecorded | Status::Fixed) {
         screen::wrapped(out, "  ", "    ", &headline(outcome, header))?;
     }
+    Ok(())
+}
+
+pub fn write_case(out: &mut dyn Write, outcome: &Outcome, header: &Header, flags: &Flags) -> io::Result<()> {
+    write_heading(out, outcome, header)?;
     outcome.errors.iter().try_for_each(|error| write_error(out, error))?;
     outcome.differences.iter().try_for_each(|difference| write_difference(out, difference))?;
     outcome.stderr.iter().try_for_each(|(engine, stderr)| write_stderr(out, engine, stderr))?;
-    writeln!(out, "  next: {}", next_step(outcome, header, flags))?;
-    if let [Difference { sources, against, .. }] = &outcome.differences[..]
-        && against == GOLDEN
-        && *sources == header.suites[outcome.suite].engines
-    {
-        writeln!(out, "  or, if the change is meant: {}", flags.command("bless", &header.suites[outcome.suite].name))?;
-    }
-    Ok(())
+    write_next(out, &next_step(outcome, header, flags), blessing(outcome, header, flags))
+}
+
+pub fn write_next(out: &mut dyn Write, next: &str, blessing: Option<String>) -> io::Result<()> {
+    writeln!(out, "  next: {next}")?;
+    blessing.iter().try_for_each(|command| writeln!(out, "  or, if the change is meant: {command}"))
 }
 
 /// [`write_case`] without styles.
@@ -97,7 +108,7 @@ pub fn write_error(out: &mut dyn Write, error: &EngineError) -> io::Result<()> {
     error.stderr.iter().try_for_each(|stderr| write_stderr(out, &error.engine, stderr))
 }
 
-fn write_stderr(out: &mut dyn Write, engine: &str, stderr: &str) -> io::Result<()> {
+pub fn write_stderr(out: &mut dyn Write, engine: &str, stderr: &str) -> io::Result<()> {
     let lines: Vec<String> = printable_lines(stderr).filter(|line| !line.trim().is_empty()).collect();
     // The cause of a stack trace stands above its frames, which would crowd it out.
     let is_frame = |line: &&String| lines.len() > STDERR_LINES && line.starts_with("    at ");
@@ -129,6 +140,10 @@ pub fn write_difference(out: &mut dyn Write, difference: &Difference) -> io::Res
         let before: usize = line.chars().take(same).skip(skip).map(|c| c.width().unwrap_or(0)).sum();
         writeln!(out, "    {:label$} | {:indent$}{}", "", "", "^".style(BAD), indent = before + usize::from(skip > 0))?;
     }
+    write_hint(out, difference)
+}
+
+pub fn write_hint(out: &mut dyn Write, difference: &Difference) -> io::Result<()> {
     difference.hint.iter().try_for_each(|hint| {
         screen::wrapped(
             out,

@@ -1,8 +1,10 @@
 //! Everything that prints: a file a format, each fed by the same stream of outcomes.
 
 pub mod bless;
+pub mod diff;
 pub mod failure;
 pub mod github;
+pub mod html;
 pub mod json;
 pub mod junit;
 pub mod merge;
@@ -16,7 +18,9 @@ use std::path::Path;
 
 use crate::error::{Context, Error, Result};
 use crate::run::Report;
+use crate::run::inspect::Inspection;
 use crate::run::outcome::{Header, Outcome, Summary};
+use crate::run::trace::Traces;
 
 /// Several reports as one.
 #[derive(Default)]
@@ -35,6 +39,18 @@ impl Report for Reports<'_> {
 
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
         self.0.iter_mut().try_for_each(|report| report.case(outcome))
+    }
+
+    fn wants_plots(&self) -> bool {
+        self.0.iter().any(|report| report.wants_plots())
+    }
+
+    fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
+        self.0.iter_mut().try_for_each(|report| report.inspection(outcome, inspection))
+    }
+
+    fn traces(&mut self, outcome: &Outcome, traces: &Traces) -> Result<()> {
+        self.0.iter_mut().try_for_each(|report| report.traces(outcome, traces))
     }
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {

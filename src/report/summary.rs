@@ -16,6 +16,11 @@ const LISTED: usize = 5;
 pub fn write(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> io::Result<()> {
     write_table(out, &table(summary))?;
     writeln!(out)?;
+    write_verdict(out, summary, flags)
+}
+
+/// The exceptions, what failed outside any case, and the verdict.
+pub fn write_verdict(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> io::Result<()> {
     for note in notes(summary) {
         screen::wrapped(out, "", "  ", &note)?;
     }

@@ -2,6 +2,7 @@
 
 pub mod bless;
 pub mod failed;
+pub mod inspect;
 pub mod judge;
 pub mod known;
 pub mod outcome;
@@ -10,17 +11,23 @@ pub mod pool;
 mod schedule;
 pub mod shard;
 pub mod tally;
+pub mod trace;
 
 use std::ops::ControlFlow;
 use std::time::Instant;
 
 use crate::engine::prepare::{Built, Workshop};
 use crate::error::{Error, Result};
+use inspect::Inspection;
 use judge::Referee;
-use outcome::{EngineError, Header, Outcome, Summary};
+use outcome::{EngineError, Header, Outcome, Status, Summary};
 use plan::Plan;
 use pool::{Judge, Pool};
 use tally::Tally;
+use trace::Traces;
+
+/// How many differing cases the gate traces for a report that wants plots.
+const TRACED: usize = 5;
 
 /// Anything that consumes the stream of outcomes.
 pub trait Report {
@@ -28,6 +35,21 @@ pub trait Report {
 
     /// Called for each case, in suite order.
     fn case(&mut self, outcome: &Outcome) -> Result<()>;
+
+    /// Whether it can show plots, which are worth running some cases again for.
+    fn wants_plots(&self) -> bool {
+        false
+    }
+
+    /// Called after the last case, for each that is looked into.
+    fn inspection(&mut self, _outcome: &Outcome, _inspection: &Inspection) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called after each [`Self::inspection`].
+    fn traces(&mut self, _outcome: &Outcome, _traces: &Traces) -> Result<()> {
+        Ok(())
+    }
 
     fn finish(&mut self, summary: &Summary) -> Result<()>;
 
@@ -48,7 +70,12 @@ pub struct Options<'a> {
 pub fn gate(plan: &Plan, options: Options, report: &mut dyn Report) -> Result<Summary> {
     plan.require_comparisons()?;
     let built = plan.build(options.workshop)?;
-    let summary = judge_all(plan, &built, options, &Referee::new(plan), report, |outcome| Ok(outcome))?;
+    let (mut to_trace, room) = (Vec::new(), if report.wants_plots() { TRACED } else { 0 });
+    let summary = judge_all(plan, &built, options, &Referee::new(plan), report, |outcome: Outcome| {
+        to_trace.extend((outcome.status == Status::Differ && to_trace.len() < room).then(|| outcome.clone()));
+        Ok(outcome)
+    })?;
+    to_trace.iter().try_for_each(|outcome| inspect::revisit(plan, &built, options.jobs, outcome, report))?;
     report.finish(&summary)?;
     Ok(summary)
 }
@@ -70,7 +97,10 @@ pub fn judge_all<J: Judge>(
         tally.push(split(verdict)?)?;
         Ok(if options.fail_fast && tally.has_failed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    let faults =
-        pool.close().into_iter().map(|(engine, fault)| EngineError::new(plan.project.engine_name(engine), &fault));
-    tally.finish(faults.collect(), times, started.elapsed())
+    tally.finish(close(plan, pool), times, started.elapsed())
+}
+
+/// Ends the engines, and gives what they did wrong after their last case.
+fn close(plan: &Plan, pool: Pool) -> Vec<EngineError> {
+    pool.close().into_iter().map(|(engine, fault)| EngineError::new(plan.project.engine_name(engine), &fault)).collect()
 }

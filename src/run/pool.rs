@@ -93,6 +93,11 @@ impl<'a> Pool<'a> {
         }
     }
 
+    /// A pool of other `engines`, in which no `setup` that has run here runs again.
+    pub fn sequel(&self, engines: Vec<Option<Arc<dyn Engine>>>) -> Self {
+        Self { set_up: self.set_up.lock().unwrap().clone().into(), ..Self::new(self.project, engines, self.jobs) }
+    }
+
     /// Finds a missing program, op or placeholder before anything runs.
     pub fn check(&self, parts: &[Part]) -> Result<()> {
         let checks = parts.iter().flat_map(|part| part.engines.iter().map(move |engine| (part, engine)));

@@ -1,0 +1,122 @@
+//! One side of an alignment: a source, and those that are read in step with it.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::io;
+
+use foldhash::fast::FixedState;
+
+use crate::compare::source::Source;
+use crate::compare::{tolerance, witness};
+use crate::normalise::Normaliser;
+use crate::normalise::line::Line;
+
+const WINDOW_LINES: usize = 2000;
+const WINDOW_BYTES: usize = 1 << 20;
+
+pub struct Side<'a> {
+    /// Its own comes first.
+    sources: Vec<Source<'a>>,
+    normaliser: &'a Normaliser,
+    window: VecDeque<Entry<'a>>,
+}
+
+/// A line. Two are equal if the comparison would let them pass.
+pub struct Entry<'a> {
+    pub number: u64,
+    /// A hash of all but its numbers, which lines that are equal share.
+    pub shape: u64,
+    /// Whether it is the first line that differs.
+    pub parts_here: bool,
+    /// Each source's name and line, its own first.
+    lines: Vec<(&'a str, Line)>,
+    normaliser: &'a Normaliser,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(mut sources: Vec<Source<'a>>, own: &str, normaliser: &'a Normaliser) -> Self {
+        sources.sort_by_key(|source| source.name != own);
+        Self { sources, normaliser, window: VecDeque::new() }
+    }
+
+    pub fn first(&mut self) -> io::Result<Option<&mut Entry<'a>>> {
+        if self.window.is_empty() {
+            self.read()?;
+        }
+        Ok(self.window.front_mut())
+    }
+
+    pub fn take(&mut self) -> Entry<'a> {
+        self.window.pop_front().expect("the line has been read")
+    }
+
+    /// Reads ahead, and says whether that reached the end.
+    pub fn fill(&mut self) -> io::Result<bool> {
+        let mut bytes: usize = self.window.iter().map(Entry::bytes).sum();
+        while self.window.len() < WINDOW_LINES && bytes < WINDOW_BYTES {
+            let Some(entry) = self.read()? else { return Ok(true) };
+            bytes += entry.bytes();
+        }
+        Ok(false)
+    }
+
+    pub fn window(&mut self) -> &[Entry<'a>] {
+        self.window.make_contiguous()
+    }
+
+    fn read(&mut self) -> io::Result<Option<&Entry<'a>>> {
+        let mut lines = Vec::with_capacity(self.sources.len());
+        for source in &mut self.sources {
+            let name = source.name;
+            lines.extend(source.advance(self.normaliser, |_| {})?.map(|line| (name, line.clone())));
+        }
+        let Some(own) = self.sources[0].line() else { return Ok(None) };
+        let (number, shape) = (self.sources[0].number(), shape(&own.text));
+        self.window.push_back(Entry { number, shape, parts_here: false, lines, normaliser: self.normaliser });
+        Ok(self.window.back())
+    }
+}
+
+fn shape(text: &[u8]) -> u64 {
+    let is_numeric = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'+' | b'-' | b'e' | b'E');
+    FixedState::default().hash_one(text.iter().copied().filter(|byte| !is_numeric(byte)).collect::<Vec<_>>())
+}
+
+impl Entry<'_> {
+    pub fn line(&self) -> &Line {
+        &self.lines[0].1
+    }
+
+    /// This line from the source that has the most exact numbers in it: a golden has lost them.
+    pub fn most_exact(&self) -> (&str, &Line) {
+        let alike = self.lines.iter().rev().filter(|(_, line)| line.text == self.line().text);
+        alike.max_by_key(|(_, line)| line.marks.len()).map(|(name, line)| (*name, line)).expect("its own is alike")
+    }
+
+    fn bytes(&self) -> usize {
+        self.lines.iter().map(|(_, line)| line.text.len()).sum()
+    }
+}
+
+impl PartialEq for Entry<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        if self.shape != other.shape || self.parts_here && other.parts_here {
+            return false;
+        }
+        let passes = |one: &Line, other: &Line| tolerance::gaps(one, other, self.normaliser).is_some();
+        let passes_beside = |third: &Line| {
+            let mut lines = [self.line(), other.line(), third].map(Line::clone);
+            witness::settle(&mut lines.each_mut(), self.normaliser.fold_zero) && passes(&lines[0], &lines[1])
+        };
+        let all = self.lines.iter().chain(&other.lines).map(|(_, line)| line);
+        passes(self.line(), other.line()) || all.filter(|line| witness::may_witness(line)).any(passes_beside)
+    }
+}
+
+impl Eq for Entry<'_> {}
+
+impl Hash for Entry<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.shape.hash(state);
+    }
+}

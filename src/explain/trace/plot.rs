@@ -1,0 +1,87 @@
+//! Thins two traces down to what a plot can show. Each stretch of steps keeps its extremes, so no spike is lost.
+
+use std::io;
+
+use serde::Serialize;
+
+use super::step::{self, Steps};
+use super::{Distance, Drift, value};
+use crate::output::Output;
+use crate::text::printable;
+
+const STRETCHES: u64 = 300;
+const MOST_PLOTS: usize = 24;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Plots {
+    /// How many steps make a stretch.
+    pub stride: u64,
+    /// The value of `step` at the start of each stretch.
+    pub starts: Vec<String>,
+    pub fields: Vec<Plot>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Plot {
+    pub field: String,
+    /// For each trace and stretch, the least and the greatest value in the order in which they came.
+    pub values: [Vec<Option<[f64; 2]>>; 2],
+    /// For each stretch, the widest gap between the traces.
+    pub gaps: Vec<f64>,
+}
+
+impl Plots {
+    /// One for each numeric field that differs, those that differ materially first.
+    pub fn new(traces: [&Output; 2], drift: &Drift) -> io::Result<Self> {
+        let mut names: Vec<&[u8]> = drift.fields.keys().map(Vec::as_slice).collect();
+        names.sort_by_key(|name| drift.fields[*name] != Distance::Material);
+        names.truncate(MOST_PLOTS);
+        let length = drift.steps[0].max(drift.steps[1]);
+        let stride = length.div_ceil(STRETCHES).max(1);
+        let stretches = length.div_ceil(stride) as usize;
+        let empty = |name: &&[u8]| Plot {
+            field: printable(name),
+            values: [vec![None; stretches], vec![None; stretches]],
+            gaps: vec![0.0; stretches],
+        };
+        let mut plots = Self { stride, starts: Vec::new(), fields: names.iter().map(empty).collect() };
+        let mut traces = traces.map(Steps::new);
+        for index in (0..length).take_while(|_| !names.is_empty()) {
+            let mut lines = [&[][..]; 2];
+            for (line, steps) in lines.iter_mut().zip(&mut traces) {
+                if steps.advance()? {
+                    *line = steps.line();
+                }
+            }
+            if index % stride == 0 {
+                plots.starts.push(step::moment(lines[usize::from(lines[0].is_empty())], index).step);
+            }
+            for (name, values) in step::paired_fields(lines[0], lines[1]) {
+                if let Some(at) = names.iter().position(|plotted| *plotted == name) {
+                    let numbers = values.map(|text| text.and_then(value::number).filter(|number| number.is_finite()));
+                    plots.fields[at].add((index / stride) as usize, numbers);
+                }
+            }
+        }
+        plots.fields.retain(|plot| plot.values.iter().flatten().any(Option::is_some));
+        Ok(plots)
+    }
+}
+
+impl Plot {
+    fn add(&mut self, stretch: usize, numbers: [Option<f64>; 2]) {
+        for (values, number) in self.values.iter_mut().zip(numbers) {
+            let Some(number) = number else { continue };
+            let extremes = values[stretch].get_or_insert([number; 2]);
+            let (least, greatest) = (extremes[0].min(extremes[1]), extremes[0].max(extremes[1]));
+            if number < least {
+                *extremes = [greatest, number];
+            } else if number > greatest {
+                *extremes = [least, number];
+            }
+        }
+        if let [Some(one), Some(other)] = numbers {
+            self.gaps[stretch] = self.gaps[stretch].max((one - other).abs().min(f64::MAX));
+        }
+    }
+}

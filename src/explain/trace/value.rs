@@ -1,0 +1,135 @@
+//! Compares the values of a trace's fields. A number counts by its value, however it is spelt.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::step::Pair;
+use crate::normalise::exact::Number;
+use crate::normalise::token;
+use crate::project::rules::decimal;
+
+/// Floats differ only in last bits while they are this close, relative to their size or absolutely.
+const RELATIVE: f64 = 1e-9;
+const ABSOLUTE: f64 = 1e-12;
+
+static EXACT_NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\{([^{}:]+):\.[0-9]+\}").expect("a valid pattern"));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Distance {
+    None,
+    /// What two maths libraries, or two groupings of one expression, can come to.
+    LastBits,
+    Material,
+}
+
+pub fn distance(values: Pair) -> Distance {
+    match values {
+        [one, other] if one == other => Distance::None,
+        [Some(one), Some(other)] => {
+            let (one, other) = (unbraced(one), unbraced(other));
+            between_numbers(&one, &other).unwrap_or_else(|| between_texts(&one, &other))
+        }
+        _ => Distance::Material,
+    }
+}
+
+/// How far apart two numbers are, in words. Long integers are fingerprints, between which there is no distance.
+pub fn gap(values: Pair) -> String {
+    let [Some(one), Some(other)] = values.map(|value| value.and_then(number)) else { return String::new() };
+    match values.into_iter().flatten().all(|value| token::is_integer(&unbraced(value))) {
+        true if is_long(one) || is_long(other) => String::new(),
+        true => (one - other).abs().to_string(),
+        false => crate::explain::gap::gap(one, other),
+    }
+}
+
+pub fn number(value: &[u8]) -> Option<f64> {
+    Number::read(&unbraced(value)).map(|number| number.value)
+}
+
+fn unbraced(value: &[u8]) -> Cow<'_, [u8]> {
+    if value.contains(&b'{') { EXACT_NUMBER.replace_all(value, b"$1") } else { value.into() }
+}
+
+/// Whether it is beyond the integers that a double holds exactly.
+fn is_long(value: f64) -> bool {
+    value.abs() >= 2_f64.powi(53)
+}
+
+fn between_numbers(one: &[u8], other: &[u8]) -> Option<Distance> {
+    let (left, right) = (Number::read(one)?.value, Number::read(other)?.value);
+    let integers = [one, other].into_iter().filter(|text| token::is_integer(text)).count();
+    let equal = if integers > 0 && left == right && is_long(left) {
+        let read = |text| decimal(str::from_utf8(text).ok()?);
+        let in_full = format!("{left:.0}");
+        read(one).is_some_and(|one| Some(one) == read(other))
+            || integers == 1 && [one, other].contains(&in_full.as_bytes())
+    } else {
+        left == right || left.is_nan() && right.is_nan()
+    };
+    let apart = (left - right).abs();
+    let near = apart.is_finite() && apart <= ABSOLUTE.max(RELATIVE * left.abs().max(right.abs()));
+    Some(match equal {
+        true => Distance::None,
+        false if near && integers < 2 => Distance::LastBits,
+        false => Distance::Material,
+    })
+}
+
+/// A value such as `(1.0,2.5)` is its numbers, and the text between them.
+fn between_texts(one: &[u8], other: &[u8]) -> Distance {
+    let (mut furthest, mut done) = (Distance::None, (0, 0));
+    for (left, right) in token::numbers(one).zip(token::numbers(other)) {
+        if one[done.0..left.start] != other[done.1..right.start] {
+            return Distance::Material;
+        }
+        done = (left.end, right.end);
+        let (left, right) = (&one[left], &other[right]);
+        if left != right {
+            furthest = furthest.max(between_numbers(left, right).unwrap_or(Distance::Material));
+        }
+    }
+    if one[done.0..] == other[done.1..] { furthest } else { Distance::Material }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_all(expected: Distance, pairs: &[(&str, &str)]) {
+        for (one, other) in pairs {
+            let (left, right) = (Some(one.as_bytes()), Some(other.as_bytes()));
+            assert_eq!([distance([left, right]), distance([right, left])], [expected; 2], "{one} and {other}");
+        }
+    }
+
+    #[test]
+    fn spelling_is_no_difference() {
+        let floats = [("1", "1.0"), ("1e-07", "0.0000001"), ("-0.0", "0"), ("0.1", "0.10000000000000001")];
+        let words = [("NaN", "-nan"), ("Infinity", "inf"), ("{1.50:.0}", "1.5"), ("(1.0,{2e0:.1})", "(1,2)")];
+        let long = [
+            ("9223372036854776000", "9.223372036854776e+18"),
+            ("9223372036854775808", "9.223372036854776e+18"),
+            ("018446744073709551615", "18446744073709551615"),
+        ];
+        assert_all(Distance::None, &[&floats[..], &words, &long].concat());
+    }
+
+    #[test]
+    fn floats_that_are_close_differ_in_last_bits() {
+        let pairs = [("0.30000000000000004", "0.3"), ("1.2e-16", "0"), ("{0.1:.1}", "{0.10000000000000002:.1}")];
+        assert_all(Distance::LastBits, &pairs);
+        assert_all(Distance::LastBits, &[("[1,0.3]", "[1.0,0.30000000000000004]")]);
+        assert_all(Distance::LastBits, &[("9007199254740993", "9007199254740992.0")]);
+    }
+
+    #[test]
+    fn all_else_is_material() {
+        let integers = [("18446744073709551615", "18446744073709551614"), ("1000000000001", "1000000000002")];
+        let others = [("1.0", "1.000001"), ("nan", "1"), ("inf", "-inf"), ("inf", "1e308"), ("up", "Up"), ("", "0")];
+        assert_all(Distance::Material, &[&integers[..], &others, &[("1,2", "1,2,3"), ("1,2", "1;2")]].concat());
+    }
+}

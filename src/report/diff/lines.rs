@@ -1,0 +1,140 @@
+//! An alignment on the terminal: `-` and `+` lines, with carets under what differs.
+
+use std::io::{self, Write};
+
+use owo_colors::{OwoColorize, Style};
+use unicode_width::UnicodeWidthChar;
+
+use crate::explain::align::mark::{Marked, Values};
+use crate::explain::align::{Alignment, Cell, Row};
+use crate::explain::difference::Difference;
+use crate::report::failure;
+use crate::report::screen::{self, BAD, FAINT, WIDTH};
+use crate::text::{counted, grouped, printable};
+
+const CHANGES: u64 = 6;
+/// Later numbers follow from the first that differ, so only those get their exact values.
+const VALUES: usize = 3;
+const EXPECTED: (char, Style) = ('-', Style::new().green());
+const ACTUAL: (char, Style) = ('+', Style::new().red());
+
+/// `2 lines changed, 1 missing`.
+pub fn tally(Alignment { changed, missing, extra, cut_short, .. }: &Alignment) -> String {
+    let kinds = [(*changed, "changed"), (*missing, "missing"), (*extra, "extra")];
+    let kinds = kinds.into_iter().filter(|(count, _)| *count > 0).enumerate();
+    let part =
+        |(at, (count, kind))| format!("{} {kind}", if at == 0 { counted(count, "line") } else { grouped(count) });
+    kinds.map(part).chain(cut_short.then(|| "and more".into())).collect::<Vec<_>>().join(", ")
+}
+
+pub fn values_line(Values { sources, values, gap }: &Values) -> String {
+    let gap = if gap.is_empty() { String::new() } else { format!(", gap {gap}") };
+    format!("{} {}, {} {}{gap}", sources[0], values[0], sources[1], values[1])
+}
+
+pub fn write(out: &mut dyn Write, difference: &Difference, alignment: &Alignment) -> io::Result<()> {
+    screen::wrapped(out, "", "  ", &format!("{}: {}", failure::difference_line(difference), tally(alignment)))?;
+    for ((sign, style), name) in [(EXPECTED, &difference.against), (ACTUAL, &difference.sources[0])] {
+        write!(out, "  {}", format!("{sign} {}", printable(name)).style(style))?;
+    }
+    writeln!(out)?;
+    let last_number = alignment.rows.iter().flat_map(cells).flatten().map(|cell| cell.number).max();
+    let mut page = Page { out, digits: last_number.unwrap_or(0).to_string().len() };
+    let (mut changes, mut room_for_values) = (0, VALUES);
+    for row in &alignment.rows {
+        match row {
+            Row::Skipped { lines } => page.note(&format!("{} alike", counted(*lines, "line")))?,
+            Row::Same { actual, .. } => page.write((' ', Style::new()), actual, false)?,
+            Row::Change { .. } if changes == CHANGES => {
+                page.note("more changes follow; `--html FILE` shows them")?;
+                break;
+            }
+            Row::Change { expected, actual, values } => {
+                changes += 1;
+                page.write_change(expected.as_ref(), actual.as_ref())?;
+                for values in values.iter().take(room_for_values) {
+                    let indent = " ".repeat(page.digits + 7);
+                    let first = format!("{indent}{} ", "exact:".style(FAINT));
+                    screen::wrapped(page.out, &first, &format!("{indent}  "), &values_line(values))?;
+                }
+                room_for_values = room_for_values.saturating_sub(values.len());
+            }
+        }
+    }
+    failure::write_hint(out, difference)
+}
+
+fn cells(row: &Row) -> [Option<&Cell>; 2] {
+    match row {
+        Row::Skipped { .. } => [None, None],
+        Row::Same { expected, actual } => [Some(expected), Some(actual)],
+        Row::Change { expected, actual, .. } => [expected.as_ref(), actual.as_ref()],
+    }
+}
+
+struct Page<'a> {
+    out: &'a mut dyn Write,
+    /// The width of line numbers.
+    digits: usize,
+}
+
+/// As much of a line as fits the screen.
+#[derive(Default)]
+struct Fold {
+    /// Runs of text, each with whether it differs.
+    runs: Vec<(String, bool)>,
+    carets: String,
+}
+
+impl Page<'_> {
+    fn note(&mut self, text: &str) -> io::Result<()> {
+        writeln!(self.out, "{}", format!("    {:>1$} : {text}", "", self.digits).style(FAINT))
+    }
+
+    fn write_change(&mut self, expected: Option<&Cell>, actual: Option<&Cell>) -> io::Result<()> {
+        // One row of carets serves both lines if it would be the same under each.
+        let carets = |cell: Option<&Cell>| match &self.fold(&cell?.text)[..] {
+            [only] => Some(only.carets.trim_end().to_owned()),
+            _ => None,
+        };
+        let shared = carets(expected).is_some() && carets(expected) == carets(actual);
+        expected.map_or(Ok(()), |cell| self.write(EXPECTED, cell, !shared))?;
+        actual.map_or(Ok(()), |cell| self.write(ACTUAL, cell, true))
+    }
+
+    fn write(&mut self, (sign, style): (char, Style), cell: &Cell, with_carets: bool) -> io::Result<()> {
+        let digits = self.digits;
+        for (at, Fold { runs, carets }) in self.fold(&cell.text).into_iter().enumerate() {
+            let number = if at == 0 { cell.number.to_string() } else { String::new() };
+            write!(self.out, "  {} {number:>digits$} | ", sign.style(style))?;
+            for (text, differs) in runs {
+                write!(self.out, "{}", text.style(if differs { style.bold().underline() } else { style }))?;
+            }
+            writeln!(self.out)?;
+            if with_carets && carets.contains('^') {
+                writeln!(self.out, "    {:digits$} | {}", "", carets.trim_end().style(BAD))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn fold(&self, Marked(pieces): &Marked) -> Vec<Fold> {
+        let (mut folds, mut fold) = (Vec::new(), Fold::default());
+        for (at, piece) in pieces.iter().enumerate() {
+            let differs = at % 2 == 1;
+            for character in piece.chars() {
+                let width = character.width().unwrap_or(0);
+                if fold.carets.len() + width > WIDTH - self.digits - 7 {
+                    folds.push(std::mem::take(&mut fold));
+                }
+                match fold.runs.last_mut() {
+                    Some((text, same_kind)) if *same_kind == differs => text.push(character),
+                    _ => fold.runs.push((character.into(), differs)),
+                }
+                fold.carets.extend(std::iter::repeat_n(if differs { '^' } else { ' ' }, width));
+            }
+        }
+        folds.push(fold);
+        folds
+    }
+}

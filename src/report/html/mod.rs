@@ -1,0 +1,138 @@
+//! `--html`: one page that needs no network. All that varies is JSON in it, which its script shows only as text.
+
+mod case;
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::failure::{self, Flags};
+use super::{diff, summary};
+use crate::error::{Error, Exit, Result};
+use crate::output::Spool;
+use crate::run::Report;
+use crate::run::inspect::Inspection;
+use crate::run::outcome::{Header, Outcome, Status, Summary};
+use crate::run::trace::Traces;
+use crate::text::{counted, printable, printable_lines};
+use case::Listed;
+
+/// Once the listed cases take this many bytes, later ones get only their first differing line.
+const BRIEF_FROM: u64 = 4 << 20;
+/// From here on they are only counted, or a browser couldn't open the page.
+const UNLISTED_FROM: u64 = 100 << 20;
+
+const PAGE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("page.css");
+const SCRIPTS: [&str; 4] =
+    [include_str!("element.js"), include_str!("plot.js"), include_str!("case.js"), include_str!("page.js")];
+
+pub struct Html {
+    file: BufWriter<File>,
+    flags: Flags,
+    header: Header,
+    /// The cases that didn't pass, or the only case, as JSON.
+    cases: Spool,
+    unlisted: u64,
+    /// What more is known of a few cases, by id.
+    details: serde_json::Map<String, Value>,
+}
+
+impl Html {
+    pub fn create(path: &Path, flags: Flags) -> Result<Self> {
+        let (header, cases, unlisted, details) = Default::default();
+        Ok(Self { file: super::create(path)?, flags, header, cases, unlisted, details })
+    }
+
+    fn list(&mut self, outcome: &Outcome) -> Result<()> {
+        if self.cases.len() >= UNLISTED_FROM {
+            self.unlisted += 1;
+            return Ok(());
+        }
+        let listed = Listed::new(outcome, &self.header, &self.flags, self.cases.len() >= BRIEF_FROM);
+        Ok(writeln!(self.cases, "{}{}", if self.cases.len() == 0 { "" } else { "," }, embedded(&listed))?)
+    }
+
+    fn write(&mut self, run: &Value) -> Result<()> {
+        // A module's `import` and `export` are for the type checker; on the page they are all one script.
+        let script = SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "));
+        let script: Vec<&str> = script.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
+        let page = PAGE.replacen("/*style*/", STYLE, 1).replacen("/*script*/", &script.join("\n"), 1);
+        let (before, after) = page.split_once("/*data*/").expect("the page has a place for data");
+        write!(self.file, "{before}{{\"run\":{},\"details\":{},\"cases\":[", embedded(run), embedded(&self.details))?;
+        std::mem::take(&mut self.cases).finish()?.copy_to(&mut self.file)?;
+        write!(self.file, "]}}{after}")?;
+        Ok(self.file.flush()?)
+    }
+}
+
+/// JSON with no `<`, so that nothing in it can end the element that holds it.
+fn embedded(data: &impl Serialize) -> String {
+    serde_json::to_string(data).expect("plain data").replace('<', "\\u003c")
+}
+
+impl Report for Html {
+    fn start(&mut self, header: &Header) {
+        self.header = header.clone();
+    }
+
+    fn case(&mut self, outcome: &Outcome) -> Result<()> {
+        match outcome.status {
+            Status::Pass if self.header.selected > 1 => Ok(()),
+            _ => self.list(outcome),
+        }
+    }
+
+    fn wants_plots(&self) -> bool {
+        true
+    }
+
+    fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
+        let alignments: Vec<_> = inspection.alignments.iter().map(|one| one.as_ref().map(case::alignment)).collect();
+        let details = json!({ "facts": diff::facts(outcome, inspection), "alignments": alignments });
+        self.details.insert(printable(&outcome.id), details);
+        Ok(())
+    }
+
+    fn traces(&mut self, outcome: &Outcome, traces: &Traces) -> Result<()> {
+        let details = &mut self.details[&printable(&outcome.id)];
+        details["traces"] = traces.pairs.iter().map(case::trace).collect();
+        details["notes"] = diff::trace::notes(traces).into();
+        Ok(())
+    }
+
+    fn finish(&mut self, summary: &Summary) -> Result<()> {
+        let (verdict, figures) = summary::verdict(summary);
+        let mut notes = summary::notes(summary);
+        notes.extend((self.unlisted > 0).then(|| {
+            format!("{} didn't fit on this page; `--json` lists them all", counted(self.unlisted, "more failure"))
+        }));
+        let faults = summary.faults.iter().map(|fault| format!("After the last case, {}", failure::error_line(fault)));
+        let problems: Vec<String> = faults.chain(summary::orphans_line(summary)).collect();
+        // `diff` doesn't time its engines.
+        let table = if summary.times.is_empty() { Vec::new() } else { summary::table(summary) };
+        self.write(&json!({
+            "exit": summary.exit as u8,
+            "verdict": verdict.trim_end_matches(':'),
+            "figures": figures,
+            "table": table,
+            "notes": notes,
+            "problems": problems,
+        }))
+    }
+
+    fn abort(&mut self, error: &Error) -> Result<()> {
+        let message: Vec<String> = printable_lines(&error.to_string()).collect();
+        self.write(&json!({
+            "exit": Exit::NoVerdict as u8,
+            "verdict": "No verdict",
+            "figures": "parity stopped before it could tell",
+            "table": [],
+            "notes": [],
+            "problems": [message.join("\n")],
+        }))
+    }
+}
