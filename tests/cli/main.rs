@@ -5,6 +5,7 @@ mod support;
 // The gate.
 mod gate;
 mod normalise;
+mod verdict;
 
 // Inspecting a case.
 
