@@ -10,6 +10,8 @@ pub const YAML_VALUES: usize = 5_000_000;
 pub const NESTING: usize = 64;
 /// Bytes in a `rows` table.
 pub const TABLE_BYTES: usize = 256 * MIB;
+/// Values in a `rows` table.
+pub const TABLE_VALUES: usize = 20_000_000;
 /// Cases in a suite.
 pub const CASES: u64 = 20_000_000;
 /// Engines in a project, and files in one `compare`. With `expect` and a golden they fit a bit mask.

@@ -35,7 +35,12 @@ impl Batch {
     }
 
     /// Runs one process for `cases`, which share a command.
-    fn run(&self, cases: &[Case], call: &Call) -> std::result::Result<Vec<Printed>, Box<Fault>> {
+    fn run(
+        &self,
+        cases: &[Case],
+        call: &Call,
+        overflow: &mut Overflow,
+    ) -> std::result::Result<Vec<Printed>, Box<Fault>> {
         let Self(program) = self;
         let tmp = program.tmp_for(cases[0].op(), std::iter::empty())?;
         let tmp = path_of(tmp.as_ref());
@@ -43,11 +48,11 @@ impl Batch {
             cases.iter().map(|case| Ok(program.stdin(*case, tmp)?.unwrap_or_default())).collect::<Result<String>>()?;
         let command = program.surroundings.command(&program.arguments("batch", &program.command, cases[0], tmp)?)?;
         let longest = cases.iter().map(|case| program.timeout(*case)).max().unwrap_or_default();
-        let patience = Patience::Silence(longest * cases.len().min(SILENT_CASES) as u32);
+        let patience =
+            Patience { total: longest * cases.len() as u32, silence: longest * cases.len().min(SILENT_CASES) as u32 };
         let finished = process::run(&command, Some(stdin.as_bytes()), patience, call)?.ended_with(0)?;
 
-        let (mut lines, mut printed, mut overflow) =
-            (finished.stdout.lines(), Vec::with_capacity(cases.len()), Overflow::default());
+        let (mut lines, mut printed) = (finished.stdout.lines(), Vec::with_capacity(cases.len()));
         while let Some(line) = lines.next()? {
             if printed.len() < cases.len() {
                 let mut output = Output::Memory(line.to_vec());
@@ -104,8 +109,17 @@ impl Session for Arc<Batch> {
             group_of.push(group.index());
             group.or_default().push(*case);
         }
-        let mut results: Vec<_> = groups.values().map(|cases| self.run(cases, call).map(Vec::into_iter)).collect();
+        let (mut results, mut overflow, mut ran_away) = (Vec::new(), Overflow::default(), false);
         for group in group_of {
+            if group == results.len() {
+                // Each further process could take as long, so the pool gets its chance to give up.
+                if ran_away || (group > 0 && call.is_stopped()) {
+                    return;
+                }
+                let result = self.run(&groups[group], call, &mut overflow);
+                ran_away = result.as_ref().is_err_and(|fault| fault.kind == FaultKind::Runaway);
+                results.push(result.map(Vec::into_iter));
+            }
             take(
                 results[group]
                     .as_mut()

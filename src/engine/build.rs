@@ -125,9 +125,16 @@ pub fn build_all(
     };
     wait_for(lock.try_lock_shared(), || lock.lock_shared(), notice)?;
     if !due()?.is_empty() {
+        // A lock can't change its kind in one step, so builders take turns, and no other can build in the gap.
         lock.unlock()?;
-        wait_for(lock.try_lock(), || lock.lock(), notice)?;
-        parallel::map(due()?, parallel::cores(), |build| build.run(notice)).into_iter().collect::<Result<()>>()?;
+        let turn = project.state_file("builder.lock")?;
+        wait_for(turn.try_lock(), || turn.lock(), notice)?;
+        let due = due()?;
+        if !due.is_empty() {
+            wait_for(lock.try_lock(), || lock.lock(), notice)?;
+            parallel::map(due, parallel::cores(), |build| build.run(notice)).into_iter().collect::<Result<()>>()?;
+            lock.unlock()?;
+        }
         lock.lock_shared()?;
     }
     Ok(InUse(Some(lock)))
@@ -195,15 +202,17 @@ impl<'a> Build<'a> {
         const TRIES: usize = 3;
         notice(&format!("building {}", self.recipe.name));
         let stamps = || self.recipe.inputs.iter().map(|path| stamp(path)).collect::<Vec<_>>();
-        for _ in 0..TRIES {
+        for tries in 1..=TRIES {
             let (before, key) = (stamps(), self.key()?);
             self.run_steps().map_err(|error| self.recipe.locate(self.span, error))?;
             let untouched = stamps() == before;
-            if key != self.key()? {
+            let settled = key == self.key()?;
+            // A file that the command names, and that changes with every build, is one of its products.
+            if !settled && (tries < TRIES || !untouched) {
                 continue;
             }
             // A source that was touched but reads the same may have been edited and put back.
-            if let Some(key) = key.filter(|_| untouched && self.out.exists()) {
+            if let Some(key) = key.filter(|_| settled && untouched && self.out.exists()) {
                 fs::write(self.key_file(), key).context(|| "can't record the build")?;
             }
             return Ok(());

@@ -18,6 +18,7 @@ pub enum Litter {
     /// Another `parity`, which is told of the signal and given time to clean up after itself.
     Runner(i32),
     Folder(PathBuf),
+    File(PathBuf),
 }
 
 static LITTER: Mutex<Vec<Litter>> = Mutex::new(Vec::new());
@@ -82,6 +83,7 @@ fn clear(litter: &Litter, signal: i32) {
             }
         }
         Litter::Folder(path) => _ = std::fs::remove_dir_all(path),
+        Litter::File(path) => _ = std::fs::remove_file(path),
     }
 }
 

@@ -90,13 +90,22 @@ impl Exec {
         }
 
         let command = self.program.surroundings.command(&arguments)?;
-        let patience = Patience::Total(self.program.timeout(case));
+        let patience = Patience { total: self.program.timeout(case), silence: Duration::MAX };
         let finished = process::run(&command, stdin.as_ref().map(String::as_bytes), patience, call)?
             .ended_with(case.entry.exit)?;
+        let printed = finished.stdout.len();
         let output = match patterns.is_empty() {
             true => finished.stdout,
             false => with_files(&finished.stdout, &patterns, |path| !left_over.contains(&stamp(path)))?,
         };
+        // A pattern that is mistyped would otherwise leave only stdout to compare, and pass.
+        let could_write = |pattern: &&Pattern| pattern.shared || self.program.uses_tmp(case.op());
+        let needs_a_file = case.entry.exit == 0 && !case.entry.allow_empty && !call.trace;
+        if let Some(pattern) = patterns.iter().find(could_write).filter(|_| needs_a_file && output.len() == printed) {
+            let message =
+                format!("wrote no file that matches `{}`; if that is right, set `allow_empty: true`", pattern.glob);
+            return Err(Fault::new(FaultKind::Refusal, message).with_stderr(finished.stderr));
+        }
         Ok(Printed { output, stderr: finished.stderr })
     }
 }

@@ -83,24 +83,26 @@ pub fn describe(status: ExitStatus) -> String {
 
 /// How long a command may run.
 #[derive(Clone, Copy)]
-pub enum Patience {
-    Total(Duration),
-    /// This long without printing anything.
-    Silence(Duration),
-    Endless,
+pub struct Patience {
+    pub total: Duration,
+    /// How long it may go without printing anything.
+    pub silence: Duration,
 }
 
 pub struct Finished {
     pub status: ExitStatus,
     pub stdout: Output,
     pub stderr: Option<Arc<str>>,
+    /// On Linux, opening `/dev/stdout` empties the file, or writes to it at a place of its own.
+    overwritten: bool,
 }
 
 impl Finished {
-    /// Fails unless it ended with `code`.
+    /// Fails unless it ended with `code`, and its output is whole.
     pub fn ended_with(self, code: i32) -> Result<Self, Box<Fault>> {
         if self.status.code() == Some(code) {
-            return Ok(self);
+            let why = "printed to stdout and also opened /dev/stdout, which overwrites it; use one of the two";
+            return if self.overwritten { Err(Fault::new(FaultKind::Refusal, why)) } else { Ok(self) };
         }
         let kind = if self.status.code().is_some() { FaultKind::Refusal } else { FaultKind::Crash };
         let wanted = if code == 0 { String::new() } else { format!(", not {code}") };
@@ -130,6 +132,7 @@ pub fn run(
     let watch = Arc::new(Watch {
         group: process.group,
         patience,
+        started: Instant::now(),
         call: call.clone(),
         stdout,
         stderr,
@@ -144,9 +147,10 @@ pub fn run(
     let from = size - tail.len() as u64;
     watch.stderr.read_exact_at(&mut tail, from)?;
     let (stdout, stderr) = (Output::from_file(watch.stdout.try_clone()?)?, stderr_tail(&tail));
+    let overwritten = ![0, stdout.len()].contains(&(&watch.stdout).stream_position()?);
     match watch.fault.get().cloned().or_else(|| (stdout.len() > limits::OUTPUT_BYTES).then(|| Fault::flood("output"))) {
         Some(fault) => Err(fault.with_stderr(stderr)),
-        None => Ok(Finished { status, stdout, stderr }),
+        None => Ok(Finished { status, stdout, stderr, overwritten }),
     }
 }
 
@@ -154,10 +158,11 @@ pub fn run(
 struct Watch {
     group: i32,
     patience: Patience,
+    started: Instant,
     call: Call,
     stdout: File,
     stderr: File,
-    /// When the clock started, and the size of stdout then.
+    /// When stdout last grew, and its size then.
     progress: Mutex<(Instant, u64)>,
     fault: OnceLock<Box<Fault>>,
 }
@@ -188,17 +193,17 @@ impl Watch {
     fn breach(&self) -> Option<Box<Fault>> {
         let size = |file: &File| file.metadata().map_or(0, |about| about.len());
         let (printed, mut progress) = (size(&self.stdout), self.progress.lock().unwrap());
-        if matches!(self.patience, Patience::Silence(_)) && printed > progress.1 {
+        if printed > progress.1 {
             *progress = (Instant::now(), printed);
         }
-        match self.patience {
-            _ if self.call.is_stopped() => Some(Fault::stopped()),
-            _ if printed > limits::OUTPUT_BYTES => Some(Fault::flood("output")),
-            _ if size(&self.stderr) > limits::OUTPUT_BYTES => Some(Fault::flood("stderr")),
-            Patience::Total(limit) | Patience::Silence(limit) if progress.0.elapsed() > limit => {
-                Some(Fault::timeout(limit))
-            }
-            _ => None,
+        let Patience { total, silence } = self.patience;
+        match () {
+            () if self.call.is_stopped() => Some(Fault::stopped()),
+            () if printed > limits::OUTPUT_BYTES => Some(Fault::flood("output")),
+            () if size(&self.stderr) > limits::OUTPUT_BYTES => Some(Fault::flood("stderr")),
+            () if self.started.elapsed() > total => Some(Fault::timeout(total)),
+            () if progress.0.elapsed() > silence => Some(Fault::timeout(silence)),
+            () => None,
         }
     }
 }

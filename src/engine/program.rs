@@ -78,15 +78,20 @@ impl Program {
         Ok(Some(if template.ends_line() { text } else { text + "\n" }))
     }
 
-    /// A fresh folder, if any of `templates` or the program's own use `{tmp}` for `op`.
+    /// A fresh folder, if any of `others` or the program's own use `{tmp}` for `op`.
     pub fn tmp_for<'a>(
         &'a self,
         op: &str,
-        others: impl Iterator<Item = &'a str>,
+        mut others: impl Iterator<Item = &'a str>,
     ) -> std::io::Result<Option<TempFolder>> {
+        (self.uses_tmp(op) || others.any(|name| name == "tmp")).then(TempFolder::new).transpose()
+    }
+
+    /// Whether the program is told of `{tmp}` for `op`.
+    pub fn uses_tmp(&self, op: &str) -> bool {
         let in_command = self.command.get(op).into_iter().flat_map(Words::names);
         let in_stdin = self.stdin.iter().filter_map(|stdin| stdin.get(op)).flat_map(Template::names);
-        in_command.chain(in_stdin).chain(others).any(|name| name == "tmp").then(TempFolder::new).transpose()
+        in_command.chain(in_stdin).any(|name| name == "tmp")
     }
 
     pub fn locate(&self, span: Span, case: Case, error: Error) -> Error {

@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use duct::Expression;
 use foldhash::HashMap;
@@ -21,6 +22,8 @@ use crate::project::config::EngineConfig;
 use crate::project::value::Value;
 
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+/// A build may be slow, but one that prints nothing for this long is waiting for something that won't come.
+const STEP_SILENCE: Duration = Duration::from_secs(3600);
 const PYTHON_CACHE: &str = "pycache";
 
 #[derive(Clone)]
@@ -137,8 +140,9 @@ impl Surroundings {
         let command = self.command(arguments)?.stderr_to_stdout();
         let failed =
             |how: &str, printed: &str| Error::new(format!("{what} failed: `{}` {how}\n{printed}", arguments[0]));
-        let finished = process::run(&command, None, Patience::Endless, &Call::default())
-            .map_err(|fault| failed(&fault.message, ""))?;
+        let finished =
+            process::run(&command, None, Patience { total: Duration::MAX, silence: STEP_SILENCE }, &Call::default())
+                .map_err(|fault| failed(&fault.message, ""))?;
         let printed = head(&finished.stdout)?;
         if finished.status.success() { Ok(printed) } else { Err(failed(&process::describe(finished.status), &printed)) }
     }

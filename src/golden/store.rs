@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use super::Golden;
 use super::format::{self, Writer};
 use crate::engine::build::{stamp, wait_for};
+use crate::engine::cleanup::{self, Litter};
 use crate::error::{Context, Result};
 use crate::output::Output;
 use crate::project::{Project, glob};
@@ -78,14 +79,14 @@ impl<'a> Pen<'a> {
         let draft = folder.join(".bless.tmp");
         let written = fs::create_dir_all(folder).and_then(|()| {
             _ = fs::remove_file(&draft);
-            let mut writer = Writer::new(BufWriter::with_capacity(128 << 10, File::create_new(&draft)?))?;
+            let (file, _listed) = cleanup::listed(|| Ok((File::create_new(&draft)?, Litter::File(draft.clone()))))?;
+            let mut writer = Writer::new(BufWriter::with_capacity(128 << 10, file))?;
             fill(&mut writer)?;
             writer.into_inner().into_inner()?.sync_all()?;
             fs::rename(&draft, &path)
         });
-        written
-            .inspect_err(|_| _ = fs::remove_file(&draft))
-            .context(|| format!("can't write {}", name(self.project, suite)))
+        cleanup::hold_if_ending();
+        written.context(|| format!("can't write {}", name(self.project, suite)))
     }
 
     pub fn delete(&self, suite: &str) -> Result<()> {

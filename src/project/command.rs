@@ -31,7 +31,10 @@ impl TryFrom<Value> for Command {
 fn split(line: &str) -> std::result::Result<Vec<String>, String> {
     let words = shlex::split(line).ok_or("the command has a quote that is never closed")?;
     // `a && b` would run only `a`, and seem to work.
-    let is_operator = |word: &str| matches!(word, "&&" | "||" | "|" | ">" | ">>" | "<" | "2>&1");
+    let is_operator = |word: &str| {
+        matches!(word, "&&" | "||" | "|" | "&" | ";" | ">" | ">>" | "<")
+            || ["2>", "&>", ">&", ">/", ">{"].iter().any(|redirection| word.starts_with(redirection))
+    };
     match words.iter().find(|word| is_operator(word) && line.split_whitespace().any(|bare| bare == *word)) {
         Some(operator) => Err(format!("no shell runs this command, so `{operator}` won't work; use `sh -c '...'`")),
         None => Ok(words),

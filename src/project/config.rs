@@ -1,5 +1,6 @@
 //! What `parity.yaml` may say. The doc comments here are also the JSON Schema's descriptions.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use indexmap::IndexMap;
@@ -117,7 +118,16 @@ impl Config {
         if self.engines.is_empty() || self.engines.len() > limits::ENGINES {
             return Err(document.error_at(0, format!("`engines` must name 1 to {} engines", limits::ENGINES)));
         }
-        self.engines.iter().try_for_each(|(name, engine)| check_engine(name, engine, document))
+        // Their builds would share one folder, at least on macOS, and both would run the same program.
+        let mut by_folded_name = HashMap::new();
+        for (name, engine) in &self.engines {
+            if let Some(other) = by_folded_name.insert(name.to_lowercase(), name) {
+                let message = format!("the engines `{other}` and `{name}` differ only by letter case");
+                return Err(document.error(engine.span, message).help("rename one of them"));
+            }
+            check_engine(name, engine, document)?;
+        }
+        Ok(())
     }
 }
 
@@ -133,6 +143,9 @@ fn check_engine(name: &str, engine: &At<EngineConfig>, document: &Document) -> R
     let (exec, batch) = (engine.exec.is_some(), engine.batch.is_some());
     if [engine.linked.is_some(), engine.serve.is_some(), exec, batch].iter().filter(|&&has| has).count() != 1 {
         return refuse(engine.span, "needs exactly one of `linked`, `serve`, `exec` and `batch`");
+    }
+    if let Some((key, value)) = engine.env.iter().find(|(key, _)| key.is_empty() || key.contains(['=', '\0'])) {
+        return refuse(value.span, &format!("has `{key}` in `env`, which is no variable's name"));
     }
     match &engine.value {
         EngineConfig { stdin: Some(stdin), .. } if !exec && !batch => {

@@ -68,7 +68,12 @@ impl Document {
 
     /// An error that marks the line from byte `start` on.
     pub fn error_at(&self, start: usize, message: impl Display) -> Error {
-        self.error(Span { line: 0, start: start as u32, len: u32::MAX }, message)
+        self.locate_at(start, Error::new(message))
+    }
+
+    /// Gives `error` an excerpt that marks the line from byte `start` on.
+    pub fn locate_at(&self, start: usize, error: Error) -> Error {
+        self.locate(Span { line: 0, start: start as u32, len: u32::MAX }, error)
     }
 
     /// Gives `error` an excerpt of this document.

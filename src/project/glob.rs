@@ -13,6 +13,9 @@ const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 /// The files that `pattern` names from `folder`, sorted. A folder stands for every file in it.
 /// As in a shell, wildcards pass over names that start with a dot, unless the pattern has one.
 pub fn files(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+    if pattern.is_empty() {
+        return Ok(Vec::new());
+    }
     let whole = folder.join(pattern).clean();
     let (base, rest) = match pattern.find(WILDCARDS) {
         Some(_) if whole.exists() => (whole, "**"),
@@ -23,7 +26,7 @@ pub fn files(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
         }
     };
     if !base.is_dir() {
-        return Ok(Vec::from_iter((rest == "**" && base.exists()).then_some(base)));
+        return Ok(Vec::from_iter((rest == "**" && base.is_file()).then_some(base)));
     }
     let matcher = GlobBuilder::new(rest).literal_separator(true).build().context(|| "bad pattern")?.compile_matcher();
     let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };

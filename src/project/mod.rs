@@ -5,6 +5,7 @@ pub mod config;
 pub mod document;
 pub mod glob;
 pub mod rules;
+mod slips;
 pub mod template;
 pub mod value;
 pub mod yaml;

@@ -6,18 +6,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use compact_str::CompactString;
-use regex::Regex;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::{Error as YamlError, Location, NonFiniteFloatPolicy, Options, Spanned};
+use serde_saphyr::{Location, NonFiniteFloatPolicy, Options, Spanned};
 
 use super::document::{At, Document, Span};
+use super::slips::explain;
 use super::value::{Fields, Value};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits;
-use crate::text::{grouped, mebibytes};
 
 thread_local! {
     /// The text being parsed. Serde hands over numbers already converted, and offers no other way back to it.
@@ -36,6 +34,7 @@ fn options() -> Options {
     let mut options = Options::default();
     options.strict_booleans = true;
     options.null_as_string = true;
+    options.reject_unsupported_tags = true;
     options.with_snippet = false;
     options.non_finite_float_policy = NonFiniteFloatPolicy::PassThrough;
     options.alias_limits.max_total_replayed_events = limits::YAML_VALUES;
@@ -52,56 +51,7 @@ fn options() -> Options {
     options
 }
 
-fn explain(error: &YamlError, document: &Document) -> Error {
-    let too_many = || {
-        let limit = grouped(limits::YAML_VALUES as u64);
-        Error::new(format!("the file, with its aliases expanded, is past the limit of {limit} values"))
-    };
-    let cause = error.original_error();
-    let explained = match cause {
-        YamlError::SerdeUnknownField { field, expected, .. } => {
-            Error::new(format!("unknown key `{field}`")).nearest(field, expected.iter().copied())
-        }
-        YamlError::SerdeMissingField { field, .. } => Error::new(format!("the key `{field}` is missing")),
-        YamlError::DuplicateMappingKey { key, .. } => {
-            Error::new(format!("the key `{}` is repeated", key.as_deref().unwrap_or("")))
-        }
-        YamlError::MultipleDocuments { .. } => Error::new("the file holds more than one YAML document"),
-        YamlError::AliasReplayLimitExceeded { .. } => too_many(),
-        YamlError::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
-            Error::new(format!("the nesting is deeper than the limit of {}", limits::NESTING))
-        }
-        YamlError::Budget {
-            breach: BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. },
-            ..
-        } => {
-            let limit = mebibytes(limits::YAML_BYTES as u64);
-            Error::new(format!("the file, with its aliases expanded, is past the limit of {limit}"))
-        }
-        YamlError::Budget { .. } => too_many(),
-        _ => {
-            use serde_saphyr::MessageFormatter;
-            Error::new(serde_saphyr::UserMessageFormatter.format_message(cause))
-        }
-    };
-    let span = cause.location().or(error.location()).map(|at| span_of(at, &document.text)).unwrap_or_default();
-    let line = document.text.lines().nth((span.line as usize).saturating_sub(1)).unwrap_or("");
-    let structural = !matches!(cause, YamlError::Budget { .. } | YamlError::DuplicateMappingKey { .. });
-    document.locate(span, structural.then(|| slip_in(line)).flatten().unwrap_or(explained))
-}
-
-/// A common slip on the line that failed, which says more than the parser's own complaint.
-fn slip_in(line: &str) -> Option<Error> {
-    if line[..line.len() - line.trim_start().len()].contains('\t') {
-        return Some(Error::new("YAML can't be indented with a tab").help("indent with spaces"));
-    }
-    let unquoted = Regex::new(r#"^[^"']*?(?:: +|- +|\[ *|, *)(\{\w+\})"#).expect("a valid pattern");
-    let placeholder = &unquoted.captures(line)?[1];
-    let error = Error::new(format!("YAML reads an unquoted `{placeholder}` as a map"));
-    Some(error.help(format!("put the value in quotes: \"{placeholder}\"")))
-}
-
-fn span_of(location: Location, text: &str) -> Span {
+pub(super) fn span_of(location: Location, text: &str) -> Span {
     let span = location.span();
     // The scanner's own errors come with a position in characters only.
     let start = span
@@ -141,12 +91,33 @@ pub enum Node<List, Map> {
 impl<'de, List: Deserialize<'de>, Map: Deserialize<'de>> Deserialize<'de> for Node<List, Map> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let Spanned { value: Converted(node), defined, .. } = Spanned::deserialize(deserializer)?;
-        Ok(node.unwrap_or_else(|| {
-            let Span { start, len, .. } = span_of(defined, "");
-            let written = start as usize..(start + len) as usize;
-            Self::Scalar(SOURCE.with_borrow(|source| Value::from_yaml(source.get(written).unwrap_or(""))))
-        }))
+        let as_written = || SOURCE.with_borrow(|source| scalar_at(source, span_of(defined, ""))).map(Self::Scalar);
+        node.map_or_else(as_written, Ok).map_err(de::Error::custom)
     }
+}
+
+/// The scalar that is written at `span`. YAML reads some slips as a key whose value is null, and those are refused.
+fn scalar_at(source: &str, span: Span) -> std::result::Result<Value, &'static str> {
+    let (before, from) = source.split_at_checked(span.start as usize).unwrap_or_default();
+    let written = from.get(..span.len as usize).unwrap_or("");
+    if written.is_empty() {
+        if from.starts_with([',', '}']) && !before.trim_end().ends_with(':') {
+            return Err(
+                "the key before this has no value; put a space after its `:`, or quote text that holds a comma",
+            );
+        }
+        let after_colon = from.trim_start_matches([':', ' ']);
+        if after_colon.strip_prefix('#').is_some_and(|comment| comment.starts_with(char::is_alphanumeric)) {
+            return Err("`#` starts a comment, so this key has no value; put the value in quotes");
+        }
+    }
+    // A tag, as in `!!int "5"`, lets a quoted scalar be converted.
+    Ok(Value::from_yaml(written.trim_matches(['"', '\''])))
+}
+
+/// For an optional key that would seem to be absent if its value were `null` or nothing.
+pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(value: D) -> std::result::Result<Option<T>, D::Error> {
+    T::deserialize(value).map(Some)
 }
 
 /// A node, or `None` for a scalar whose text the library has converted away.

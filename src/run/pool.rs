@@ -206,7 +206,9 @@ impl Member {
             let last = answers.len() - 1;
             let breakdown = answers[last].as_ref().err().filter(|fault| fault.kind != FaultKind::Refusal);
             let answered = breakdown.is_none() || answers[done..].iter().any(Answer::is_ok);
-            let breakdown = breakdown.filter(|_| !call.is_stopped() && !expects_fault(cases[last]));
+            // An engine that can't start won't for the next case either, foreseen or not.
+            let is_foreseen = |fault: &Fault| fault.kind != FaultKind::Unavailable && expects_fault(cases[last]);
+            let breakdown = breakdown.filter(|fault| !call.is_stopped() && !is_foreseen(fault));
             self.health.lock().unwrap().note(next.suite, answered, breakdown.map(|fault| &**fault));
         }
         self.idle.lock().unwrap().push(session);

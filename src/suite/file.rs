@@ -11,7 +11,7 @@ use crate::project::document::At;
 use crate::project::rules::Compare;
 use crate::project::template::Template;
 use crate::project::value::Value;
-use crate::project::yaml::{Node, Pairs, Texts, schema};
+use crate::project::yaml::{Node, Pairs, Texts, present, schema};
 
 /// Cases that every engine must answer alike.
 #[derive(Deserialize, JsonSchema)]
@@ -63,14 +63,19 @@ pub struct CaseFile {
     #[serde(default)]
     pub input: Pairs<Value>,
     /// The whole output, as one more source.
+    #[serde(default, deserialize_with = "present")]
     pub expect: Option<Texts>,
     /// A file that holds the whole output, relative to this one.
+    #[serde(default, deserialize_with = "present")]
     pub expect_file: Option<Template>,
     /// A case for every combination of these lists and ranges.
+    #[serde(default, deserialize_with = "present")]
     pub matrix: Option<Pairs<At<Dimension>>>,
     /// A case a row of a .csv, .tsv, .jsonl or .json file, numbered by `{row}`.
+    #[serde(default, deserialize_with = "present")]
     pub rows: Option<Box<At<Rows>>>,
     /// A case a file that this glob matches, with the inputs `path` and `stem`.
+    #[serde(default, deserialize_with = "present")]
     pub files: Option<At<Texts>>,
     /// What the engines are asked to do.
     pub op: Option<String>,

@@ -62,7 +62,8 @@ extern "C" fn on_exit() {
 }
 
 fn fail(how: &str) {
-    if RUNS.load(Ordering::SeqCst) == 0 {
+    // An engine that timed out is left running, and may get here after its run is over.
+    if RUNS.load(Ordering::SeqCst) == 0 && CURRENT.get().is_none() {
         return;
     }
     // SAFETY: `call` clears the pointers before their strings go away.

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{is_comment, repeated};
+use super::{Budget, check_names, is_comment};
 use crate::error::{Context, Error, Result};
 use crate::project::document::Document;
 use crate::project::value::{Fields, Value};
@@ -18,13 +18,14 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
     let mut columns: Option<Vec<CompactString>> =
         table.columns.as_ref().map(|names| names.iter().map(Into::into).collect());
     let (mut rows, mut record, mut header_at) = (Vec::new(), StringRecord::new(), 0);
+    let (budget, mut padded_header) = (Budget::default(), Vec::new());
     loop {
         // The csv crate's own comments have a mark of one byte only, so they are passed over here.
         let after = reader.position().byte() as usize;
         let start = text.len() - text[after..].trim_start_matches(['\r', '\n']).len();
         if is_comment(&text[start..], table) {
             let mut next = csv::Position::new();
-            next.set_byte(text[start..].find('\n').map_or(text.len(), |at| start + at + 1) as u64);
+            next.set_byte(text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at + 1) as u64);
             reader.seek(next).context(|| &document.name)?;
             continue;
         }
@@ -32,26 +33,55 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
             return Ok(rows);
         }
         let line = &text[start..reader.position().byte() as usize];
-        let here = |error| {
-            document.locate(crate::project::document::Span { line: 0, start: start as u32, len: u32::MAX }, error)
-        };
-        check_quotes(line, delimiter).map_err(here)?;
-        if record.iter().all(|cell| cell.trim().is_empty()) {
+        let here = |error| document.locate_at(start, error);
+        budget.spend(record.len()).and_then(|()| check_quotes(line, delimiter)).map_err(here)?;
+        // In a table of one column, quotes are the only way to write a row of empty text.
+        let is_quoted_row = line.starts_with('"') && columns.as_ref().is_some_and(|columns| columns.len() == 1);
+        if record.iter().all(|cell| cell.trim().is_empty()) && !is_quoted_row {
             continue;
         }
         match &columns {
-            None => (columns, header_at) = (Some(header(&record, table).map_err(here)?), start),
-            Some(columns) if columns.len() == 1 && record.len() > 1 && rows.is_empty() && table.columns.is_none() => {
-                let message =
-                    format!("this line has 1 cell but the next has {}, so it looks like a title", record.len());
+            None => {
+                (columns, header_at) = (Some(header(&record, table).map_err(here)?), start);
+                padded_header = record.iter().map(is_padded).collect();
+            }
+            Some(columns) if columns.len() < record.len() && rows.is_empty() && table.columns.is_none() => {
+                let (own, next) = (counted(columns.len() as u64, "cell"), record.len());
+                let message = format!("this line has {own} but the next has {next}, so it looks like a title");
                 return Err(document.error_at(header_at, message).help(TITLE_HELP));
             }
-            Some(columns) => rows.push(row(&record, columns).map_err(here)?),
+            Some(columns) => {
+                rows.push(row(&record, columns).map_err(here)?);
+                check_padding(&record, line, columns, &padded_header, table).map_err(here)?;
+            }
         }
     }
 }
 
 const TITLE_HELP: &str = "the header must come first: delete the title, or start it with a `comment` mark";
+
+/// Spaces around a number, or under a name that has them too, are likelier to be layout than part of the value.
+fn check_padding(
+    record: &StringRecord,
+    line: &str,
+    columns: &[CompactString],
+    padded_header: &[bool],
+    table: &Table,
+) -> Result<()> {
+    for (at, (name, cell)) in columns.iter().zip(record).enumerate().filter(|(_, (_, cell))| is_padded(cell)) {
+        let is_layout = padded_header.get(at) == Some(&true) || !matches!(Value::bare(cell.trim()), Value::Text(_));
+        let is_kept = || table.strings.iter().any(|text| text == name) || line.contains(&format!("\"{cell}\""));
+        if is_layout && !name.is_empty() && !is_kept() {
+            return Err(Error::new(format!("the value of `{name}` has spaces around it, which engines would get"))
+                .help("delete them; or, to keep them, quote the cell or name its column in `strings`"));
+        }
+    }
+    Ok(())
+}
+
+fn is_padded(cell: &str) -> bool {
+    cell.trim().len() < cell.len()
+}
 
 /// The csv crate reads past an unclosed quote to the end of the file, and drops stray quotes.
 fn check_quotes(line: &str, delimiter: u8) -> Result<()> {
@@ -91,9 +121,7 @@ fn header(record: &StringRecord, table: &Table) -> Result<Vec<CompactString>> {
             table.file
         )));
     }
-    if let Some(name) = repeated(named()) {
-        return Err(Error::new(format!("the column `{name}` is repeated")));
-    }
+    check_names(named())?;
     if named().all(|name| matches!(Value::bare(name), Value::Number(_))) {
         return Err(
             Error::new("the first row holds numbers, so it is no header").help("name the columns with `columns`")

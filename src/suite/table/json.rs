@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{is_comment, repeated};
+use super::{Budget, is_comment, repeated};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::project::document::Document;
@@ -13,16 +13,20 @@ use crate::suite::file::Table;
 
 pub fn read_lines(document: &Document, table: &Table) -> Result<Vec<Fields>> {
     let lines = document.text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line, table));
-    lines.map(|line| Reader(document).row(Reader(document).parse(line)?, table)).collect()
+    let reader = Reader(document, &Budget::default());
+    lines.map(|line| reader.row(reader.parse(line)?, table)).collect()
 }
 
 pub fn read_whole(document: &Document, table: &Table) -> Result<Vec<Fields>> {
-    let reader = Reader(document);
+    let reader = Reader(document, &Budget::default());
     let mut rows: &RawValue = reader.parse(&document.text)?;
     let mut path = table.at.as_deref();
     while let Some(wanted) = path {
         let keys =
             if rows.get().starts_with('{') { reader.parse::<Pairs<&RawValue>>(rows.get())?.0 } else { Vec::new() };
+        if let Some(key) = repeated(keys.iter().map(|(key, _)| key.as_str())) {
+            return Err(reader.error(rows.get(), format!("the key `{key}` is repeated")));
+        }
         let find = |name: &str| keys.iter().find(|(key, _)| key == name).map(|(_, value)| *value);
         let nested = || wanted.split_once('.').and_then(|(first, rest)| Some((find(first)?, Some(rest))));
         (rows, path) = find(wanted).map(|value| (value, None)).or_else(nested).ok_or_else(|| {
@@ -39,11 +43,15 @@ pub fn read_whole(document: &Document, table: &Table) -> Result<Vec<Fields>> {
 
 /// Every `part` that it is given is a slice of the document, which is how errors find their line.
 #[derive(Clone, Copy)]
-struct Reader<'a>(&'a Document);
+struct Reader<'a>(&'a Document, &'a Budget);
 
 impl<'a> Reader<'a> {
     fn error(self, part: &str, message: impl std::fmt::Display) -> Error {
-        self.0.error_at(part.as_ptr().addr() - self.0.text.as_ptr().addr(), message)
+        self.locate(part, Error::new(message))
+    }
+
+    fn locate(self, part: &str, error: Error) -> Error {
+        self.0.locate_at(part.as_ptr().addr() - self.0.text.as_ptr().addr(), error)
     }
 
     fn parse<T: Deserialize<'a>>(self, part: &'a str) -> Result<T> {
@@ -77,6 +85,7 @@ impl<'a> Reader<'a> {
         if depth > limits::NESTING {
             return Err(self.error(text, format!("the nesting is deeper than the limit of {}", limits::NESTING)));
         }
+        self.1.spend(1).map_err(|error| self.locate(text, error))?;
         Ok(match text.as_bytes()[0] {
             b'"' => Value::Text(self.parse(text)?),
             b'[' => {

@@ -3,12 +3,15 @@
 mod delimited;
 mod json;
 
+use std::cell::Cell;
 use std::path::Path;
 
 use super::file::Table;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::project::document::Document;
 use crate::project::value::{Fields, Value};
+use crate::text::grouped;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -22,6 +25,7 @@ impl Format {
         let ending = Path::new(&table.file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let format = match (ending.as_str(), table.delimiter) {
             ("json" | "jsonl", Some(_)) => return Err(Error::new("a JSON table has no `delimiter`")),
+            (_, Some('"' | '\r' | '\n')) => return Err(Error::new("`delimiter` can't be a quote or a line end")),
             (_, Some(delimiter)) if delimiter.is_ascii() => Self::Delimited(delimiter as u8),
             (_, Some(_)) => return Err(Error::new("`delimiter` must be one ASCII character")),
             ("csv", _) => Self::Delimited(b','),
@@ -39,7 +43,11 @@ impl Format {
         if table.comment.as_deref() == Some("") {
             return Err(Error::new("`comment` is empty"));
         }
-        Ok(format)
+        match &table.columns {
+            Some(columns) if columns.iter().all(String::is_empty) => Err(Error::new("`columns` names no column")),
+            Some(columns) => check_names(columns.iter().map(String::as_str)).map(|()| format),
+            None => Ok(format),
+        }
     }
 }
 
@@ -65,8 +73,29 @@ pub fn read(document: &Document, table: &Table, format: Format) -> Result<Vec<Fi
     Ok(rows)
 }
 
+/// Counts a table's values as they are read, since each takes many times its bytes in memory.
+#[derive(Default)]
+struct Budget(Cell<usize>);
+
+impl Budget {
+    fn spend(&self, values: usize) -> Result<()> {
+        self.0.update(|spent| spent + values);
+        if self.0.get() > limits::TABLE_VALUES {
+            let limit = grouped(limits::TABLE_VALUES as u64);
+            return Err(Error::new(format!("the table is past the limit of {limit} values")).help("split it"));
+        }
+        Ok(())
+    }
+}
+
 fn is_comment(line: &str, table: &Table) -> bool {
     table.comment.as_ref().is_some_and(|mark| line.starts_with(mark))
+}
+
+/// A column with no name is passed over.
+fn check_names<'a>(names: impl Iterator<Item = &'a str>) -> Result<()> {
+    let repeated = repeated(names.filter(|name| !name.is_empty()));
+    repeated.map_or(Ok(()), |name| Err(Error::new(format!("the column `{name}` is repeated"))))
 }
 
 /// The first name that stands in `names` twice.
