@@ -17,6 +17,7 @@ mod init;
 mod new;
 
 // Accidents.
+mod accidents;
 
 // CI and the local loop.
 mod ci_reports;

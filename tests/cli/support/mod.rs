@@ -13,12 +13,17 @@ pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 pub const PARITY: &str = env!("CARGO_BIN_EXE_parity");
 
 /// The `parity` that links the example Rust engine.
-pub static EXAMPLE_PARITY: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static EXAMPLE_PARITY: LazyLock<PathBuf> = LazyLock::new(|| built("--bin=example-engines", "example-engines"));
+
+/// The compiled library, for a test that links an engine of its own.
+pub static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| built("--lib", "libparity_runner.rlib"));
+
+fn built(target: &str, file: &str) -> PathBuf {
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "--quiet", "--workspace", "--bin", "example-engines"]).current_dir(REPOSITORY);
+    build.args(["build", "--quiet", "--workspace", target]).current_dir(REPOSITORY);
     assert!(without_cargo_settings(&mut build).status().unwrap().success());
-    Path::new(PARITY).with_file_name("example-engines")
-});
+    Path::new(PARITY).with_file_name(file)
+}
 
 /// The `parity` of `examples/geohash`, once that project's libraries are installed.
 static GEOHASH_PARITY: LazyLock<PathBuf> = LazyLock::new(|| {

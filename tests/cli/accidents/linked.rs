@@ -1,0 +1,104 @@
+//! A linked engine shares the runner's process, so its accidents could end the run as a success.
+
+use std::process::Command;
+
+use super::{all_end, count, send, start, wait_until};
+use crate::support::{LIBRARY, Project, Ran};
+
+const CONFIG: &str = "engines:\n  rust: { linked: cargo run --quiet --offline --, timeout: 2s }\n";
+
+/// A crate with the engine of `tests/fixtures/linked`.
+fn project() -> Project {
+    let project = Project::new(CONFIG, "");
+    project
+        .write("Cargo.toml", "[package]\nname = 'engine'\nedition = '2024'\n[profile.dev]\ndebug = false\n[workspace]");
+    have(project.copy("tests/fixtures/linked", "src"), "none");
+    project
+}
+
+/// Makes the middle one of three cases have `accident`.
+fn have(project: &Project, accident: &str) {
+    let case =
+        |name, accident| format!("- {{ name: {name}, input: {{ accident: {accident} }}, expect: first edition }}\n");
+    let cases = [case("before", "none"), case("bad", accident), case("after", "none")];
+    project.write("suites/s.yaml", format!("cases:\n{}", cases.concat()));
+}
+
+/// The installed `parity`, which hands the call over. The crate gets the library that is already compiled.
+fn handed_over(project: &Project, arguments: &str) -> Command {
+    let (library, dependencies) = (LIBRARY.display(), LIBRARY.with_file_name("deps"));
+    let flags = format!("--extern=parity_runner={library}\x1f-Ldependency={}", dependencies.display());
+    let mut command = project.command(arguments);
+    command.env("CARGO_ENCODED_RUSTFLAGS", flags).env("CARGO_TARGET_DIR", project.path("target"));
+    command
+}
+
+#[test]
+fn no_accident_of_a_linked_engine_passes() {
+    let project = project();
+    let through_parity = || Ran::of(&mut handed_over(&project, "run"));
+    let directly =
+        || Ran::of(Command::new(project.path("target/debug/engine")).arg("run").current_dir(project.path("")));
+    through_parity().exits(0).says("3 cases");
+    directly().exits(0).says("3 cases");
+    let accidents = [
+        ("panic", "out of bounds"),
+        ("error", "reported an error: bad board"),
+        ("hang", "timed out after 2s"),
+        ("overflow", "overflowed its stack"),
+        ("exit", "called exit"),
+    ];
+    for (accident, message) in accidents {
+        have(&project, accident);
+        for ran in [through_parity(), directly()] {
+            ran.exits(1).says(message).says("s/bad").never_says("s/after").never_says("Parity holds");
+        }
+    }
+    have(&project, "exit-in-thread");
+    through_parity().exits(1).says("called exit");
+    directly().exits(1).says("called exit");
+    have(&project, "vanish");
+    through_parity().exits(1).says("exited with code 0 before the run was over");
+    for accident in ["exit", "vanish", "panic"] {
+        have(&project, accident);
+        Ran::of(&mut handed_over(&project, "bless")).exits(1);
+        assert!(!project.path("golden").exists());
+    }
+
+    // With an `env` of its own, the engine is served by another process.
+    project.edit("parity.yaml", "timeout: 2s", "timeout: 2s, env: { MODE: test }");
+    for accident in ["panic", "overflow", "exit", "vanish"] {
+        have(&project, accident);
+        Ran::of(&mut handed_over(&project, "run --json report.json")).exits(1);
+        let statuses = [0, 1, 2].map(|case| project.json("report.json")["cases"][case]["status"].clone());
+        assert_eq!(statuses, ["pass", "error", "pass"], "{accident}");
+    }
+}
+
+#[test]
+fn the_edited_source_runs_and_a_failed_build_gives_no_verdict() {
+    let project = project();
+    let run = || Ran::of(&mut handed_over(&project, "run --json report.json"));
+    run().exits(0);
+    project.edit("src/main.rs", "first edition", "later edition");
+    run().exits(1).says("later edition");
+    project.edit("src/main.rs", r#""later edition""#, "missing");
+    run().exits(2).says("could not compile").says("its command never started parity");
+    assert_eq!(project.json("report.json")["exit"], 2);
+
+    project.edit("src/main.rs", "missing", r#""first edition""#).edit("parity.yaml", "rust:", "other:");
+    run().exits(2).says("this program links no engine `other`");
+    project.write("parity.yaml", CONFIG).edit("parity.yaml", "2s", "10m");
+    have(&project, "hang");
+    let mut runner = start(&mut handed_over(&project, "run"));
+    wait_until(|| count(&project, "pids") == 1);
+    send(runner.id() as i32, libc::SIGTERM);
+    assert!(!runner.wait().unwrap().success());
+    all_end(&project);
+}
+
+#[test]
+fn a_linked_command_that_is_no_parity_gives_no_verdict() {
+    let project = Project::new("engines: { rust: { linked: 'true' } }", "cases: [{ name: c, expect: x }]");
+    project.run("").exits(2).says("its command never started parity");
+}

@@ -1,0 +1,118 @@
+//! `exec` and `batch` engines that lose, garble or never finish their output.
+
+use super::{ONE_CASE, all_end, capped, count, numbered};
+use crate::support::{Project, Ran};
+
+/// `cat` as the filter `a`, and `script` as `b`.
+fn filters(script: &str, suite: &str) -> Project {
+    let config = "engines:\n  a: { batch: cat, stdin: '{n}' }\n  b: { batch: sh b.sh, stdin: '{n}' }\n";
+    let project = Project::new(config, suite);
+    project.write("b.sh", format!("echo $$ >> pids\n{script}"));
+    project
+}
+
+#[test]
+fn a_filter_that_miscounts_or_fails_loses_all_its_cases() {
+    for (script, message) in [
+        ("cat; echo", "printed 4 lines for 3 cases"),
+        ("sed 3d", "printed 2 lines for 3 cases"),
+        ("cat; exit 1", "exited with code 1"),
+    ] {
+        let project = filters(script, &numbered(3));
+        project.run("").exits(1).fails_on(&["s/1 error b", "s/2 error b", "s/3 error b"]).says(message);
+    }
+}
+
+#[test]
+fn a_newline_in_a_filters_input_gives_no_verdict() {
+    let project = filters("cat", r#"cases: [{ name: c, input: { n: "1\n2" } }]"#);
+    project.run("").exits(2).says("the input holds a newline");
+}
+
+#[test]
+fn a_filter_that_trickles_for_ever_is_stopped() {
+    let project = filters("while :; do echo 1; sleep 0.05; done", &(numbered(3) + "timeout: 500ms"));
+    project.run("").exits(1).says("timed out after 1s 500ms");
+    all_end(&project);
+}
+
+#[test]
+fn a_program_that_hangs_on_every_case_is_given_up() {
+    for kind in ["exec: 'sh b.sh {n}'", "batch: 'sh b.sh {n}', stdin: x"] {
+        let project = filters("sleep 600", &numbered(1000));
+        project.edit("parity.yaml", "batch: sh b.sh, stdin: '{n}'", &format!("{kind}, timeout: 200ms"));
+        project.run("--jobs 2").exits(1).says("was given up after 3 failures in a row");
+        assert!(count(&project, "pids") <= 4);
+    }
+}
+
+#[test]
+fn nothing_is_lost_when_node_exits_with_output_pending() {
+    let config = "engines: { a: { exec: node a.js }, b: { batch: node a.js, stdin: x } }";
+    let project = Project::new(config, ONE_CASE);
+    project.write("a.js", "console.log('x'.repeat(2_000_000)); process.exit(0);");
+    for engine in ["a", "b"] {
+        assert_eq!(project.parity(&format!("show s/c --raw --engine {engine}")).exits(0).stdout.len(), 2_000_001);
+    }
+}
+
+#[test]
+fn a_difference_is_not_lost_to_a_program_that_opens_dev_stdout() {
+    let [a, b] = ["one", "two"].map(|first| format!("echo {first}; echo done > /dev/stdout"));
+    let project = Project::shell(&[("a", &a), ("b", &b)], ONE_CASE);
+    project.run("").exits(1);
+    project.write("a.sh", "echo done").write("b.sh", "echo done > /dev/stdout").run("").exits(0);
+}
+
+#[test]
+fn an_outputs_pattern_that_matches_nothing_fails() {
+    let engine = |name| format!("{name}: {{ exec: 'sh w.sh {name} {{tmp}}', outputs: '{{tmp}}/*.txt' }}");
+    let project = Project::new(&format!("engines: {{ {}, {} }}", engine("a"), engine("b")), ONE_CASE);
+    project.write("w.sh", "echo done; echo $1 > $2/result.csv");
+    project.run("").exits(1).fails_on(&["s/c error a,b"]).says("wrote no file that matches `*.txt`");
+    project.edit("w.sh", "csv", "txt").run("").exits(1).fails_on(&["s/c differ b"]);
+    project.write("w.sh", "echo done").append("suites/s.yaml", "allow_empty: true").run("").exits(0);
+}
+
+#[test]
+fn a_file_left_by_another_engine_is_not_taken_for_output() {
+    let config = "engines:\n  a: { exec: sh a.sh, outputs: out.txt }\n  b: { exec: 'true', outputs: out.txt }";
+    let project = Project::new(config, &numbered(2));
+    project.write("a.sh", "echo 1 > out.txt").run("").exits(1).fails_on(&["s/1 error b", "s/2 error b"]);
+}
+
+#[test]
+fn a_program_that_prints_without_end_is_stopped_in_bounded_memory() {
+    for (flood, stream) in [("cat /dev/zero", "output"), ("cat /dev/zero >&2", "stderr")] {
+        let project = Project::shell(&[("a", "echo 1"), ("b", flood)], &format!("{ONE_CASE}timeout: 100s"));
+        capped(&project, "run").exits(1).says(&format!("its {stream} is past the limit of 1,024 MiB"));
+    }
+}
+
+#[test]
+fn a_difference_at_the_end_of_large_output_is_found() {
+    let print = |last| format!("yes $(printf %0999d 1) | head -n 40000; echo {last}");
+    let project = Project::shell(&[("a", &print(1)), ("b", &print(2))], ONE_CASE);
+    capped(&project, "run").exits(1).says("line 40001");
+}
+
+#[test]
+fn any_bytes_are_compared_as_bytes_and_shown_as_escapes() {
+    let print = |byte| format!(r"printf '\033[2J\000\{byte}\n'; printf '\033[2J' >&2");
+    let project = Project::shell(&[("a", &print(377)), ("b", &print(377))], ONE_CASE);
+    project.run("").exits(0);
+    project.write("b.sh", print(376));
+    let ran = Ran::of(project.command("run --junit junit.xml").env("GITHUB_ACTIONS", "true")).exits(1);
+    let annotation = ran.all().lines().find(|line| line.starts_with("::error")).unwrap().to_owned();
+    for shown in [ran.all(), annotation, project.read("junit.xml")] {
+        assert!(shown.contains(r"\x1b[2J\x00\xfe") && !shown.contains(['\x1b', '\0', '\u{fffd}']), "{shown}");
+    }
+}
+
+#[test]
+fn an_input_stays_one_argument_and_is_never_expanded() {
+    let text = r#"a b; $(touch x) ${HOME} {op} '" * \ -n"#;
+    let project = Project::shell(&[("a", r#"printf '%s\n' "$#" "$1""#)], "");
+    project.write("suites/s.yaml", format!("cases: [{{ name: c, input: {{ n: {text:?} }} }}]"));
+    assert_eq!(project.parity("show s/c --engine a --raw").exits(0).stdout, format!("1\n{text}\n"));
+}
