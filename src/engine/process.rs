@@ -147,6 +147,8 @@ pub fn run(
     let from = size - tail.len() as u64;
     watch.stderr.read_exact_at(&mut tail, from)?;
     let (stdout, stderr) = (Output::from_file(watch.stdout.try_clone()?)?, stderr_tail(&tail));
+    // Few programs check their writes, so a full disk would cut the output short in silence.
+    watch.stdout.write_all_at(&[0], stdout.len())?;
     let overwritten = ![0, stdout.len()].contains(&(&watch.stdout).stream_position()?);
     match watch.fault.get().cloned().or_else(|| (stdout.len() > limits::OUTPUT_BYTES).then(|| Fault::flood("output"))) {
         Some(fault) => Err(fault.with_stderr(stderr)),

@@ -12,6 +12,7 @@ use super::summary;
 use crate::error::{Error, Result};
 use crate::run::Report;
 use crate::run::outcome::{Header, Outcome, Status, Summary};
+use crate::run::pool::GIVEN_UP;
 use crate::text::{counted, grouped, printable};
 
 const IN_FULL: usize = 3;
@@ -33,6 +34,8 @@ type Likeness = (Status, Vec<String>, String);
 struct Group {
     first: Vec<Outcome>,
     count: u64,
+    /// An engine that was given up, and how many of these cases it therefore never ran.
+    given_up: Option<(String, u64)>,
 }
 
 enum Progress {
@@ -56,7 +59,7 @@ impl<W: Write> Terminal<W> {
     fn write_failures(&mut self, header: &Header) -> io::Result<()> {
         let spare = IN_FULL.saturating_sub(self.groups.len());
         let out = &mut self.out;
-        for (at, Group { first, count }) in self.groups.values().enumerate() {
+        for (at, Group { first, count, given_up }) in self.groups.values().enumerate() {
             if at >= IN_FULL {
                 let like = if *count > 1 { format!(" and {} like it", grouped(count - 1)) } else { String::new() };
                 let line = format!(
@@ -79,6 +82,9 @@ impl<W: Write> Terminal<W> {
                 let more = if *count > first.len() as u64 { ", …" } else { "" };
                 let line = format!("  and {} more like it: {}{more}", grouped(count - shown as u64), ids.join(", "));
                 writeln!(out, "{}", clip(&line, 0, WIDTH))?;
+            }
+            if let Some((engine, cases)) = given_up {
+                writeln!(out, "  {engine} was given up, and never ran {} of them", grouped(*cases))?;
             }
             writeln!(out)?;
         }
@@ -116,8 +122,12 @@ impl<W: Write> Report for Terminal<W> {
         if outcome.status.fails() {
             let (likeness, has_room) = (likeness(outcome), self.groups.len() < GROUPS_NAMED);
             if has_room || self.groups.contains_key(&likeness) {
-                let group = self.groups.entry(likeness).or_insert(Group { first: Vec::new(), count: 0 });
+                let group =
+                    self.groups.entry(likeness).or_insert(Group { first: Vec::new(), count: 0, given_up: None });
                 group.count += 1;
+                if let Some(error) = outcome.errors.iter().find(|error| error.message.starts_with(GIVEN_UP)) {
+                    group.given_up.get_or_insert_with(|| (error.engine.clone(), 0)).1 += 1;
+                }
                 group.first.extend((group.first.len() < 2 * IN_FULL).then(|| outcome.clone()));
             } else {
                 self.others += 1;

@@ -145,8 +145,10 @@ impl<'a> Referee<'a> {
                 );
             }
         };
+        let mut baseline = None;
         match self.lineup(part, trusted, answers, standards).compare(normaliser) {
             Ok(findings) => {
+                baseline = Some(findings.baseline);
                 if !findings.comparison.has_text && !case.entry.allow_empty {
                     blame(&mut outcome, "printed nothing to compare; if that is right, set `allow_empty: true`");
                 }
@@ -158,7 +160,7 @@ impl<'a> Referee<'a> {
                 blame(&mut outcome, &format!("couldn't be compared: {error}"));
             }
         }
-        self.judge_excused(part, case, trusted, answers, standards, &mut outcome);
+        self.judge_excused(part, case, baseline, answers, standards, &mut outcome);
         if outcome.status != Status::Pass {
             self.name_the_odd(answers, &mut outcome);
         }
@@ -166,11 +168,12 @@ impl<'a> Referee<'a> {
     }
 
     /// Compares each excused engine with the trusted sources, on its own so that it can witness for none of them.
+    /// `baseline` is the one that they found among themselves, so that it has no vote either.
     fn judge_excused(
         &self,
         part: usize,
         case: Case,
-        trusted: EngineSet,
+        baseline: Option<usize>,
         answers: &[Option<Answer>],
         standards: &Standards,
         outcome: &mut Outcome,
@@ -183,13 +186,17 @@ impl<'a> Referee<'a> {
                 Some(Err(_)) => false,
                 Some(Ok(printed)) => {
                     let name = self.plan.project.engine_name(engine);
-                    let mut lineup = self.lineup(part, trusted, answers, standards);
+                    let mut lineup = self.lineup(part, self.trusted(case, &outcome.id, answers), answers, standards);
                     let alone = lineup.sources.is_empty();
+                    lineup.baseline = lineup.baseline.or(baseline);
                     lineup.sources.push(Source::new(name, printed.output.lines()));
                     let findings = lineup.compare(&self.plan.suites[part].normaliser);
                     let passed = !alone && findings.as_ref().is_ok_and(|findings| findings.differences.is_empty());
                     let mut own = findings.map(|findings| findings.differences).unwrap_or_default();
-                    own.retain(|difference| difference.sources == [name] && !outcome.differences.contains(difference));
+                    own.iter_mut().for_each(|difference| difference.sources.retain(|source| source == name));
+                    own.retain(|difference| {
+                        !difference.sources.is_empty() && !outcome.differences.contains(difference)
+                    });
                     if !passed && (sound || !own.is_empty()) {
                         outcome.status = outcome.status.min(Status::Known);
                         outcome.add_differences(Status::Known, own);

@@ -22,6 +22,8 @@ const RUNAWAYS: u32 = 3;
 const CRASHES: u32 = 5;
 /// The same for one that has answered in this suite, where a run of bad cases is likelier than a broken engine.
 const CRASHES_ONCE_PROVEN: u32 = 50;
+/// Starts the error of a case that an engine was therefore never asked for.
+pub const GIVEN_UP: &str = "was given up";
 
 /// Some of a suite's cases, for some engines. A case runs on those of them that it names.
 #[derive(Clone, Copy)]
@@ -228,7 +230,7 @@ impl Health {
         }
         let Some(fault) = breakdown else { return };
         let gave_up = |count: u32| {
-            let message = format!("was given up after {count} failures in a row; it last {}", fault.message);
+            let message = format!("{GIVEN_UP} after {count} failures in a row; it last {}", fault.message);
             Box::new(Fault { kind: FaultKind::Unavailable, message, stderr: fault.stderr.clone() })
         };
         match fault.kind {

@@ -174,17 +174,31 @@ fn bless_interrupted_while_it_writes_leaves_no_draft() {
 #[test]
 fn a_full_disk_leaves_the_old_golden() {
     let (project, old, _) = about_to_change();
+    bless_with_room_for(150_000, &project).exits(2).says("can't write golden/s.txt");
+    assert_eq!((project.read("golden/s.txt"), names_in(&project, "golden")), (old, vec!["s.txt".into()]));
+}
+
+#[test]
+fn output_that_a_full_disk_cut_short_is_not_recorded() {
+    let project = project(&format!("{ONE_CASE}compare: {{ rules: [{{ match: x, ignore: true }}] }}"), "");
+    project.write("out", format!("first\n{}last\n", "x\n".repeat(10_000)));
+    project.edit("parity.yaml", "cat out", "sh -c 'cat out; true'");
+    bless_with_room_for(4096, &project).exits(1).says("File too large");
+    assert!(!project.path("golden").exists());
+}
+
+/// Runs `bless` where a write that would take any file past `bytes` fails.
+fn bless_with_room_for(bytes: libc::rlim_t, project: &Project) -> Ran {
     let mut command = project.command("bless");
     // SAFETY: both calls are safe between `fork` and `exec`.
     unsafe {
-        command.pre_exec(|| {
+        command.pre_exec(move || {
             libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-            libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: 150_000, rlim_max: 150_000 });
+            libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes });
             Ok(())
         })
     };
-    Ran::of(&mut command).exits(2).says("can't write golden/s.txt");
-    assert_eq!((project.read("golden/s.txt"), names_in(&project, "golden")), (old, vec!["s.txt".into()]));
+    Ran::of(&mut command)
 }
 
 #[test]
