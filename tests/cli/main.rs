@@ -10,11 +10,18 @@ mod verdict;
 // Inspecting a case.
 
 // Starting a project.
+mod bless;
 mod conventions;
 mod docs;
+mod fixtures;
 mod geohash;
 mod init;
+mod kits;
+mod known;
+mod library;
 mod new;
+mod programs;
+mod rules;
 
 // Accidents.
 mod accidents;
