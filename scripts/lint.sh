@@ -45,6 +45,7 @@ for language; do
   case $language in
     rust)
       check rustfmt cargo fmt --all --check
+      check rustfmt-examples rustfmt --edition 2024 --check examples/*/src/*.rs src/scaffold/templates/*.rs
       check clippy cargo clippy --workspace --all-targets --locked --quiet -- -D warnings
       ;;
     javascript)
@@ -67,7 +68,7 @@ for language; do
     shell)
       need_python_linters
       check shellcheck "$venv/bin/shellcheck" --external-sources --source-path=scripts \
-        scripts/*.sh scripts/debian-swift .ci/run
+        scripts/*.sh scripts/debian-swift .ci/run examples/*/*.sh
       ;;
     workflows)
       need_actionlint

@@ -46,6 +46,7 @@ pub fn write(project: &Project, name: &str, like: Option<&str>) -> Result<Writte
 
 fn checked_name(name: &str) -> Result<&str> {
     let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml")).unwrap_or(name);
+    let stem = stem.strip_prefix(&format!("{}/", load::FOLDER)).unwrap_or(stem);
     // A name that starts with a dot is either outside the folder or never found in it.
     let is_bad = |part: &str| part.is_empty() || part.starts_with('.') || part.contains(char::is_control);
     if stem.split('/').any(is_bad) || glob::has_wildcard(stem) {

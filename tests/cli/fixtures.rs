@@ -10,8 +10,10 @@ fn sent(rows: &str, file: &str, content: &str) -> Vec<String> {
 }
 
 fn table(rows: &str, file: &str, content: &str) -> Project {
-    let project =
-        Project::new("engines: { a: { serve: sh echo.sh } }", &format!("compare: {{ negative_zero: keep }}\ncases: [{{ name: '{{row}}', rows: {rows} }}]"));
+    let project = Project::new(
+        "engines: { a: { serve: sh echo.sh } }",
+        &format!("compare: {{ negative_zero: keep }}\ncases: [{{ name: '{{row}}', rows: {rows} }}]"),
+    );
     let echo = r#"printf '\036ready 1\n'
         while read -r request; do
           id=${request#*:} input=${request#*\"input\":}

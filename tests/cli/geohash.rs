@@ -1,6 +1,6 @@
 //! Ports that we didn't write: the three libraries of `examples/geohash`.
 
-use crate::support::Project;
+use crate::support::{Project, REPOSITORY, Ran};
 
 /// Who should be odd at a point, worked out from how the libraries behave and not from the runner.
 fn odd_at(lat: i32, lon: i32) -> Option<&'static str> {
@@ -34,4 +34,10 @@ fn the_origin_shows_both_answers() {
 #[test]
 fn the_cities_pass() {
     Project::geohash().run("cities").exits(0).says("6 cases");
+}
+
+#[test]
+fn the_examples_own_cargo_test_runs_a_suite() {
+    let mut cargo = Project::geohash().bash("cargo test --quiet -- --nocapture");
+    Ran::of(cargo.current_dir(format!("{REPOSITORY}/examples/geohash"))).exits(0).says("Parity holds: 6 cases");
 }

@@ -18,7 +18,7 @@ fn a_new_suite_needs_a_golden_and_then_passes() {
 #[test]
 fn the_commented_cases_load_once_they_are_uncommented() {
     let project = Project::shell(ECHOES, ONE);
-    project.parity("new x.yaml").exits(0);
+    project.parity("new suites/x.yaml").exits(0);
     let suite = project.read("suites/x.yaml").replace("  # - ", "  - ").replace("  #   ", "    ");
     project.write("suites/x.yaml", suite).write("suites/cases.csv", "n\n1\n").write("suites/corpus/a.txt", "");
     project.parity("list x").exits(0).says("x/seed-100-level-hard x/row-1 x/a");

@@ -12,3 +12,8 @@ fn encode(request: &Request, out: &mut Printer) -> Result<()> {
 fn main() -> std::process::ExitCode {
     Parity::new().engine("rust", encode).main()
 }
+
+#[test]
+fn the_cities_agree() {
+    Parity::new().engine("rust", encode).test(env!("CARGO_MANIFEST_DIR"), &["cities"]);
+}
