@@ -47,6 +47,8 @@ mod explain;
 
 mod run;
 
+mod audit;
+
 mod report;
 
 mod cli;

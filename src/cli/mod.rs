@@ -1,5 +1,6 @@
 //! The command line: arguments, and a thin file a command.
 
+mod audit;
 mod bless;
 mod compare;
 mod context;
@@ -58,6 +59,7 @@ enum Command {
     Init(init::Init),
     New(new::New),
     Merge(merge::Merge),
+    Audit(audit::Audit),
     Schema(schema::Schema),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  parity completions zsh > ~/.zfunc/_parity")]
@@ -102,6 +104,7 @@ fn execute(command: Command, context: &Context) -> Result<Exit> {
         Command::Init(command) => command.execute(context),
         Command::New(command) => command.execute(context),
         Command::Merge(command) => command.execute(context),
+        Command::Audit(command) => command.execute(context),
         Command::Schema(command) => command.execute(),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Arguments::command(), "parity", &mut screen::raw());

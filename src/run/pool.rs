@@ -100,6 +100,10 @@ impl<'a> Pool<'a> {
         Self { set_up: self.set_up.lock().unwrap().clone().into(), ..Self::new(self.project, engines, self.jobs) }
     }
 
+    pub fn with_jobs(self, jobs: usize) -> Self {
+        Self { jobs, ..self }
+    }
+
     /// Finds a missing program, op or placeholder before anything runs.
     pub fn check(&self, parts: &[Part]) -> Result<()> {
         let checks = parts.iter().flat_map(|part| part.engines.iter().map(move |engine| (part, engine)));
@@ -153,7 +157,8 @@ impl<'a> Pool<'a> {
         }
     }
 
-    fn set_up(&self, Part { suite, numbers, .. }: Part) -> Result<()> {
+    /// Runs the suite's `setup`, unless that has been done.
+    pub fn set_up(&self, Part { suite, numbers, .. }: Part) -> Result<()> {
         let Some(setup) = suite.setup.as_ref().filter(|_| !numbers.is_empty()) else { return Ok(()) };
         if !self.set_up.lock().unwrap().insert(suite.name.clone()) {
             return Ok(());

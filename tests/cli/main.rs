@@ -32,5 +32,9 @@ mod local_loop;
 mod shards;
 
 // Audits.
+mod audit_libm;
+mod audit_nudge;
+mod audit_repeat;
+mod audit_ties;
 
 // Fuzzing.

@@ -195,6 +195,12 @@ impl Project {
         Ran { json: self.json(".report.json"), ..ran }
     }
 
+    /// `parity audit ARGUMENTS`, with its JSON report.
+    pub fn audit(&self, arguments: &str) -> Ran {
+        let ran = self.parity(&format!("audit --json .audit.json {arguments}"));
+        Ran { json: self.json(".audit.json"), ..ran }
+    }
+
     pub fn json(&self, name: &str) -> Value {
         serde_json::from_str(&self.read(name)).unwrap()
     }

@@ -1,0 +1,109 @@
+//! Gets the Node module and the C library into an engine's processes, and reads what they saw there.
+//!
+//! `PARITY_NUDGE` holds three numbers: the share of results to move one ulp up, the share to move one down, and the
+//! relative error of the rest. `PARITY_NUDGE_NOTES` is a folder in which the two leave files, which outlast a crash:
+//! `loaded`, `called.FUNCTION`, and `missed.PID` with the name of a program that neither got hold of.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::audit::maths::FUNCTIONS;
+use crate::engine::cleanup::TempFolder;
+use crate::engine::surroundings::Surroundings;
+use crate::error::{Context, Result};
+use crate::project::Project;
+
+const MODULE: &str = include_str!("nudge.cjs");
+const LIBRARY: &str = include_str!("nudge.c");
+const LIBRARY_VARIABLE: &str = if cfg!(target_os = "macos") { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };
+
+/// What is done to each result.
+#[derive(Clone, Copy, Default)]
+pub struct Nudge {
+    pub up: f64,
+    pub down: f64,
+    pub error: f64,
+}
+
+pub struct Preload {
+    module: PathBuf,
+    /// An error if it can't be built, which matters only to native engines.
+    library: Result<PathBuf>,
+    _folder: TempFolder,
+}
+
+/// The folder for one run's notes.
+pub struct Notes(TempFolder);
+
+impl Preload {
+    pub fn new(project: &Project) -> Result<Self> {
+        let folder = TempFolder::new()?;
+        let (module, link) = (folder.path().join("nudge.cjs"), folder.path().join("nudge.so"));
+        fs::write(&module, MODULE)?;
+        // The loader splits its list at spaces and colons, which the project's path may hold.
+        let library = build(project, folder.path()).and_then(|built| Ok(std::os::unix::fs::symlink(built, &link)?));
+        Ok(Self { module, library: library.map(|()| link), _folder: folder })
+    }
+
+    /// `plain`, with `nudge` ahead of anything that the user preloads.
+    pub fn apply(&self, plain: &Surroundings, Nudge { up, down, error }: Nudge) -> Result<(Surroundings, Notes)> {
+        let (mut nudged, notes) = (plain.clone(), TempFolder::new()?);
+        let mut prepend = |name: &str, ours: OsString, separator: &str| {
+            let own = plain.variable(name).filter(|own| !own.is_empty());
+            nudged.set(name, [ours].into_iter().chain(own.cloned()).collect::<Vec<_>>().join(separator.as_ref()));
+        };
+        prepend("NODE_OPTIONS", format!("--require {:?}", self.module).into(), " ");
+        if let Ok(library) = &self.library {
+            prepend(LIBRARY_VARIABLE, library.into(), ":");
+        }
+        nudged.set("PARITY_NUDGE", format!("{up} {down} {error}"));
+        nudged.set("PARITY_NUDGE_NOTES", notes.path());
+        Ok((nudged, Notes(notes)))
+    }
+
+    /// Why some of the run that left `notes` was out of reach, if any was.
+    pub fn obstacle(&self, Notes(notes): &Notes) -> Result<Option<String>> {
+        let mut missed = None;
+        for note in fs::read_dir(notes.path())? {
+            let note = note?;
+            if note.file_name().as_encoded_bytes().starts_with(b"missed.") {
+                let program = String::from_utf8_lossy(&fs::read(note.path())?).into_owned();
+                missed = missed.into_iter().chain([program]).min();
+            }
+        }
+        Ok(match (missed, &self.library) {
+            (Some(program), _) => Some(format!("it runs {program}, which takes no maths from a preloaded library")),
+            _ if notes.path().join("loaded").exists() => None,
+            (None, Ok(_)) => Some("it ignores a preloaded library, as a static or protected program does".into()),
+            (None, Err(error)) => Some(format!("a native engine needs a C compiler: {}", error.message().trim_end())),
+        })
+    }
+}
+
+impl Notes {
+    pub fn called(&self) -> Vec<&'static str> {
+        let names = FUNCTIONS.iter().map(|function| function.name);
+        names.filter(|name| self.0.path().join(format!("called.{name}")).exists()).collect()
+    }
+}
+
+/// Compiles the library, unless an earlier audit has.
+fn build(project: &Project, scratch: &Path) -> Result<PathBuf> {
+    let (folder, hash) = (project.state("nudge"), blake3::hash(LIBRARY.as_bytes()).to_hex());
+    let library = folder.join(format!("{}-{}-{}.so", std::env::consts::OS, std::env::consts::ARCH, &hash[..16]));
+    if library.exists() {
+        return Ok(library);
+    }
+    let writing = || format!("can't write in {}", folder.display());
+    let source = scratch.join("nudge.c");
+    fs::write(&source, LIBRARY)?;
+    // Another audit must never load half a library.
+    let draft = fs::create_dir_all(&folder).and_then(|()| tempfile::tempdir_in(&folder)).context(writing)?;
+    let out = draft.path().join("nudge.so");
+    let (from, to) = (source.to_string_lossy(), out.to_string_lossy());
+    let command = ["cc", "-shared", "-fPIC", "-O2", "-fno-builtin", "-o", &to, &from, "-lm", "-ldl"];
+    Surroundings::of_project(project).run_step("building the nudge", &command.map(String::from))?;
+    fs::rename(&out, &library).context(writing)?;
+    Ok(library)
+}

@@ -1,0 +1,237 @@
+//! Checks each engine against itself, changing one circumstance at a time.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+
+use super::rerun::{Change, Place, Recording, Replay, Work};
+use super::{Audit, Bench, Failures};
+use crate::engine::surroundings::Surroundings;
+use crate::error::Result;
+use crate::parallel;
+use crate::run::judge::Referee;
+use crate::run::outcome::EngineError;
+use crate::run::pool::Judge;
+
+/// One each side of Greenwich, both with summer time. The first needs no zone database.
+const TIME_ZONES: [&str; 2] = ["PST8PDT", "Pacific/Chatham"];
+/// It has a decimal comma, an alphabet of its own, and a dotless i.
+const LOCALE: &str = "tr_TR.UTF-8";
+/// How often a variation must change an answer before it is blamed, and not chance.
+const ROUNDS: u8 = 4;
+/// The cases that one process gets. Those of an `exec` engine share none, so they can be dealt out finely.
+const STRETCH: usize = 10_000;
+const EXEC_STRETCH: usize = 32;
+const LISTED_CASES: usize = 10;
+
+#[derive(Serialize)]
+pub struct Repeat {
+    pub time_zones: [&'static str; 2],
+    pub locale: String,
+    /// If not, only programs with locale data of their own saw the change.
+    pub locale_installed: bool,
+    pub engines: Vec<Checked>,
+    /// One for each suite, engine and cause.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+pub struct Checked {
+    pub engine: String,
+    pub cases: u64,
+    /// Whether it failed, so that not all of them were checked.
+    pub failed: bool,
+    /// What wasn't varied, because the engine's `env` sets it.
+    pub pinned: Vec<Cause>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// The answer varies by itself.
+    Nothing,
+    Order,
+    TimeZone,
+    Locale,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub suite: String,
+    pub engine: String,
+    pub depends_on: Cause,
+    pub count: u64,
+    /// The ids of the first few.
+    pub cases: Vec<String>,
+    /// What happened to the first.
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+struct Variation {
+    cause: Cause,
+    /// What a difference calls its lines.
+    name: String,
+    env: Vec<(&'static str, String)>,
+}
+
+/// For each case that ever changed: by variation, how often it did, and how it did first.
+type Changes = BTreeMap<Place, BTreeMap<usize, (u8, Change)>>;
+/// By suite, engine and cause.
+type Findings = BTreeMap<(usize, usize, Cause), Finding>;
+
+pub fn audit(bench: &Bench) -> Result<Audit<Repeat>> {
+    let installed = installed_locale(&Surroundings::of_project(bench.plan.project));
+    let (locale_installed, locale) = (installed.is_some(), installed.unwrap_or_else(|| LOCALE.into()));
+    let variations = variations(&locale);
+    let checked = |engine| Checked {
+        engine: bench.recipe(engine).name.into(),
+        cases: 0,
+        failed: false,
+        pinned: pinned(bench, engine),
+    };
+    let mut engines: BTreeMap<usize, Checked> =
+        bench.plan.live.iter().map(|engine| (engine, checked(engine))).collect();
+    let (mut findings, mut failures) = (Findings::new(), Failures::default());
+
+    // As in the gate, a suite with a `setup` runs apart from the others.
+    let suites: Vec<usize> = (0..bench.plan.suites.len()).collect();
+    let plain = |suite: &usize| bench.plan.suites[*suite].suite.setup.is_none();
+    for stage in suites.chunk_by(|one, next| plain(one) && plain(next)) {
+        bench.pool.set_up(bench.plan.suites[stage[0]].part())?;
+        let works: Vec<Work> = bench.plan.live.iter().flat_map(|engine| stretches(bench, stage, engine)).collect();
+        for work in &works {
+            let cases: usize = work.suites.iter().map(|(_, numbers)| numbers.len()).sum();
+            engines.entry(work.engine).and_modify(|checked| checked.cases += cases as u64);
+        }
+        let jobs_each = bench.jobs.div_ceil(works.len().max(1));
+        for checked in parallel::map(works, bench.jobs, |work| check(bench, &work, &variations, jobs_each)) {
+            let (found, failed) = checked?;
+            found.into_iter().for_each(|(key, finding)| merge(&mut findings, key, finding));
+            failures.merge(failed);
+        }
+    }
+    for checked in engines.values_mut() {
+        checked.failed = failures.0.iter().any(|failure| failure.error.engine == checked.engine);
+    }
+    let (engines, findings): (_, Vec<_>) = (engines.into_values().collect(), findings.into_values().collect());
+    let fails = !findings.is_empty();
+    Ok(Audit { found: Repeat { time_zones: TIME_ZONES, locale, locale_installed, engines, findings }, failures, fails })
+}
+
+/// [`LOCALE`] if the machine has it, or else any other that isn't English.
+fn installed_locale(surroundings: &Surroundings) -> Option<String> {
+    let listed = surroundings.run_step("listing the locales", &["locale".into(), "-a".into()]).ok()?;
+    let is_foreign = |name: &&str| name.contains('_') && !name.starts_with("en_") && !name.contains(' ');
+    let foreign = listed.lines().filter(is_foreign).filter(|name| name.ends_with(".utf8") || name.ends_with(".UTF-8"));
+    foreign.min_by_key(|name| name.split('.').next() != LOCALE.split('.').next()).map(Into::into)
+}
+
+/// The plain rerun is last, so that an answer that follows the clock has changed there if it has anywhere.
+fn variations(locale: &str) -> Vec<Variation> {
+    let zone =
+        |zone: &str| Variation { cause: Cause::TimeZone, name: format!("TZ={zone}"), env: vec![("TZ", zone.into())] };
+    let env = ["LANG", "LC_ALL"].map(|name| (name, locale.into())).into();
+    let mut variations = Vec::from(TIME_ZONES.map(zone));
+    variations.extend([
+        Variation { cause: Cause::Locale, name: format!("LC_ALL={locale}"), env },
+        Variation { cause: Cause::Order, name: "reverse order".into(), env: Vec::new() },
+        Variation { cause: Cause::Nothing, name: "a later run".into(), env: Vec::new() },
+    ]);
+    variations
+}
+
+fn pinned(bench: &Bench, engine: usize) -> Vec<Cause> {
+    let sets = |names: &[&str]| names.iter().any(|name| bench.recipe(engine).config.env.contains_key(*name));
+    let causes = [(Cause::TimeZone, sets(&["TZ"])), (Cause::Locale, sets(&["LANG", "LC_ALL"]))];
+    causes.into_iter().filter_map(|(cause, is_set)| is_set.then_some(cause)).collect()
+}
+
+/// Cuts an engine's cases into stretches. One may span suites, since a process in the gate does.
+fn stretches(bench: &Bench, suites: &[usize], engine: usize) -> Vec<Work> {
+    let size = if bench.recipe(engine).config.exec.is_some() { EXEC_STRETCH } else { STRETCH };
+    let (referee, mut works, mut room) = (Referee::new(bench.plan), Vec::new(), 0);
+    for &suite in suites {
+        let mut numbers = &bench.numbers(suite, engine, |case| referee.expects_fault(case, engine))[..];
+        while !numbers.is_empty() {
+            if room == 0 {
+                works.push(Work { engine, suites: Vec::new() });
+                room = size;
+            }
+            let taken = numbers.split_off(..room.min(numbers.len())).expect("no more than there are");
+            works.last_mut().expect("one has room").suites.push((suite, taken.into()));
+            room -= taken.len();
+        }
+    }
+    works
+}
+
+fn check(bench: &Bench, work: &Work, variations: &[Variation], jobs: usize) -> Result<(Findings, Failures)> {
+    let (recipe, pinned) = (bench.recipe(work.engine), pinned(bench, work.engine));
+    let variations: Vec<&Variation> =
+        variations.iter().filter(|variation| !pinned.contains(&variation.cause)).collect();
+    let (recording, mut failures) = bench.record(work, recipe.surroundings.clone(), 1)?;
+    if recording.is_empty() {
+        return Ok((Findings::new(), failures));
+    }
+    let is_chance = |seen: &BTreeMap<usize, (u8, Change)>, rounds: u8| {
+        seen.iter().any(|(&at, (times, _))| variations[at].cause == Cause::Nothing || *times < rounds)
+    };
+    let (mut changes, mut rounds) = (Changes::new(), 0);
+    while rounds == 0 || rounds < ROUNDS && !changes.values().all(|seen| is_chance(seen, rounds)) {
+        rounds += 1;
+        let runs = parallel::map(variations.clone(), jobs, |variation| vary(bench, work, &recording, variation));
+        for (at, run) in runs.into_iter().enumerate() {
+            let (changed, outside) = run?;
+            outside.into_iter().for_each(|error| failures.add(None, error));
+            for (place, change) in changed {
+                changes.entry(place).or_default().entry(at).or_insert((0, change)).0 += 1;
+            }
+        }
+    }
+
+    let mut findings = Findings::new();
+    for (place, seen) in changes {
+        let by_chance = is_chance(&seen, rounds);
+        let cause = |at: usize| if by_chance { Cause::Nothing } else { variations[at].cause };
+        let causes: BTreeMap<_, _> = seen.into_iter().map(|(at, (_, change))| (cause(at), change)).collect();
+        for (depends_on, change) in causes {
+            let (suite, engine) = (bench.plan.suites[place.0].suite.name.to_string(), recipe.name.into());
+            let finding = Finding { suite, engine, depends_on, count: 1, cases: vec![bench.id(place)], change };
+            merge(&mut findings, (place.0, work.engine, depends_on), finding);
+        }
+    }
+    Ok((findings, failures))
+}
+
+/// The cases that change under `variation`, and what the engine does wrong outside any case.
+fn vary(
+    bench: &Bench,
+    work: &Work,
+    recording: &Recording,
+    variation: &Variation,
+) -> Result<(Vec<(Place, Change)>, Option<EngineError>)> {
+    let mut surroundings = bench.recipe(work.engine).surroundings.clone();
+    variation.env.iter().for_each(|(name, value)| surroundings.set(name, value));
+    let reversed = (variation.cause == Cause::Order).then(|| work.reversed());
+    let replay =
+        Replay { work: reversed.as_ref().unwrap_or(work), surroundings, names: ["the first run", &variation.name] };
+    let mut changed = Vec::new();
+    let outside =
+        bench.replay(recording, replay, |place, change| ControlFlow::Continue(changed.push((place, change))))?;
+    Ok((
+        changed,
+        outside.map(|error| EngineError { message: format!("{} ({})", error.message, variation.name), ..error }),
+    ))
+}
+
+fn merge(findings: &mut Findings, key: (usize, usize, Cause), later: Finding) {
+    if let Some(first) = findings.get_mut(&key) {
+        first.count += later.count;
+        first.cases.extend(later.cases);
+        first.cases.truncate(LISTED_CASES);
+    } else {
+        findings.insert(key, later);
+    }
+}

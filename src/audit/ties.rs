@@ -1,0 +1,271 @@
+//! Finds the exact numbers that come nearest to being rounded the other way, and the drift that rounding hides.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Audit, Bench, Failures};
+use crate::compare::source::Source;
+use crate::engine::Answer;
+use crate::error::{Context, Result};
+use crate::normalise::Normaliser;
+use crate::normalise::exact::window;
+use crate::normalise::line::{Line, Mark, Tie};
+use crate::normalise::token::ulps;
+use crate::run::judge::{Referee, Standards};
+use crate::run::outcome::{EngineError, Status};
+use crate::run::plan::Plan;
+use crate::run::pool::Judge;
+use crate::suite::Case;
+
+const LISTED: usize = 10;
+
+#[derive(Serialize)]
+pub struct Ties {
+    #[serde(flatten)]
+    pub all: Census,
+    pub suites: Vec<SuiteTies>,
+}
+
+#[derive(Serialize)]
+pub struct SuiteTies {
+    pub suite: String,
+    #[serde(flatten)]
+    pub census: Census,
+}
+
+/// What is known of some exact numbers. One that several engines print in the same place counts once.
+#[derive(Clone, Default, Serialize)]
+pub struct Census {
+    pub numbers: u64,
+    /// Those so near a tie that they are read as that tie.
+    pub ties: u64,
+    /// Those whose value isn't the same in every engine, though its rounded text is.
+    pub drifting: u64,
+    /// Cases that fail the gate. Their lines may not match up, so drift isn't measured there.
+    pub differing_cases: u64,
+    /// The ties, and the other numbers, that are nearest to a boundary.
+    pub nearest_ties: Vec<Near>,
+    pub nearest: Vec<Near>,
+    /// The largest in ulps, leaving out numbers that are zero but for noise: there an ulp is next to nothing.
+    pub largest_drift: Option<Drift>,
+    /// The largest in size, of all numbers.
+    pub widest_drift: Option<Drift>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Near {
+    pub case: Arc<str>,
+    pub line: u64,
+    pub engine: Arc<str>,
+    pub value: f64,
+    pub places: usize,
+    /// From the nearest tie.
+    pub distance: f64,
+    /// From where its rounded text would change, which is just off the tie.
+    pub margin: f64,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Drift {
+    pub case: Arc<str>,
+    pub line: u64,
+    pub engines: [Arc<str>; 2],
+    pub values: [f64; 2],
+    pub ulps: u64,
+    pub gap: f64,
+}
+
+/// An exact number as one engine printed it.
+#[derive(Clone, Copy)]
+struct Printing<'a> {
+    engine: &'a Arc<str>,
+    number: u64,
+    line: &'a Line,
+    mark: &'a Mark,
+}
+
+struct Counter<'a> {
+    plan: &'a Plan<'a>,
+    referee: Referee<'a>,
+    names: Vec<Arc<str>>,
+}
+
+struct Counted {
+    suite: usize,
+    case: Arc<str>,
+    census: Census,
+    errors: Vec<EngineError>,
+}
+
+pub fn audit(Bench { plan, pool, .. }: Bench) -> Result<Audit<Ties>> {
+    let names = plan.project.engine_names().map(Into::into).collect();
+    let empty = plan
+        .suites
+        .iter()
+        .map(|planned| SuiteTies { suite: planned.suite.name.to_string(), census: Census::default() });
+    let (mut suites, mut failures): (Vec<_>, _) = (empty.collect(), Failures::default());
+    pool.run(&plan.parts(), false, &Counter { plan, referee: Referee::new(plan), names }, |counted| {
+        suites[counted.suite].census.add(counted.census);
+        counted.errors.into_iter().for_each(|error| failures.add(Some(counted.case.to_string()), error));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    failures.close(plan.project, pool);
+    let mut all = Census::default();
+    suites.iter().for_each(|suite| all.add(suite.census.clone()));
+    Ok(Audit::measured(Ties { all, suites }, failures))
+}
+
+impl Judge for Counter<'_> {
+    type Verdict = Counted;
+
+    fn judge(&self, suite: usize, case: Case, answers: &mut [Option<Answer>]) -> Result<Counted> {
+        let outcome = self.referee.outcome(suite, case, case.id(), answers, &Standards::default());
+        let (id, mut errors): (Arc<str>, _) = (outcome.id.into(), outcome.errors);
+        errors.retain(|error| {
+            !self.plan.project.engine(&error.engine).is_ok_and(|engine| self.expects_fault(case, engine))
+        });
+        let printed = |engine: usize| {
+            let (name, printed) = (&self.names[engine], answers[engine].as_ref()?.as_ref().ok()?);
+            Some((name, Source::new(name, printed.output.lines())))
+        };
+        let mut sources: Vec<_> = self.referee.trusted(case, &id, answers).iter().filter_map(printed).collect();
+        let mut census = Census { differing_cases: (outcome.status == Status::Differ).into(), ..Census::default() };
+        if errors.is_empty() {
+            census.read(&id, &mut sources, &self.plan.suites[suite].normaliser).context(|| &id)?;
+        }
+        Ok(Counted { suite, case: id, census, errors })
+    }
+
+    fn expects_fault(&self, case: Case, engine: usize) -> bool {
+        self.referee.expects_fault(case, engine)
+    }
+}
+
+impl Census {
+    /// Counts one case's numbers, reading its engines' lines side by side.
+    fn read(
+        &mut self,
+        case: &Arc<str>,
+        sources: &mut [(&Arc<str>, Source)],
+        normaliser: &Normaliser,
+    ) -> io::Result<()> {
+        loop {
+            sources.iter_mut().try_for_each(|(_, source)| source.advance(normaliser, |_| {}).map(drop))?;
+            if sources.iter().all(|(_, source)| source.line().is_none()) {
+                return Ok(());
+            }
+            let mut printings = Vec::new();
+            for (engine, source) in &*sources {
+                let Some(line) = source.line() else { continue };
+                printings.extend(line.marks.iter().map(|mark| Printing {
+                    engine,
+                    number: source.number(),
+                    line,
+                    mark,
+                }));
+            }
+            printings.sort_by_key(Printing::place);
+            printings.chunk_by(|one, next| one.place() == next.place()).for_each(|alike| self.count(case, alike));
+        }
+    }
+
+    fn count(&mut self, case: &Arc<str>, alike: &[Printing]) {
+        self.numbers += 1;
+        let finite = || alike.iter().filter(|printing| printing.mark.value.is_finite());
+        let measured = finite().map(|printing| (printing, printing.distances()));
+        let Some((nearest, (distance, margin))) = measured.min_by(|(_, one), (_, other)| one.1.total_cmp(&other.1))
+        else {
+            return;
+        };
+        let Mark { value, places, tie, .. } = *nearest.mark;
+        self.ties += u64::from(tie.is_some());
+        let near = Near {
+            case: case.clone(),
+            line: nearest.number,
+            engine: nearest.engine.clone(),
+            value,
+            places,
+            distance,
+            margin,
+        };
+        list(if tie.is_some() { &mut self.nearest_ties } else { &mut self.nearest }, near);
+
+        let by_value = |one: &&Printing, other: &&Printing| one.mark.value.total_cmp(&other.mark.value);
+        let ends = [finite().min_by(by_value), finite().max_by(by_value)].map(|end| end.unwrap_or(nearest));
+        let values @ [low, high] = ends.map(|end| end.mark.value);
+        if low < high && self.differing_cases == 0 {
+            self.drifting += 1;
+            let (line, engines) = (ends[0].number, ends.map(|end| end.engine.clone()));
+            let drift = Drift { case: case.clone(), line, engines, values, ulps: ulps(low, high), gap: high - low };
+            let is_zero = low.abs().max(high.abs()) < window(0.0) * unit(places);
+            self.weigh((!is_zero).then(|| drift.clone()), Some(drift));
+        }
+    }
+
+    /// Of equals, the first stays.
+    fn weigh(&mut self, largest: Option<Drift>, widest: Option<Drift>) {
+        self.largest_drift = largest.into_iter().chain(self.largest_drift.take()).max_by_key(|drift| drift.ulps);
+        self.widest_drift = widest.into_iter().chain(self.widest_drift.take()).max_by(|a, b| a.gap.total_cmp(&b.gap));
+    }
+
+    fn add(&mut self, later: Self) {
+        self.numbers += later.numbers;
+        self.ties += later.ties;
+        self.drifting += later.drifting;
+        self.differing_cases += later.differing_cases;
+        later.nearest_ties.into_iter().for_each(|near| list(&mut self.nearest_ties, near));
+        later.nearest.into_iter().for_each(|near| list(&mut self.nearest, near));
+        self.weigh(later.largest_drift, later.widest_drift);
+    }
+}
+
+fn list(nearest: &mut Vec<Near>, near: Near) {
+    let at = nearest.partition_point(|listed| listed.margin <= near.margin);
+    if at < LISTED {
+        nearest.truncate(LISTED - 1);
+        nearest.insert(at, near);
+    }
+}
+
+impl<'a> Printing<'a> {
+    /// Where it stands in its line, and how it reads there.
+    fn place(&self) -> (usize, &'a [u8]) {
+        (self.mark.span.start, &self.line.text[self.mark.span.clone()])
+    }
+
+    /// To the nearest tie, and to the boundary.
+    fn distances(&self) -> (f64, f64) {
+        let (size, places) = (self.mark.value.abs(), self.mark.places);
+        let (unit, beyond) = (unit(places), beyond_tie(size, places));
+        let window = window(size / unit);
+        // A tie goes to its even neighbour, so the boundary lies on the side of the odd one.
+        let margin = match self.mark.tie {
+            Some(Tie::TowardZero) => window - beyond,
+            Some(Tie::AwayFromZero) => window + beyond,
+            None if self.mark.digits(self.line).last().is_some_and(|digit| digit % 2 == 1) => beyond.abs() - window,
+            None => beyond.abs() + window,
+        };
+        (beyond.abs() * unit, margin.max(0.0) * unit)
+    }
+}
+
+/// The size of the last printed place.
+fn unit(places: usize) -> f64 {
+    0.1_f64.powi(places as i32)
+}
+
+/// How far `size` is above the nearest tie, in units of the last place: from -0.5 to 0.5.
+fn beyond_tie(size: f64, places: usize) -> f64 {
+    const EXACT_POWERS: usize = 22;
+    let power = (places <= EXACT_POWERS).then(|| 10_u128.pow(places as u32) as f64);
+    if let Some(power) = power.filter(|power| size * power < 1e15) {
+        // The product is rounded, and the fused one gives back what that lost.
+        return (size * power).fract() - 0.5 + size.mul_add(power, -(size * power));
+    }
+    const MORE: usize = 17;
+    let text = format!("{size:.*}", places + MORE);
+    text[text.len() - MORE..].parse::<f64>().expect("digits") / 10_f64.powi(MORE as i32) - 0.5
+}

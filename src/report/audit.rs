@@ -1,0 +1,106 @@
+//! What the audits' reports share: the JSON file, the engines' failures, and a few ways of saying things.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use owo_colors::OwoColorize;
+use serde::Serialize;
+
+use super::failure::{self, Flags};
+use super::json::VERSION;
+use super::screen::{self, BAD, STRONG};
+use crate::audit::rerun::Change;
+use crate::audit::{Audit, Failure};
+use crate::error::{Error, Exit, Result};
+use crate::text::{counted, printable};
+
+/// The findings of one kind of audit.
+pub trait Findings: Serialize {
+    const NAME: &str;
+
+    /// Says them for people. `whole` is false if an engine failed, and then nothing may be called clean.
+    fn write(&self, out: &mut dyn Write, whole: bool, flags: &Flags) -> io::Result<()>;
+}
+
+/// `--json`, if it was asked for.
+pub struct JsonFile(Option<BufWriter<File>>);
+
+#[derive(Serialize)]
+struct Envelope<T> {
+    version: u32,
+    exit: u8,
+    #[serde(flatten)]
+    rest: T,
+}
+
+#[derive(Serialize)]
+struct Named<'a, T> {
+    audit: &'a str,
+    #[serde(flatten)]
+    found: &'a Audit<T>,
+}
+
+impl JsonFile {
+    pub fn create(path: Option<&Path>) -> Result<Self> {
+        path.map(super::create).transpose().map(Self)
+    }
+
+    pub fn abort(&mut self, error: &Error) -> io::Result<()> {
+        self.write(Exit::NoVerdict, serde_json::json!({ "error": error.to_string() }))
+    }
+
+    fn write(&mut self, exit: Exit, rest: impl Serialize) -> io::Result<()> {
+        let Some(mut file) = self.0.take() else { return Ok(()) };
+        serde_json::to_writer_pretty(&mut file, &Envelope { version: VERSION, exit: exit as u8, rest })?;
+        writeln!(file)?;
+        file.flush()
+    }
+}
+
+pub fn report<T: Findings>(audit: &Audit<T>, json: &mut JsonFile, flags: &Flags) -> Result<Exit> {
+    let (mut out, failures) = (screen::styled(), &audit.failures.0);
+    audit.found.write(&mut out, failures.is_empty(), flags)?;
+    for Failure { case, error, count } in failures {
+        let place = case.as_deref().unwrap_or("outside any case");
+        writeln!(out, "\n{} {}", "ERROR".style(BAD), printable(place).style(STRONG))?;
+        failure::write_error(&mut out, error)?;
+        if *count > 1 {
+            writeln!(out, "  and it had {}", counted(count - 1, "more failure"))?;
+        }
+        writeln!(out, "  next: {}", flags.command("run", case.as_deref().unwrap_or("")))?;
+    }
+    if !failures.is_empty() {
+        writeln!(
+            out,
+            "\n{} {} failed",
+            "The audit is incomplete:".style(BAD),
+            counted(failures.len() as u64, "engine")
+        )?;
+    }
+    out.flush()?;
+    json.write(audit.exit(), Named { audit: T::NAME, found: audit })?;
+    Ok(audit.exit())
+}
+
+/// A sentence that may hold users' text.
+pub fn say(out: &mut dyn Write, text: impl AsRef<str>) -> io::Result<()> {
+    screen::wrapped(out, "", "  ", &printable(text.as_ref()))
+}
+
+/// A row for a table, from cells that may hold users' text.
+pub fn row(cells: &[&str]) -> Vec<String> {
+    cells.iter().map(printable).collect()
+}
+
+/// A size with two digits, such as `3.8e-5`.
+pub fn size(value: f64) -> String {
+    if value == 0.0 { "0".into() } else { format!("{value:.1e}") }
+}
+
+pub fn write_change(out: &mut dyn Write, change: &Change) -> io::Result<()> {
+    match change {
+        Change::Difference(difference) => failure::write_difference(out, difference),
+        Change::Error(error) => failure::write_error(out, error),
+    }
+}
