@@ -144,7 +144,10 @@ impl<'a> Judged<'a> {
 
     fn align(&self, difference: &Difference) -> Option<Alignment> {
         let referee = Referee::new(self.plan);
-        let sources = self.sources(&referee, [&difference.against, &difference.sources[0]]);
+        let mut sources = self.sources(&referee, [&difference.against, &difference.sources[0]]);
+        // The first that has them gives the exact values for a golden.
+        let reference = self.plan.project.reference().map(|engine| self.plan.project.engine_name(engine));
+        sources.sort_by_key(|source| Some(source.name) != reference);
         align(sources, difference, self.normaliser()).ok()
     }
 

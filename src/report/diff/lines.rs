@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use owo_colors::{OwoColorize, Style};
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::explain::align::mark::{Marked, Values};
 use crate::explain::align::{Alignment, Cell, Row};
@@ -14,7 +14,7 @@ use crate::text::{counted, grouped, printable};
 
 const CHANGES: u64 = 6;
 /// Later numbers follow from the first that differ, so only those get their exact values.
-const VALUES: usize = 3;
+const VALUES: usize = 2;
 const EXPECTED: (char, Style) = ('-', Style::new().green());
 const ACTUAL: (char, Style) = ('+', Style::new().red());
 
@@ -52,11 +52,7 @@ pub fn write(out: &mut dyn Write, difference: &Difference, alignment: &Alignment
             Row::Change { expected, actual, values } => {
                 changes += 1;
                 page.write_change(expected.as_ref(), actual.as_ref())?;
-                for values in values.iter().take(room_for_values) {
-                    let indent = " ".repeat(page.digits + 7);
-                    let first = format!("{indent}{} ", "exact:".style(FAINT));
-                    screen::wrapped(page.out, &first, &format!("{indent}  "), &values_line(values))?;
-                }
+                values.iter().take(room_for_values).try_for_each(|values| page.write_values(values))?;
                 room_for_values = room_for_values.saturating_sub(values.len());
             }
         }
@@ -79,7 +75,6 @@ struct Page<'a> {
 }
 
 /// As much of a line as fits the screen.
-#[derive(Default)]
 struct Fold {
     /// Runs of text, each with whether it differs.
     runs: Vec<(String, bool)>,
@@ -94,7 +89,7 @@ impl Page<'_> {
     fn write_change(&mut self, expected: Option<&Cell>, actual: Option<&Cell>) -> io::Result<()> {
         // One row of carets serves both lines if it would be the same under each.
         let carets = |cell: Option<&Cell>| match &self.fold(&cell?.text)[..] {
-            [only] => Some(only.carets.trim_end().to_owned()),
+            [only] => Some(only.carets.clone()),
             _ => None,
         };
         let shared = carets(expected).is_some() && carets(expected) == carets(actual);
@@ -111,30 +106,51 @@ impl Page<'_> {
                 write!(self.out, "{}", text.style(if differs { style.bold().underline() } else { style }))?;
             }
             writeln!(self.out)?;
-            if with_carets && carets.contains('^') {
-                writeln!(self.out, "    {:digits$} | {}", "", carets.trim_end().style(BAD))?;
+            if with_carets && !carets.is_empty() {
+                writeln!(self.out, "    {:digits$} | {}", "", carets.style(BAD))?;
             }
         }
         Ok(())
     }
 
-    fn fold(&self, Marked(pieces): &Marked) -> Vec<Fold> {
-        let (mut folds, mut fold) = (Vec::new(), Fold::default());
-        for (at, piece) in pieces.iter().enumerate() {
-            let differs = at % 2 == 1;
-            for character in piece.chars() {
-                let width = character.width().unwrap_or(0);
-                if fold.carets.len() + width > WIDTH - self.digits - 7 {
-                    folds.push(std::mem::take(&mut fold));
-                }
-                match fold.runs.last_mut() {
-                    Some((text, same_kind)) if *same_kind == differs => text.push(character),
-                    _ => fold.runs.push((character.into(), differs)),
-                }
-                fold.carets.extend(std::iter::repeat_n(if differs { '^' } else { ' ' }, width));
+    fn write_values(&mut self, values: &Values) -> io::Result<()> {
+        let (label, indent) = (format!("    {:1$} : exact: ", "", self.digits), " ".repeat(self.digits + 14));
+        let line = values_line(values);
+        // The gap moves to the next line as a whole.
+        match line.rsplit_once(", gap ").filter(|_| label.len() + line.width() > WIDTH) {
+            Some((numbers, gap)) => {
+                screen::wrapped(self.out, &label, &indent, numbers)?;
+                writeln!(self.out, "{indent}gap {gap}")
             }
+            None => screen::wrapped(self.out, &label, &indent, &line),
         }
-        folds.push(fold);
+    }
+
+    /// Breaks a line to fit the screen, between words if it can.
+    fn fold(&self, Marked(pieces): &Marked) -> Vec<Fold> {
+        let marked = pieces.iter().enumerate().flat_map(|(at, piece)| piece.chars().map(move |one| (one, at % 2 == 1)));
+        let (characters, mut folds) = (marked.collect::<Vec<_>>(), Vec::new());
+        let (mut rest, room) = (&characters[..], WIDTH - self.digits - 7);
+        while !rest.is_empty() || folds.is_empty() {
+            let widths = rest.iter().scan(0, |used, (character, _)| {
+                *used += character.width().unwrap_or(0);
+                Some(*used)
+            });
+            let fitting = widths.take_while(|&used| used <= room).count();
+            let space = rest[..fitting].iter().rposition(|&(character, _)| character == ' ');
+            let end = space.filter(|&space| fitting < rest.len() && space > fitting / 2).unwrap_or(fitting);
+            folds.push(Fold::new(&rest[..end]));
+            rest = &rest[end..];
+        }
         folds
+    }
+}
+
+impl Fold {
+    fn new(characters: &[(char, bool)]) -> Self {
+        let run = |run: &[(char, bool)]| (run.iter().map(|(character, _)| character).collect::<String>(), run[0].1);
+        let runs: Vec<_> = characters.chunk_by(|one, next| one.1 == next.1).map(run).collect();
+        let carets = runs.iter().map(|(text, differs)| if *differs { "^" } else { " " }.repeat(text.width()));
+        Self { carets: carets.collect::<String>().trim_end().into(), runs }
     }
 }
