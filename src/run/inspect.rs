@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::judge::{Referee, Standards};
-use super::outcome::{Outcome, Summary};
+use super::outcome::{Outcome, Summary, Time};
 use super::plan::Plan;
 use super::pool::{Part, Pool};
 use super::tally::Tally;
@@ -40,6 +40,7 @@ pub(super) struct Judged<'a> {
     pub answers: Vec<Option<Answer>>,
     pub outcome: Outcome,
     standards: Standards<'a>,
+    times: Vec<Time>,
 }
 
 /// The gate for `plan`'s one case, after which `report` also hears of its inspection and traces.
@@ -53,36 +54,37 @@ pub fn diff(plan: &Plan, options: Options, report: &mut dyn Report) -> Result<Su
     let mut tally = Tally::new(plan.header(&built)?, report);
     tally.push(judged.outcome.clone())?;
     let tracer = trace::Tracer::new(&built, &pool, &judged);
-    let summary = tally.finish(super::close(plan, pool), Vec::new(), started.elapsed())?;
+    let summary = tally.finish(super::close(plan, pool), judged.times.clone(), started.elapsed())?;
     report.inspection(&judged.outcome, &judged.inspect())?;
     report.traces(&judged.outcome, &tracer.trace(report.wants_plots()))?;
     report.finish(&summary)?;
     Ok(summary)
 }
 
-/// Runs the case of `outcome` again, if that can give traces to compare, and tells `report` what it finds.
+/// Runs again the cases of `outcomes` that could give traces to compare, and tells `report` what it finds.
+///
+/// The verdict has been given, so a case that can't be run again, or that now differs otherwise, is just left out.
 pub(super) fn revisit(
     plan: &Plan,
     built: &Built,
     jobs: usize,
-    outcome: &Outcome,
+    outcomes: &[Outcome],
     report: &mut dyn Report,
 ) -> Result<()> {
-    let planned = &plan.suites[outcome.suite];
-    let mut cases = planned.selected.iter().map(|&number| planned.suite.case(number));
-    let case = cases.find(|case| case.id() == outcome.id).expect("an outcome is of a selected case");
-    let engines = case.entry.engines.and(planned.engines);
-    // The verdict has been given, so a failure to run the case again costs only the details.
-    let Ok(pool) = built.apart(engines).map(|engines| Pool::new(plan.project, engines, jobs)) else {
-        return Ok(());
-    };
-    if engines.iter().filter(|&engine| pool.member(engine).engine.can_trace(case)).count() < 2 {
-        return Ok(());
-    }
-    let judged = Judged::new(plan, &pool, outcome.suite, case);
-    if let Some(judged) = judged.ok().filter(|judged| judged.outcome.differences == outcome.differences) {
-        report.inspection(outcome, &judged.inspect())?;
-        report.traces(outcome, &trace::Tracer::new(built, &pool, &judged).trace(true))?;
+    let engines = outcomes.iter().fold(EngineSet::default(), |all, outcome| all.or(plan.suites[outcome.suite].engines));
+    let Ok(engines) = built.apart(engines) else { return Ok(()) };
+    let pool = Pool::new(plan.project, engines, jobs);
+    for outcome in outcomes {
+        let planned = &plan.suites[outcome.suite];
+        let mut cases = planned.selected.iter().map(|&number| planned.suite.case(number));
+        let case = cases.find(|case| case.id() == outcome.id).expect("an outcome is of a selected case");
+        if pool.able_to_trace(case, case.entry.engines.and(planned.engines)).len() >= 2
+            && let Ok(judged) = Judged::new(plan, &pool, outcome.suite, case)
+            && judged.outcome.differences == outcome.differences
+        {
+            report.inspection(outcome, &judged.inspect())?;
+            report.traces(outcome, &trace::Tracer::new(built, &pool, &judged).trace(true))?;
+        }
     }
     pool.close();
     Ok(())
@@ -91,10 +93,17 @@ pub(super) fn revisit(
 impl<'a> Judged<'a> {
     fn new(plan: &'a Plan<'a>, pool: &Pool, part: usize, case: Case<'a>) -> Result<Self> {
         let engines = case.entry.engines.and(plan.suites[part].engines);
-        let answers = pool.ask(Part { suite: case.suite, numbers: &[case.number], engines }, false)?;
+        let (answers, times) = pool.ask_timed(Part { suite: case.suite, numbers: &[case.number], engines }, false)?;
         let (referee, id) = (Referee::new(plan), case.id());
         let standards = referee.standards(part, case, &id)?;
-        Ok(Self { plan, case, outcome: referee.outcome(part, case, id, &answers, &standards), answers, standards })
+        Ok(Self {
+            plan,
+            case,
+            outcome: referee.outcome(part, case, id, &answers, &standards),
+            answers,
+            standards,
+            times,
+        })
     }
 
     /// The engines that gave lines, the reference first.

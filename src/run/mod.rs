@@ -75,7 +75,7 @@ pub fn gate(plan: &Plan, options: Options, report: &mut dyn Report) -> Result<Su
         to_trace.extend((outcome.status == Status::Differ && to_trace.len() < room).then(|| outcome.clone()));
         Ok(outcome)
     })?;
-    to_trace.iter().try_for_each(|outcome| inspect::revisit(plan, &built, options.jobs, outcome, report))?;
+    inspect::revisit(plan, &built, options.jobs, &to_trace, report)?;
     report.finish(&summary)?;
     Ok(summary)
 }

@@ -142,11 +142,20 @@ impl<'a> Pool<'a> {
 
     /// The answers to one case, by engine number.
     pub fn ask(&self, part: Part, trace: bool) -> Result<Vec<Option<Answer>>> {
+        Ok(self.ask_timed(part, trace)?.0)
+    }
+
+    pub fn ask_timed(&self, part: Part, trace: bool) -> Result<(Vec<Option<Answer>>, Vec<Time>)> {
         let take =
             |_: usize, _: Case, answers: &mut [Option<Answer>]| Ok(answers.iter_mut().map(Option::take).collect());
         let mut taken = Vec::new();
-        self.run(&[part], trace, &take, |answers| Ok(ControlFlow::Continue(taken = answers)))?;
-        Ok(taken)
+        let times = self.run(&[part], trace, &take, |answers| Ok(ControlFlow::Continue(taken = answers)))?;
+        Ok((taken, times))
+    }
+
+    /// Those of `engines` that could give a trace of `case`.
+    pub fn able_to_trace(&self, case: Case, engines: EngineSet) -> EngineSet {
+        engines.iter().filter(|&engine| self.member(engine).engine.can_trace(case)).collect()
     }
 
     fn time(&self, part: &Part, engine: usize, time: Duration) -> Time {

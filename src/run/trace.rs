@@ -54,8 +54,8 @@ pub(super) struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(built: &'a Built<'a>, pool: &Pool<'a>, judged: &'a Judged<'a>) -> Self {
-        let able = judged.printers().into_iter().filter(|&engine| pool.member(engine).engine.can_trace(judged.case));
-        Self { built, judged, pool: pool.sequel(Vec::new()), able: able.collect() }
+        let able = pool.able_to_trace(judged.case, judged.printers().into_iter().collect());
+        Self { built, judged, pool: pool.sequel(Vec::new()), able }
     }
 
     pub fn trace(&self, with_plots: bool) -> Traces {

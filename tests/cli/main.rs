@@ -8,6 +8,10 @@ mod normalise;
 mod verdict;
 
 // Inspecting a case.
+mod diff;
+mod html;
+mod kick;
+mod traces;
 
 // Starting a project.
 mod bless;

@@ -143,12 +143,13 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn change(&mut self, expected: Option<Entry>, actual: Option<Entry>) {
+    fn change(&mut self, mut expected: Option<Entry<'a>>, mut actual: Option<Entry<'a>>) {
         self.keep_recent();
         self.owed = CONTEXT;
         let alignment = &mut self.alignment;
-        let row = if let (Some(one), Some(other)) = (&expected, &actual) {
+        let row = if let (Some(one), Some(other)) = (&mut expected, &mut actual) {
             alignment.changed += 1;
+            one.settle(other);
             let [expected, actual] = mark::lines(one.line(), other.line());
             Row::Change {
                 expected: Some(Cell { number: one.number, text: expected }),

@@ -87,6 +87,12 @@ impl Entry<'_> {
         &self.lines[0].1
     }
 
+    /// Takes out of two lines that differ the ties and zeros that a witness excuses, as the comparison does.
+    pub fn settle(&mut self, other: &mut Self) {
+        let lines = self.lines.iter_mut().chain(&mut other.lines).map(|(_, line)| line);
+        witness::settle(&mut lines.collect::<Vec<_>>(), self.normaliser.fold_zero);
+    }
+
     /// This line from the source that has the most exact numbers in it: a golden has lost them.
     pub fn most_exact(&self) -> (&str, &Line) {
         let alike = self.lines.iter().rev().filter(|(_, line)| line.text == self.line().text);

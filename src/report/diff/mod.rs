@@ -6,9 +6,10 @@ pub mod trace;
 use std::io::{self, Write};
 
 use owo_colors::OwoColorize;
+use textwrap::WordSeparator;
 
 use super::failure::{self, Flags};
-use super::screen::{self, FAINT};
+use super::screen::{self, FAINT, WIDTH};
 use super::summary;
 use crate::error::{Exit, Result};
 use crate::run::Report;
@@ -16,6 +17,8 @@ use crate::run::inspect::Inspection;
 use crate::run::outcome::{Header, Outcome, Status, Summary};
 use crate::run::trace::Traces;
 use crate::text::printable;
+
+const INDENT: &str = "           ";
 
 pub struct Explanation<W> {
     out: W,
@@ -32,7 +35,11 @@ impl<W: Write> Explanation<W> {
     fn write_case(&mut self, outcome: &Outcome, inspection: &Inspection) -> io::Result<()> {
         let out = &mut self.out;
         for (label, text) in facts(outcome, inspection) {
-            screen::wrapped(out, &format!("  {:8} ", label.style(FAINT)), &" ".repeat(11), &text)?;
+            // An input can be one word that is wider than the screen.
+            let words = WordSeparator::AsciiSpace.find_words(&text);
+            let pieces = textwrap::core::break_words(words, WIDTH - INDENT.len());
+            let text: String = pieces.iter().map(|piece| format!("{}{:1}", piece.word, piece.whitespace)).collect();
+            screen::wrapped(out, &format!("  {:8} ", label.style(FAINT)), INDENT, &text)?;
         }
         for error in &outcome.errors {
             writeln!(out)?;
@@ -48,18 +55,15 @@ impl<W: Write> Explanation<W> {
         outcome.stderr.iter().try_for_each(|(engine, stderr)| failure::write_stderr(out, engine, stderr))?;
         out.flush()
     }
+}
 
-    fn write_next(&mut self, outcome: &Outcome) -> io::Result<()> {
-        let next = match (outcome.status, outcome.odd.is_empty()) {
-            (Status::Stale | Status::Unrecorded | Status::Fixed, _) => {
-                failure::next_step(outcome, &self.header, &self.flags)
-            }
-            (_, true) => format!("after a fix, {}", self.flags.command("run", &outcome.id)),
-            (_, false) => {
-                format!("fix {}, then {}", printable(outcome.odd.join(", ")), self.flags.command("run", &outcome.id))
-            }
-        };
-        failure::write_next(&mut self.out, &next, failure::blessing(outcome, &self.header, &self.flags))
+/// What to do about a case once it has been explained.
+pub fn next_step(outcome: &Outcome, header: &Header, flags: &Flags) -> String {
+    let run = flags.command("run", &outcome.id);
+    match outcome.status {
+        Status::Stale | Status::Unrecorded | Status::Fixed => failure::next_step(outcome, header, flags),
+        _ if outcome.odd.is_empty() => format!("after a fix, {run}"),
+        _ => format!("fix {}, then {run}", printable(outcome.odd.join(", "))),
     }
 }
 
@@ -97,7 +101,8 @@ impl<W: Write> Report for Explanation<W> {
         writeln!(self.out)?;
         summary::write_verdict(&mut self.out, summary, &self.flags)?;
         if let Some(outcome) = self.outcome.take().filter(|_| summary.exit != Exit::Holds) {
-            self.write_next(&outcome)?;
+            let Self { out, header, flags, .. } = self;
+            failure::write_next(out, &next_step(&outcome, header, flags), failure::blessing(&outcome, header, flags))?;
         }
         Ok(self.out.flush()?)
     }

@@ -17,6 +17,7 @@ const FIELDS: usize = 6;
 const NAME_WIDTH: usize = 16;
 /// Enough for any double in its shortest digits.
 const VALUE_WIDTH: usize = 24;
+const NOT_IN_STATE: &str = "the cause is in the printing, or in state that isn't traced.";
 
 /// One thing to say of a pair of traces.
 #[derive(Serialize)]
@@ -62,17 +63,20 @@ pub fn findings(TracePair { engines, drift, print, .. }: &TracePair) -> Vec<Find
         let text = format!("The trace of {} ends after step {}; {longer} has {more}.", engines[shorter], last.step);
         finding(&text, Some(("one ends", last.index)))
     }));
-    let parts = first.is_some() || early_end.is_some();
-    findings.extend(match print {
-        Print::Agrees => parts.then(|| finding("It never shows in print.", None)),
-        _ if !parts => Some(finding("So the cause is in the printing, or in state that isn't traced.", None)),
-        Print::Differs => None,
-        Print::DiffersAt { line, printing } => {
+    let parts_at = first.as_ref().map(|first| first.at.index).or(early_end.as_ref().map(|last| last.index));
+    findings.extend(match (print, parts_at) {
+        (Print::Agrees, Some(_)) => Some(finding("It never shows in print.", None)),
+        (Print::Agrees, None) | (Print::Differs, Some(_)) => None,
+        (_, None) => Some(finding(&format!("So {NOT_IN_STATE}"), None)),
+        (Print::DiffersAt { line, printing }, Some(parts_at)) => {
             let (when, at) = match printing {
                 Printing::During(at) => ("at step", at),
                 Printing::AfterLast(at) => ("after the last step,", at),
             };
-            let text = format!("It first shows in print {when} {}, in line {line}.", at.step);
+            let text = match at.index < parts_at {
+                true => format!("Line {line} differs before that, {when} {}, so {NOT_IN_STATE}", at.step),
+                false => format!("It first shows in print {when} {}, in line {line}.", at.step),
+            };
             Some(finding(&text, Some(("in print", at.index))))
         }
     });

@@ -11,7 +11,12 @@ import { plotViews } from "./plot.js";
  * @typedef {{ sources: string[], line: number, first: (Marked | null)[], rest: string[][], hint?: string[] }} Excerpt
  * @typedef {{ text: string, table: string[][], marker: import("./plot.js").Marker | null }} Finding
  * @typedef {{ title: string, engines: string[], findings: Finding[], plots: import("./plot.js").Plots }} Trace
- * @typedef {{ facts: string[][], alignments: (Alignment | null)[], traces?: Trace[], notes?: string[] }} Details
+ * @typedef {object} Details
+ * @property {string[][]} facts
+ * @property {(Alignment | null)[]} alignments
+ * @property {Trace[]} traces
+ * @property {string[]} notes
+ * @property {string} next
  * @typedef {object} Case
  * @property {string} id
  * @property {string} status
@@ -49,7 +54,7 @@ export function caseView({ id, status, place, headline, next, errors = [], diffe
     ...stderr.flatMap(([engine, text]) => [html("h3", "", `The end of ${engine}'s stderr`), html("pre", "", text)]),
     ...(details?.traces ?? []).flatMap(traceViews),
     ...(details?.notes ?? []).map((note) => html("p", "faint", note)),
-    status !== "pass" && html("p", "next", "Next: ", html("code", "", next)),
+    status !== "pass" && html("p", "", "Next: ", html("code", "", details?.next ?? next)),
   );
 }
 

@@ -92,7 +92,7 @@ impl Report for Html {
 
     fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
         let alignments: Vec<_> = inspection.alignments.iter().map(|one| one.as_ref().map(case::alignment)).collect();
-        let details = json!({ "facts": diff::facts(outcome, inspection), "alignments": alignments });
+        let details = json!({ "facts": diff::facts(outcome, inspection), "alignments": alignments, "next": diff::next_step(outcome, &self.header, &self.flags) });
         self.details.insert(printable(&outcome.id), details);
         Ok(())
     }
@@ -112,13 +112,11 @@ impl Report for Html {
         }));
         let faults = summary.faults.iter().map(|fault| format!("After the last case, {}", failure::error_line(fault)));
         let problems: Vec<String> = faults.chain(summary::orphans_line(summary)).collect();
-        // `diff` doesn't time its engines.
-        let table = if summary.times.is_empty() { Vec::new() } else { summary::table(summary) };
         self.write(&json!({
             "exit": summary.exit as u8,
             "verdict": verdict.trim_end_matches(':'),
             "figures": figures,
-            "table": table,
+            "table": summary::table(summary),
             "notes": notes,
             "problems": problems,
         }))

@@ -201,6 +201,18 @@ impl Project {
         Ran { json: self.json(".audit.json"), ..ran }
     }
 
+    /// `parity ARGUMENTS`, and the most memory that it or any one engine took, in MiB.
+    pub fn measured(&self, arguments: &str) -> (Ran, u64) {
+        // A child starts out with its parent's figure, so this large process can't be the parent.
+        const MEASURE: &str = "import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:])
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+open('.peak', 'w').write(str(peak >> (20 if sys.platform == 'darwin' else 10)))
+sys.exit(code)";
+        let ran = Ran::of(self.bash(&format!("python3 -c \"$0\" parity {arguments}")).arg(MEASURE));
+        (ran, self.read(".peak").parse().unwrap())
+    }
+
     pub fn json(&self, name: &str) -> Value {
         serde_json::from_str(&self.read(name)).unwrap()
     }
