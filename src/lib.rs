@@ -49,6 +49,8 @@ mod run;
 
 mod audit;
 
+mod fuzz;
+
 mod report;
 
 mod cli;

@@ -5,6 +5,7 @@ mod bless;
 mod compare;
 mod context;
 mod diff;
+mod fuzz;
 mod handover;
 mod init;
 mod list;
@@ -60,6 +61,7 @@ enum Command {
     New(new::New),
     Merge(merge::Merge),
     Audit(audit::Audit),
+    Fuzz(fuzz::Fuzz),
     Schema(schema::Schema),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  parity completions zsh > ~/.zfunc/_parity")]
@@ -105,6 +107,7 @@ fn execute(command: Command, context: &Context) -> Result<Exit> {
         Command::New(command) => command.execute(context),
         Command::Merge(command) => command.execute(context),
         Command::Audit(command) => command.execute(context),
+        Command::Fuzz(command) => command.execute(context),
         Command::Schema(command) => command.execute(),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Arguments::command(), "parity", &mut screen::raw());

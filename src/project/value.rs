@@ -9,7 +9,7 @@ use super::glob::relative;
 /// Keys and their values, in the order written.
 pub type Fields = Vec<(CompactString, Value)>;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     /// Written as `null`, `~` or nothing at all.
     Null(CompactString),

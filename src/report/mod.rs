@@ -8,6 +8,7 @@ mod audit_ties;
 pub mod bless;
 pub mod diff;
 pub mod failure;
+pub mod fuzz;
 pub mod github;
 pub mod html;
 pub mod json;

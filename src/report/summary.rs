@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::failure::{self, Flags};
 use super::screen::{self, BAD, FAINT, GOOD, NOTE};
 use crate::error::Exit;
-use crate::run::outcome::{Excused, Status, Summary};
+use crate::run::outcome::{EngineError, Excused, Status, Summary};
 use crate::text::{counted, grouped, printable};
 
 const LISTED: usize = 5;
@@ -24,16 +24,21 @@ pub fn write_verdict(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> i
     for note in notes(summary) {
         screen::wrapped(out, "", "  ", &note)?;
     }
-    for fault in &summary.faults {
-        writeln!(out, "{} after the last case", "ERROR".style(BAD))?;
-        failure::write_error(out, fault)?;
-    }
+    write_faults(out, &summary.faults)?;
     if let Some(orphans) = orphans_line(summary) {
         screen::wrapped(out, &format!("{} ", "ORPHANED".style(BAD)), "  ", &orphans)?;
         writeln!(out, "  next: {} --prune", flags.command("bless", ""))?;
     }
     let (word, rest) = verdict(summary);
     writeln!(out, "{} {rest}", word.style(if summary.exit == Exit::Holds { GOOD } else { BAD }))
+}
+
+/// What engines did wrong on their way out.
+pub fn write_faults(out: &mut dyn Write, faults: &[EngineError]) -> io::Result<()> {
+    faults.iter().try_for_each(|fault| {
+        writeln!(out, "{} after the last case", "ERROR".style(BAD))?;
+        failure::write_error(out, fault)
+    })
 }
 
 /// Rows of printable cells, the first being the heading.

@@ -66,6 +66,8 @@ pub(super) struct Member {
     pub engine: Arc<dyn Engine>,
     idle: Mutex<Vec<Box<dyn Session>>>,
     health: Mutex<Health>,
+    /// See [`Pool::seeking_breakdowns`].
+    seeks_breakdowns: bool,
 }
 
 #[derive(Default)]
@@ -86,7 +88,8 @@ struct Streak {
 
 impl<'a> Pool<'a> {
     pub fn new(project: &'a Project, engines: Vec<Option<Arc<dyn Engine>>>, jobs: usize) -> Self {
-        let member = |engine| Member { engine, idle: Mutex::default(), health: Mutex::default() };
+        let member =
+            |engine| Member { engine, idle: Mutex::default(), health: Mutex::default(), seeks_breakdowns: false };
         Self {
             project,
             members: engines.into_iter().map(|engine| engine.map(member)).collect(),
@@ -102,6 +105,13 @@ impl<'a> Pool<'a> {
 
     pub fn with_jobs(self, jobs: usize) -> Self {
         Self { jobs, ..self }
+    }
+
+    /// For a caller that stops at the first breakdown. No engine is given up, and the cases that were queued behind
+    /// a breakdown count as stopped, so that it needn't wait for each of them to time out too.
+    pub fn seeking_breakdowns(mut self) -> Self {
+        self.members.iter_mut().flatten().for_each(|member| member.seeks_breakdowns = true);
+        self
     }
 
     /// Finds a missing program, op or placeholder before anything runs.
@@ -221,6 +231,10 @@ impl Member {
             });
             let last = answers.len() - 1;
             let breakdown = answers[last].as_ref().err().filter(|fault| fault.kind != FaultKind::Refusal);
+            if self.seeks_breakdowns && breakdown.is_some() {
+                answers.resize_with(cases.len(), || Err(Fault::stopped()));
+                break;
+            }
             let answered = breakdown.is_none() || answers[done..].iter().any(Answer::is_ok);
             // An engine that can't start won't for the next case either, foreseen or not.
             let is_foreseen = |fault: &Fault| fault.kind != FaultKind::Unavailable && expects_fault(cases[last]);

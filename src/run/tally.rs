@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::Report;
-use super::outcome::{EngineError, Header, KnownTotals, Outcome, Status, SuiteTotals, Summary, Time};
+use super::outcome::{EngineError, Excused, Header, KnownTotals, Outcome, Status, SuiteTotals, Summary, Time};
 use crate::error::{Exit, Result};
 
 pub struct Tally<'a> {
@@ -79,15 +79,7 @@ impl<'a> Tally<'a> {
                 *odd += u64::from(outcome.odd.contains(engine));
             }
         }
-        for excused in &outcome.excused {
-            match summary.excused.iter_mut().find(|total| total.by == excused.by) {
-                Some(total) => {
-                    total.lines += excused.lines;
-                    total.worst_gap = total.worst_gap.into_iter().chain(excused.worst_gap).reduce(f64::max);
-                }
-                None => summary.excused.push(excused.clone()),
-            }
-        }
+        add_excused(&mut summary.excused, &outcome.excused);
         self.report.case(&outcome)
     }
 
@@ -99,5 +91,18 @@ impl<'a> Tally<'a> {
         let whole = summary.cases() == summary.header.cases();
         let holds = !has_failed && whole && faults.is_empty() && summary.header.orphans.is_empty();
         Ok(Summary { exit: if holds { Exit::Holds } else { Exit::Fails }, faults, times, elapsed, ..summary })
+    }
+}
+
+/// Adds one case's excused lines to the `totals`.
+pub fn add_excused(totals: &mut Vec<Excused>, of_case: &[Excused]) {
+    for excused in of_case {
+        match totals.iter_mut().find(|total| total.by == excused.by) {
+            Some(total) => {
+                total.lines += excused.lines;
+                total.worst_gap = total.worst_gap.into_iter().chain(excused.worst_gap).reduce(f64::max);
+            }
+            None => totals.push(excused.clone()),
+        }
     }
 }

@@ -4,7 +4,7 @@ use schemars::{JsonSchema, json_schema};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::fuzz::Overrides;
+use super::fuzz;
 use crate::project::command::Steps;
 use crate::project::config::{KnownFailure, Timeout};
 use crate::project::document::At;
@@ -50,7 +50,7 @@ pub struct SuiteFile {
     pub compare: Compare,
     /// Each input's domain for `parity fuzz`, where the one inferred from the cases won't do.
     #[serde(default)]
-    pub fuzz: Overrides,
+    pub fuzz: fuzz::Block,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::axis::Axis;
 use super::file::{CaseFile, Dimension, Rows, SuiteFile, Table};
-use super::{Entry, Expect, Suite, table};
+use super::{Entry, Expect, Suite, fuzz, table};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::project::document::{At, Document};
@@ -47,7 +47,11 @@ pub fn find(project: &Project) -> Result<Vec<Found>> {
 }
 
 pub fn load(project: &Project, found: &Found) -> Result<Suite> {
-    let document = Document::read(&found.path, &project.name_of(&found.path), limits::YAML_BYTES)?;
+    parse(project, found, Document::read(&found.path, &project.name_of(&found.path), limits::YAML_BYTES)?)
+}
+
+/// The suite that `found` would be if its file held `document`.
+pub fn parse(project: &Project, found: &Found, document: Document) -> Result<Suite> {
     let file: SuiteFile = yaml::parse(&document)?;
     if file.cases.is_empty() {
         return Err(document.error(file.cases.span, "the suite has no case"));
@@ -55,13 +59,13 @@ pub fn load(project: &Project, found: &Found) -> Result<Suite> {
     let mut suite = Suite {
         name: found.name.as_str().into(),
         folder: found.path.parent().expect("a file has a folder").to_owned(),
+        fuzz: fuzz::read(file.fuzz, &document)?,
         document,
         golden: file.golden,
         manual: file.manual,
         setup: file.setup,
         known_failures: file.known_failures,
         compare: file.compare,
-        fuzz: file.fuzz,
         defaults: file.defaults.into(),
         overrides: Vec::new(),
         entries: Vec::with_capacity(file.cases.len()),

@@ -42,3 +42,6 @@ mod audit_repeat;
 mod audit_ties;
 
 // Fuzzing.
+mod fuzz;
+mod fuzz_examples;
+mod fuzz_save;

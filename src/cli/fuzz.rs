@@ -1,0 +1,88 @@
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::context::Context;
+use crate::error::{Error, Exit, Result};
+use crate::fuzz::{self, Search, save::save};
+use crate::project::config::Timeout;
+use crate::project::{EngineSet, Project};
+use crate::report::fuzz::FuzzReport;
+use crate::report::screen;
+
+const DEFAULT_CASES: u64 = 10_000;
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+
+/// Find a new input on which the engines differ, and shrink it
+#[derive(Args)]
+#[command(after_help = "With neither --cases nor --time, it stops after 10,000 inputs or 30s.
+
+Examples:
+  parity fuzz kicks
+  parity fuzz kicks --time 5m --without swift
+  parity fuzz kicks --seed 7 --save")]
+pub struct Fuzz {
+    /// The suite whose cases the new inputs are modelled on
+    suite: String,
+    /// Makes the same inputs again [default: a random one, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N")]
+    cases: Option<NonZeroU64>,
+    /// Stop after this long, such as 90s or 5m
+    #[arg(long, value_parser = time)]
+    time: Option<Duration>,
+    /// Add the finding to the suite's file as a case
+    #[arg(long)]
+    save: bool,
+    /// Write the result as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+fn time(text: &str) -> std::result::Result<Duration, &'static str> {
+    Timeout::try_from(text.to_owned()).map(|time| time.0).map_err(|_| "write a time such as `500ms`, `30s` or `2m`")
+}
+
+impl Fuzz {
+    pub fn execute(self, context: &Context) -> Result<Exit> {
+        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+        let json = self.json.as_ref().map(|path| context.here.join(path));
+        let mut report = FuzzReport::new(&self.suite, seed, context.flags(), json.as_deref())?;
+        let exit = context.project().and_then(|project| {
+            let engines = context.engines(&project)?;
+            context.with_engines(&project, engines, || self.search(context, &project, engines, seed, &mut report))
+        });
+        report.finish(exit)
+    }
+
+    fn search(
+        &self,
+        context: &Context,
+        project: &Project,
+        engines: EngineSet,
+        seed: u64,
+        report: &mut FuzzReport,
+    ) -> Result<Exit> {
+        let found = fuzz::find(project, &self.suite)?;
+        let (cases, time) = match (self.cases, self.time) {
+            (None, None) => (Some(DEFAULT_CASES), Some(DEFAULT_TIME)),
+            (cases, time) => (cases.map(NonZeroU64::get), time),
+        };
+        let insisted = if context.global.engines.is_empty() { EngineSet::default() } else { engines };
+        let search = Search { seed, cases, time, engines, insisted };
+        let progress = report.start()?;
+        let fuzzed = fuzz::fuzz(project, &found, search, context.options(), &|| progress.inc(1))?;
+        progress.finish_and_clear();
+        let saved = fuzzed.finding.as_ref().filter(|_| self.save).map(|finding| match finding.repeats {
+            true => save(project, &found, &finding.case, &screen::notice),
+            false => Err(Error::new("the case wasn't saved, since it doesn't fail on its own")),
+        });
+        let exit = saved.clone().transpose().and_then(|_| fuzzed.exit());
+        report.show(fuzzed, project, &found, saved)?;
+        exit
+    }
+}

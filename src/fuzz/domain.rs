@@ -1,0 +1,216 @@
+//! The values that one input may take, inferred from those written or given by the `fuzz:` block.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use compact_str::CompactString;
+use indexmap::{IndexMap, IndexSet};
+
+use super::range::Range;
+use crate::project::value::Value;
+use crate::suite::axis::date;
+use crate::suite::fuzz::{Override, Overrides};
+use crate::text::counted;
+
+/// For an input that is only ever written empty.
+const SPARE_ALPHABET: &str = "ab01";
+const LEAST_LONGEST_TEXT: usize = 8;
+
+#[derive(Debug)]
+pub enum Domain {
+    /// The file of a `files` case, or its stem: a new input keeps that of the case it was made from.
+    Kept,
+    /// Given as a list. The simplest comes first.
+    Values(Vec<Value>),
+    /// Given as a range.
+    Range(Range),
+    Inferred(Box<Inferred>),
+}
+
+/// An input may be written as several types. A new value has the type of a written one.
+#[derive(Debug)]
+pub struct Inferred {
+    /// No two are alike.
+    pub written: Vec<Value>,
+    /// Whether the `fuzz:` block speaks of something inside it.
+    pub has_given: bool,
+    pub numbers: Option<Range>,
+    pub dates: Option<Range>,
+    pub texts: Option<Texts>,
+    pub lists: Option<Lists>,
+    pub fields: IndexMap<CompactString, Domain>,
+}
+
+#[derive(Debug)]
+pub struct Texts {
+    pub alphabet: Vec<char>,
+    pub longest: usize,
+}
+
+#[derive(Debug)]
+pub enum Lists {
+    /// Lists that all have one length, such as points, have a domain for each place.
+    Fixed(Vec<Domain>),
+    Free {
+        lengths: RangeInclusive<usize>,
+        item: Domain,
+    },
+}
+
+impl Domain {
+    /// The domain of the input at `path`, which the cases give these `values`.
+    pub fn new(path: &str, values: &[&Value], overrides: &Overrides) -> Self {
+        let written: Vec<&Value> = values.iter().copied().collect::<IndexSet<_>>().into_iter().collect();
+        let numbers: Vec<&str> = written.iter().filter_map(|value| as_number(value)).collect();
+        let lists: Vec<&[Value]> = written.iter().filter_map(|value| as_list(value)).collect();
+        match overrides.iter().find(|(key, _)| key == path).map(|(_, given)| &given.value) {
+            Some(Override::Values(values)) => return Self::Values(simplest_first(values)),
+            // A range for a list is for its items.
+            Some(Override::Range(bounds)) if lists.is_empty() => return Self::Range(Range::given(bounds, &numbers)),
+            _ => {}
+        }
+        let texts = written.iter().filter_map(|value| as_text(value));
+        let dates: Vec<_> = texts.clone().filter_map(date).collect();
+        let (lists, fields) = (Lists::new(path, &lists, overrides), fields_of(path, &written, overrides));
+        Self::Inferred(Box::new(Inferred {
+            has_given: lists.iter().flat_map(Lists::items).chain(fields.values()).any(Self::has_given),
+            numbers: Range::of_numbers(&numbers),
+            dates: Range::of_dates(&dates),
+            texts: Texts::new(&texts.filter(|text| date(text).is_none()).collect::<Vec<_>>()),
+            lists,
+            fields,
+            written: written.into_iter().cloned().collect(),
+        }))
+    }
+
+    /// Whether a written value may lie outside it, and so has to be replaced.
+    pub fn has_given(&self) -> bool {
+        match self {
+            Self::Kept => false,
+            Self::Values(_) | Self::Range(_) => true,
+            Self::Inferred(inferred) => inferred.has_given,
+        }
+    }
+
+    /// Adds each path at or under `path`, with its domain in words.
+    pub fn describe(&self, path: &str, out: &mut Vec<(String, String)>) {
+        let words = self.words();
+        out.extend((!words.is_empty()).then(|| (path.into(), words)));
+        let Self::Inferred(inferred) = self else { return };
+        inferred.fields.iter().for_each(|(key, domain)| domain.describe(&inside(path, key), out));
+        match &inferred.lists {
+            Some(Lists::Free { item, .. }) => item.describe(&format!("{path}[]"), out),
+            Some(Lists::Fixed(places)) => {
+                places.iter().enumerate().for_each(|(at, place)| place.describe(&format!("{path}[{at}]"), out));
+            }
+            None => {}
+        }
+    }
+
+    fn words(&self) -> String {
+        let inferred = match self {
+            Self::Kept => return "as written".into(),
+            Self::Values(values) => return format!("{} from `fuzz`", counted(values.len() as u64, "value")),
+            Self::Range(range) => return range.to_string(),
+            Self::Inferred(inferred) => inferred,
+        };
+        let mut kinds: Vec<String> = inferred.numbers.iter().chain(&inferred.dates).map(Range::to_string).collect();
+        kinds.extend(inferred.texts.iter().map(|Texts { alphabet, longest }| {
+            format!("text up to {longest} long, of {}", counted(alphabet.len() as u64, "written character"))
+        }));
+        if let Some(Lists::Free { lengths, .. }) = &inferred.lists {
+            kinds.push(format!("lists of {} to {} items", lengths.start(), lengths.end()));
+        }
+        kinds.extend(inferred.written.iter().any(|value| matches!(value, Value::Bool(_))).then(|| "booleans".into()));
+        kinds.extend(inferred.written.iter().any(|value| matches!(value, Value::Null(_))).then(|| "null".into()));
+        kinds.join("; ")
+    }
+}
+
+impl Inferred {
+    /// The range that `value` belongs to, if it is a number or a date.
+    pub fn range_of(&self, value: &Value) -> Option<&Range> {
+        match value {
+            Value::Number(_) => self.numbers.as_ref(),
+            Value::Text(text) => self.dates.as_ref().filter(|_| date(text).is_some()),
+            _ => None,
+        }
+    }
+}
+
+impl Texts {
+    fn new(written: &[&str]) -> Option<Self> {
+        let longest = written.iter().map(|text| text.chars().count()).max()?;
+        let letters = if longest == 0 { &[SPARE_ALPHABET] } else { written };
+        let alphabet = letters.iter().flat_map(|text| text.chars()).collect::<BTreeSet<_>>().into_iter().collect();
+        Some(Self { alphabet, longest: (2 * longest).max(LEAST_LONGEST_TEXT) })
+    }
+}
+
+impl Lists {
+    fn new(path: &str, written: &[&[Value]], overrides: &Overrides) -> Option<Self> {
+        let lengths = || written.iter().map(|list| list.len());
+        let (shortest, longest) = (lengths().min()?, lengths().max()?);
+        let domain = |items: Vec<&Value>| Domain::new(path, &items, overrides);
+        if longest == 0 || (shortest == longest && written.len() > 1) {
+            let place = |at| domain(written.iter().map(|list| &list[at]).collect());
+            return Some(Self::Fixed((0..longest).map(place).collect()));
+        }
+        let lengths = if written.len() == 1 { 1..=2 * longest } else { shortest..=longest };
+        Some(Self::Free { lengths, item: domain(written.iter().copied().flatten().collect()) })
+    }
+
+    fn items(&self) -> &[Domain] {
+        match self {
+            Self::Fixed(places) => places,
+            Self::Free { item, .. } => std::slice::from_ref(item),
+        }
+    }
+
+    pub fn item(&self, at: usize) -> &Domain {
+        match self {
+            Self::Fixed(places) => &places[at],
+            Self::Free { item, .. } => item,
+        }
+    }
+}
+
+/// The domain of each key of those `values` that are maps.
+pub fn fields_of(path: &str, values: &[&Value], overrides: &Overrides) -> IndexMap<CompactString, Domain> {
+    let mut by_key: IndexMap<&CompactString, Vec<&Value>> = IndexMap::new();
+    for value in values {
+        if let Value::Map(fields) = value {
+            fields.iter().for_each(|(key, value)| by_key.entry(key).or_default().push(value));
+        }
+    }
+    by_key.into_iter().map(|(key, values)| (key.clone(), Domain::new(&inside(path, key), &values, overrides))).collect()
+}
+
+/// The path of `key` in the map at `path`, as the `fuzz:` block spells it.
+pub fn inside(path: &str, key: &str) -> String {
+    if path.is_empty() { key.into() } else { format!("{path}.{key}") }
+}
+
+fn simplest_first(values: &[Value]) -> Vec<Value> {
+    let size = |value: &Value| match value {
+        Value::Number(text) => text.parse().map_or(f64::MAX, f64::abs),
+        Value::Bool(value) => f64::from(*value),
+        other => other.text(Path::new("")).len() as f64,
+    };
+    let mut values = values.to_vec();
+    values.sort_by(|one, other| size(one).total_cmp(&size(other)));
+    values
+}
+
+fn as_number(value: &Value) -> Option<&str> {
+    if let Value::Number(text) = value { Some(text) } else { None }
+}
+
+pub fn as_text(value: &Value) -> Option<&str> {
+    if let Value::Text(text) = value { Some(text) } else { None }
+}
+
+fn as_list(value: &Value) -> Option<&[Value]> {
+    if let Value::List(items) = value { Some(items) } else { None }
+}

@@ -1,0 +1,264 @@
+//! Makes new inputs for a suite, compares the live engines on them, and shrinks the first that parts them.
+//!
+//! Inputs depend on the seed alone and are judged in order, so the number of jobs changes no finding.
+
+mod domain;
+mod draw;
+pub mod paste;
+mod range;
+pub mod save;
+mod shape;
+mod shrink;
+mod trial;
+
+use std::ops::ControlFlow;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use crate::engine::prepare::Built;
+use crate::error::{Error, Exit, Result};
+use crate::project::value::Fields;
+use crate::project::{EngineSet, Project};
+use crate::run::Options;
+use crate::run::known::Known;
+use crate::run::outcome::{EngineError, Excused, Outcome};
+use crate::run::plan::{Plan, Wish};
+use crate::run::pool::Pool;
+use crate::run::tally::add_excused;
+use crate::suite::Suite;
+use crate::suite::load::{self, Found};
+use crate::suite::select::Filters;
+use draw::Inputs;
+use paste::NewCase;
+use shape::{Input, Shape, Survey};
+pub use trial::Kind;
+use trial::{Bench, Seen, Verdict};
+
+/// Batches start small, so that an early finding comes at once, and grow until their edges cost nothing.
+const FIRST_BATCH: usize = 256;
+const LARGEST_BATCH: usize = 16_384;
+/// The most that an engine gets for each step of shrinking a hang. The result is checked under its real timeout.
+const HANG_WHILE_SHRINKING: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub seed: u64,
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    pub engines: EngineSet,
+    /// Engines that are fuzzed in spite of their known failures.
+    pub insisted: EngineSet,
+}
+
+/// What a search came to.
+#[derive(Default)]
+pub struct Fuzzed {
+    pub shapes: Vec<Explored>,
+    /// Each op and engine that was left out for a known failure.
+    pub known: Vec<(String, String)>,
+    /// The ops of cases that were passed over for want of a second engine.
+    pub lonely: Vec<String>,
+    pub left_out: Vec<String>,
+    pub excused: Vec<Excused>,
+    /// Whether it ended for want of new inputs.
+    pub exhausted: bool,
+    pub finding: Option<Finding>,
+    /// What engines did wrong after their last case.
+    pub faults: Vec<EngineError>,
+    pub elapsed: Duration,
+}
+
+/// One shape of input, and how it fared.
+#[derive(Serialize)]
+pub struct Explored {
+    pub op: String,
+    pub engines: Vec<String>,
+    /// Each input's domain, in words.
+    pub domains: indexmap::IndexMap<String, String>,
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Counts {
+    pub tried: u64,
+    pub agreed: u64,
+    pub refused: u64,
+    pub blank: u64,
+}
+
+pub struct Finding {
+    pub kind: Kind,
+    pub op: String,
+    pub case: NewCase,
+    /// The input before it was shrunk.
+    pub original: Fields,
+    pub outcome: Outcome,
+    /// Whether it happened again on engines that had just started.
+    pub repeats: bool,
+}
+
+impl Fuzzed {
+    pub fn counts(&self) -> Counts {
+        let sum = |count: fn(&Counts) -> u64| self.shapes.iter().map(|shape| count(&shape.counts)).sum();
+        Counts {
+            tried: sum(|counts| counts.tried),
+            agreed: sum(|counts| counts.agreed),
+            refused: sum(|counts| counts.refused),
+            blank: sum(|counts| counts.blank),
+        }
+    }
+
+    pub fn exit(&self) -> Result<Exit> {
+        if self.finding.is_some() || !self.faults.is_empty() {
+            return Ok(Exit::Fails);
+        }
+        if self.counts().agreed == 0 {
+            return Err(Error::new("nothing was compared: on every input, the engines refused or printed nothing")
+                .help("see that `parity run` passes, then narrow the domains with a `fuzz:` block in the suite"));
+        }
+        Ok(Exit::Holds)
+    }
+}
+
+/// The suite called `name`.
+pub fn find(project: &Project, name: &str) -> Result<Found> {
+    let mut suites = load::find(project)?;
+    match suites.iter().position(|found| found.name == name) {
+        Some(at) => Ok(suites.swap_remove(at)),
+        None => {
+            Err(Error::new(format!("there is no suite `{name}`"))
+                .nearest(name, suites.iter().map(|found| &*found.name)))
+        }
+    }
+}
+
+/// Fuzzes the suite, and calls `advance` for each input that is judged.
+pub fn fuzz(project: &Project, found: &Found, search: Search, options: Options, advance: &dyn Fn()) -> Result<Fuzzed> {
+    let mut plan = Plan::new(project, &Wish::new(Filters::new(&[&found.name]), search.engines))?;
+    // A filter also selects the suites in a folder of that name.
+    plan.suites.retain(|planned| *planned.suite.name == found.name);
+    let suite = &plan.suites[0].suite;
+    let Survey { shapes, excused, lonely } = Survey::new(&plan, suite, search.insisted)?;
+    plan.live = shapes.iter().fold(EngineSet::default(), |live, shape| live.or(shape.engines));
+    plan.known = Known::default();
+    let mut fuzzed = Fuzzed {
+        shapes: shapes.iter().map(|shape| explored(project, suite, shape)).collect(),
+        known: excused,
+        lonely: lonely.into_iter().collect(),
+        left_out: names(project, EngineSet::all(project).without(search.engines)),
+        ..Fuzzed::default()
+    };
+
+    let built = plan.build(options.workshop)?;
+    let started = Instant::now();
+    let pool = Pool::new(project, built.engines()?, options.jobs).seeking_breakdowns();
+    let bare = Suite { entries: Vec::new(), defaults: Vec::new(), ..suite.clone() };
+    let bench = Bench { plan: &plan, pool: &pool, shapes: &shapes, bare: &bare, timeout: None };
+    if let Some(seen) = seek(&bench, search, &mut fuzzed, advance)? {
+        fuzzed.finding = Some(settle(&bench, &built, *seen, search.seed)?);
+    }
+    let fault = |(engine, fault): (usize, Box<_>)| EngineError::new(project.engine_name(engine), &fault);
+    fuzzed.faults = pool.close().into_iter().map(fault).collect();
+    fuzzed.elapsed = started.elapsed();
+    Ok(fuzzed)
+}
+
+fn names(project: &Project, engines: EngineSet) -> Vec<String> {
+    engines.iter().map(|engine| project.engine_name(engine).into()).collect()
+}
+
+fn explored(project: &Project, suite: &Suite, shape: &Shape) -> Explored {
+    let mut domains = Vec::new();
+    shape.domains.iter().for_each(|(key, domain)| domain.describe(key, &mut domains));
+    Explored {
+        op: suite.entries[shape.entry].op.to_string(),
+        engines: names(project, shape.engines),
+        domains: domains.into_iter().collect(),
+        counts: Counts::default(),
+    }
+}
+
+/// Tries inputs until one is a finding or a bound is reached. The next batch is drawn while the last one runs.
+fn seek(bench: &Bench, search: Search, fuzzed: &mut Fuzzed, advance: &dyn Fn()) -> Result<Option<Box<Seen>>> {
+    let (started, cases) = (Instant::now(), search.cases.unwrap_or(u64::MAX));
+    let mut inputs = Inputs::new(bench.shapes, search.seed).take(cases as usize);
+    std::thread::scope(|scope| {
+        let (send, batches) = mpsc::sync_channel(0);
+        scope.spawn(move || {
+            let sizes = std::iter::successors(Some(FIRST_BATCH), |size| Some(LARGEST_BATCH.min(4 * size)));
+            for size in sizes {
+                let batch: Vec<Input> = inputs.by_ref().take(size).collect();
+                let is_last = batch.len() < size;
+                if send.send(batch).is_err() || is_last {
+                    break;
+                }
+            }
+        });
+        let (mut found, mut late) = (None, false);
+        for batch in batches {
+            bench.run(batch, |shape, verdict| {
+                advance();
+                found = fuzzed.count(shape, verdict);
+                late = search.time.is_some_and(|time| started.elapsed() >= time);
+                if found.is_some() || late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+            if found.is_some() || late {
+                return Ok(found);
+            }
+        }
+        fuzzed.exhausted = fuzzed.counts().tried < cases;
+        Ok(None)
+    })
+}
+
+impl Fuzzed {
+    /// Counts a verdict, and hands back a finding.
+    fn count(&mut self, shape: usize, verdict: Verdict) -> Option<Box<Seen>> {
+        let counts = &mut self.shapes[shape].counts;
+        counts.tried += 1;
+        match verdict {
+            Verdict::Agreed(excused) => {
+                counts.agreed += 1;
+                add_excused(&mut self.excused, &excused);
+            }
+            Verdict::Refused => counts.refused += 1,
+            Verdict::Blank => counts.blank += 1,
+            Verdict::Found(seen) => return Some(seen),
+        }
+        None
+    }
+}
+
+/// Shrinks what was `seen`, and checks that it doesn't depend on what the engines were asked before.
+fn settle(bench: &Bench, built: &Built, seen: Seen, seed: u64) -> Result<Finding> {
+    let (project, suite) = (bench.plan.project, &bench.plan.suites[0].suite);
+    let (model, Seen { input: original, symptom, .. }) = (bench.shapes[seen.input.shape].entry, &seen);
+    let entry = &suite.entries[model];
+    let timeout = (symptom.kind == Kind::Hang).then(|| {
+        let own = symptom.odd.iter().filter_map(|engine| project.config.engines[engine].timeout).map(|own| own.0);
+        entry.timeout.or(own.max()).map_or(HANG_WHILE_SHRINKING, |own| own.min(HANG_WHILE_SHRINKING))
+    });
+    let shrunk = shrink::shrink(&Bench { timeout, ..*bench }, original.clone(), *symptom)?;
+
+    let bare = Suite { setup: None, ..bench.bare.clone() };
+    let mut repeated = None;
+    for input in [shrunk, original.clone()] {
+        let pool = Pool::new(project, built.engines()?, 1).seeking_breakdowns();
+        Bench { pool: &pool, bare: &bare, ..*bench }.run(vec![input], |_, verdict| {
+            if let Verdict::Found(again) = verdict {
+                repeated = Some(*again).filter(|again| again.symptom == *symptom);
+            }
+            ControlFlow::Continue(())
+        })?;
+        if repeated.is_some() {
+            break;
+        }
+    }
+    let (repeats, original) = (repeated.is_some(), original.fields.clone());
+    let Seen { input, symptom, outcome } = repeated.unwrap_or(seen);
+    let case = NewCase::new(project, suite, model, input.fields, seed)?;
+    Ok(Finding { kind: symptom.kind, op: entry.op.to_string(), case, original, outcome, repeats })
+}

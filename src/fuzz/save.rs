@@ -1,0 +1,97 @@
+//! Adds a case to a suite's file, and leaves every other byte of it as it is.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use super::paste::NewCase;
+use super::shape::fields_in;
+use crate::engine::build::wait_for;
+use crate::error::{Context, Result};
+use crate::project::document::{Document, Span};
+use crate::project::value::Fields;
+use crate::project::{Project, yaml};
+use crate::suite::file::SuiteFile;
+use crate::suite::load::{self, Found};
+use crate::suite::{Entry, Suite};
+
+/// Gives the line on which the new case stands.
+pub fn save(project: &Project, found: &Found, case: &NewCase, notice: &dyn Fn(&str)) -> Result<u32> {
+    let lock = project.state_file("fuzz.lock")?;
+    wait_for(lock.try_lock(), || lock.lock(), notice)?;
+    // The file is read again, since it may have been edited during the search.
+    let name = project.name_of(&found.path);
+    let mut text = fs::read_to_string(&found.path).context(|| format!("can't read {name}"))?;
+    let old = load::parse(project, found, Document::new(&name, &text))?;
+    let list = yaml::parse::<SuiteFile>(&old.document)?.cases.span;
+
+    let byte_order_mark = text.len() - old.document.text.len();
+    let added = insertion(&old.document.text, list.start as usize, case).and_then(|(at, addition)| {
+        text.insert_str(byte_order_mark + at, &addition);
+        line_of(case, &old, &load::parse(project, found, Document::new(&name, &text)).ok()?)
+    });
+    let line = added.ok_or_else(|| {
+        let error = old.document.error(list, "the case can't be added without changing what the suite says");
+        error.help("the file is unchanged; paste the case in yourself")
+    })?;
+    replace(&found.path, &text).context(|| format!("can't write {name}"))?;
+    Ok(line)
+}
+
+/// Where to put what, for the list that starts at byte `start`.
+fn insertion(text: &str, start: usize, case: &NewCase) -> Option<(usize, String)> {
+    if let Some(inside) = text[start..].strip_prefix('[') {
+        // The case goes first, since only a parser could tell which bracket closes the list.
+        let gap = &inside[..inside.len() - inside.trim_start().len()];
+        return Some((start + 1 + gap.len(), format!("{},{}", case.flow(), if gap.is_empty() { " " } else { gap })));
+    }
+    let mut at = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let depth_of = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    let is_item = |line: &str| line.split_whitespace().next() == Some("-");
+    let (mut dashes, mut end) = (None, at);
+    for line in text[at..].split_inclusive('\n') {
+        at += line.len();
+        let (depth, content) = (depth_of(line), line.trim());
+        match dashes {
+            None if is_item(line) => (dashes, end) = (Some(depth), at),
+            None => {}
+            Some(_) if content.is_empty() => {}
+            Some(dashes) if depth > dashes || (depth == dashes && is_item(line)) => end = at,
+            Some(_) if content.starts_with('#') => {}
+            Some(_) => break,
+        }
+    }
+    let lead = if text[..end].ends_with('\n') { "" } else { "\n" };
+    let addition = format!("{lead}{}", case.block(&" ".repeat(dashes?)));
+    Some((end, if text.contains("\r\n") { addition.replace('\n', "\r\n") } else { addition }))
+}
+
+/// The line of `case` in `new`, if that is `old` with just this case more.
+fn line_of(case: &NewCase, old: &Suite, new: &Suite) -> Option<u32> {
+    let named: Vec<_> = new.cases().filter(|other| other.name_in(&other.id()) == case.name).collect();
+    let [added] = named[..] else { return None };
+    let by_key = |mut fields: Fields| {
+        fields.sort_by(|one, other| one.0.cmp(&other.0));
+        fields
+    };
+    let meaning = |entry: &Entry| format!("{:?}", Entry { span: Span::default(), first: 0, ..entry.clone() });
+    let others = new.entries.iter().filter(|entry| !std::ptr::eq(*entry, added.entry));
+    let is_right = new.len() == old.len() + 1
+        && by_key(fields_in(added)) == by_key(case.input.clone())
+        && others.map(meaning).eq(old.entries.iter().map(meaning));
+    is_right.then_some(added.entry.span.line)
+}
+
+/// Replaces the file, or the one that it links to, in one step.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = path.canonicalize()?;
+    let permissions = path.metadata()?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().expect("a file has a folder"))?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().set_permissions(permissions)?;
+    draft.as_file().sync_all()?;
+    Ok(draft.persist(path).map(drop)?)
+}

@@ -1,0 +1,119 @@
+//! Makes a finding's input simpler, toward zero and toward short, for as long as it stays that kind of finding.
+
+use std::ops::{ControlFlow, Range};
+
+use super::domain::{Domain, Inferred, Lists, as_text};
+use super::shape::Input;
+use super::trial::{Bench, Kind, Symptom, Verdict};
+use crate::error::Result;
+use crate::project::value::Value;
+
+/// Shrinking is bounded by counts, never by the clock, so that a seed gives one result.
+const MOST_TRIALS: usize = 20_000;
+/// Each of these waits out a timeout.
+const MOST_HANGS: usize = 16;
+/// Candidates are tried a few at a time: enough to pipeline, and little waste when the first will do.
+const AT_ONCE: usize = 16;
+
+type Values<'a> = Box<dyn Iterator<Item = Value> + 'a>;
+
+struct Shrinker<'a> {
+    bench: &'a Bench<'a>,
+    symptom: Symptom,
+    trials: usize,
+    hangs: usize,
+}
+
+pub fn shrink(bench: &Bench, mut input: Input, symptom: Symptom) -> Result<Input> {
+    let domains = &bench.shapes[input.shape].domains;
+    let mut shrinker = Shrinker { bench, symptom, trials: 0, hangs: 0 };
+    loop {
+        let before = input.clone();
+        for at in 0..input.fields.len() {
+            while let Some(simpler) = shrinker.step(&input, at, &domains[&input.fields[at].0])? {
+                input = simpler;
+            }
+        }
+        if input == before {
+            return Ok(input);
+        }
+    }
+}
+
+impl Shrinker<'_> {
+    /// The simplest change to field `at` of `input` that keeps the symptom.
+    fn step(&mut self, input: &Input, at: usize, domain: &Domain) -> Result<Option<Input>> {
+        let mut candidates = simpler(domain, &input.fields[at].1).map(|value| {
+            let mut candidate = input.clone();
+            candidate.fields[at].1 = value;
+            candidate
+        });
+        let mut found = None;
+        while found.is_none() && self.trials < MOST_TRIALS && self.hangs < MOST_HANGS {
+            let batch: Vec<Input> = candidates.by_ref().take(AT_ONCE).collect();
+            if batch.is_empty() {
+                break;
+            }
+            self.trials += batch.len();
+            self.bench.run(batch, |_, verdict| {
+                let Verdict::Found(seen) = verdict else { return ControlFlow::Continue(()) };
+                let broke_down = seen.symptom.is_breakdown();
+                self.hangs += usize::from(seen.symptom.kind == Kind::Hang);
+                if seen.symptom == self.symptom {
+                    found.get_or_insert(seen.input);
+                }
+                // Stopping costs the engines a restart, which is cheaper only than more breakdowns.
+                let stop = broke_down && (found.is_some() || self.hangs >= MOST_HANGS);
+                if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+        }
+        Ok(found)
+    }
+}
+
+/// Values of `domain` that are simpler than `value`, the boldest first.
+fn simpler<'a>(domain: &'a Domain, value: &'a Value) -> Values<'a> {
+    match domain {
+        Domain::Kept => Box::new(std::iter::empty()),
+        Domain::Values(values) => Box::new(values.iter().take_while(move |other| *other != value).cloned()),
+        Domain::Range(range) => Box::new(range.simpler(value).into_iter()),
+        Domain::Inferred(inferred) => match (value, inferred.range_of(value), &inferred.lists) {
+            (_, Some(range), _) => Box::new(range.simpler(value).into_iter()),
+            (Value::Bool(true), ..) => Box::new(std::iter::once(Value::Bool(false))),
+            (Value::Text(text), ..) => shorter_texts(inferred, text),
+            (Value::List(items), _, Some(lists)) => simpler_lists(lists, items),
+            (Value::Map(fields), ..) => Box::new(fields.iter().enumerate().flat_map(move |(at, (key, old))| {
+                simpler(&inferred.fields[key], old)
+                    .map(move |new| Value::Map(spliced(fields, at..at + 1, [(key.clone(), new)])))
+            })),
+            _ => Box::new(std::iter::empty()),
+        },
+    }
+}
+
+fn shorter_texts<'a>(domain: &'a Inferred, text: &'a str) -> Values<'a> {
+    let letters: Vec<char> = text.chars().collect();
+    let cut = cuts(letters.len()).map(move |gone| Value::Text(spliced(&letters, gone, []).into_iter().collect()));
+    let written = domain.written.iter().filter(|other| as_text(other).is_some_and(|other| other.len() < text.len()));
+    Box::new(cut.chain(written.take(AT_ONCE).cloned()))
+}
+
+fn simpler_lists<'a>(lists: &'a Lists, items: &'a [Value]) -> Values<'a> {
+    let may_lose = move |gone: &Range<usize>| matches!(lists, Lists::Free { lengths, .. } if lengths.contains(&(items.len() - gone.len())));
+    let shorter = cuts(items.len()).filter(may_lose).map(|gone| spliced(items, gone, []));
+    let plainer = (0..items.len())
+        .flat_map(move |at| simpler(lists.item(at), &items[at]).map(move |new| spliced(items, at..at + 1, [new])));
+    Box::new(shorter.chain(plainer).map(Value::List))
+}
+
+/// The stretches to try taking out of `length` parts: all of them, then each half, and so on down to each one.
+fn cuts(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let sizes = std::iter::successors((length > 0).then_some(length), |&size| (size > 1).then(|| size.div_ceil(2)));
+    sizes.flat_map(move |size| (0..length).step_by(size).map(move |start| start..length.min(start + size)))
+}
+
+fn spliced<T: Clone>(parts: &[T], gone: Range<usize>, new: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut parts = parts.to_vec();
+    parts.splice(gone, new);
+    parts
+}
