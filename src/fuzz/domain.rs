@@ -93,6 +93,14 @@ impl Domain {
         }
     }
 
+    /// The value that every case gives it, if there is just one and the `fuzz:` block leaves it alone.
+    pub fn only_value(&self) -> Option<&Value> {
+        match self {
+            Self::Inferred(inferred) if !inferred.has_given && inferred.written.len() == 1 => inferred.written.first(),
+            _ => None,
+        }
+    }
+
     /// Adds each path at or under `path`, with its domain in words.
     pub fn describe(&self, path: &str, out: &mut Vec<(String, String)>) {
         let words = self.words();

@@ -75,6 +75,9 @@ impl<'a> Inputs<'a> {
 
     /// `None` if the input is to stay as it is.
     fn value(&mut self, domain: &Domain) -> Option<Value> {
+        if let Some(setting) = domain.only_value().filter(|_| self.draws <= CAUTIOUS_DRAWS) {
+            return Some(setting.clone());
+        }
         match domain {
             Domain::Kept => None,
             Domain::Values(values) => Some(self.pick(values).clone()),
@@ -85,10 +88,9 @@ impl<'a> Inputs<'a> {
 
     fn inferred(&mut self, domain: &Inferred) -> Value {
         let model = self.pick(&domain.written);
-        let is_setting = domain.written.len() == 1 && self.draws <= CAUTIOUS_DRAWS;
         // Text is often one of a few names, and any other is refused.
         let one_in = if matches!(model, Value::Text(_)) { 2 } else { 5 };
-        if !domain.has_given && (is_setting || self.rng.u8(..one_in) == 0) {
+        if !domain.has_given && self.rng.u8(..one_in) == 0 {
             return model.clone();
         }
         match (model, domain.range_of(model), &domain.texts, &domain.lists) {

@@ -39,6 +39,8 @@ use trial::{Bench, Seen, Verdict};
 /// Batches start small, so that an early finding comes at once, and grow until their edges cost nothing.
 const FIRST_BATCH: usize = 256;
 const LARGEST_BATCH: usize = 16_384;
+/// Large inputs come in smaller batches.
+const BATCH_BYTES: usize = 16 << 20;
 /// The most that an engine gets for each step of shrinking a hang. The result is checked under its real timeout.
 const HANG_WHILE_SHRINKING: Duration = Duration::from_secs(1);
 
@@ -109,6 +111,22 @@ impl Fuzzed {
             refused: sum(|counts| counts.refused),
             blank: sum(|counts| counts.blank),
         }
+    }
+
+    /// Counts a verdict, and hands back a finding.
+    fn count(&mut self, shape: usize, verdict: Verdict) -> Option<Box<Seen>> {
+        let counts = &mut self.shapes[shape].counts;
+        counts.tried += 1;
+        match verdict {
+            Verdict::Agreed(excused) => {
+                counts.agreed += 1;
+                add_excused(&mut self.excused, &excused);
+            }
+            Verdict::Refused => counts.refused += 1,
+            Verdict::Blank => counts.blank += 1,
+            Verdict::Found(seen) => return Some(seen),
+        }
+        None
     }
 
     pub fn exit(&self) -> Result<Exit> {
@@ -185,10 +203,12 @@ fn explored(project: &Project, suite: &Suite, shape: &Shape) -> Explored {
 fn seek(bench: &Bench, search: Search, fuzzed: &mut Fuzzed, advance: &dyn Fn()) -> Result<Option<Box<Seen>>> {
     let (started, cases) = (Instant::now(), search.cases.unwrap_or(u64::MAX));
     let mut inputs = Inputs::new(bench.shapes, search.seed).take(cases as usize);
+    let bytes = bench.shapes.iter().map(|shape| shape.bytes).max().unwrap_or(1);
+    let largest = (BATCH_BYTES / bytes).clamp(1, LARGEST_BATCH);
     std::thread::scope(|scope| {
         let (send, batches) = mpsc::sync_channel(0);
         scope.spawn(move || {
-            let sizes = std::iter::successors(Some(FIRST_BATCH), |size| Some(LARGEST_BATCH.min(4 * size)));
+            let sizes = std::iter::successors(Some(largest.min(FIRST_BATCH)), |size| Some(largest.min(4 * size)));
             for size in sizes {
                 let batch: Vec<Input> = inputs.by_ref().take(size).collect();
                 let is_last = batch.len() < size;
@@ -212,24 +232,6 @@ fn seek(bench: &Bench, search: Search, fuzzed: &mut Fuzzed, advance: &dyn Fn()) 
         fuzzed.exhausted = fuzzed.counts().tried < cases;
         Ok(None)
     })
-}
-
-impl Fuzzed {
-    /// Counts a verdict, and hands back a finding.
-    fn count(&mut self, shape: usize, verdict: Verdict) -> Option<Box<Seen>> {
-        let counts = &mut self.shapes[shape].counts;
-        counts.tried += 1;
-        match verdict {
-            Verdict::Agreed(excused) => {
-                counts.agreed += 1;
-                add_excused(&mut self.excused, &excused);
-            }
-            Verdict::Refused => counts.refused += 1,
-            Verdict::Blank => counts.blank += 1,
-            Verdict::Found(seen) => return Some(seen),
-        }
-        None
-    }
 }
 
 /// Shrinks what was `seen`, and checks that it doesn't depend on what the engines were asked before.

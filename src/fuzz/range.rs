@@ -74,10 +74,10 @@ impl Range {
             let (from, to) = (number(from), number(to));
             Self::between((&from).min(&to), (&from).max(&to), places, spelling_of(written))
         };
-        let Some(step) = step.and_then(|step| units(&step, range.places)) else { return range };
+        let step = step.and_then(|step| units(&step, range.places)).filter(|step| *step != 0).unwrap_or(1);
         // The steps start at `from`, and may stop short of `to`.
-        let (Self { low, high, .. }, spare) = (&range, (range.high - range.low) % step);
-        let (low, high) = if step > 0 { (*low, high - spare) } else { (low + spare, *high) };
+        let spare = (range.high - range.low) % step;
+        let (low, high) = if step > 0 { (range.low, range.high - spare) } else { (range.low + spare, range.high) };
         Self { low, high, step: step.abs(), ..range }
     }
 
@@ -104,12 +104,12 @@ impl Range {
                 return Value::Number("-0.0".into());
             }
             2..=9 if self.spelling == Spelling::Date => edge_of_month(any, rng),
-            2 => [0, 0, one, -one][rng.usize(..4)],
+            2 => [0, 0, 0, one, one / 2][rng.usize(..5)] * sign,
             3..=5 => nearest(any, [1, 1, 5][rng.usize(..3)] * 10_i128.pow(rng.u32(..=span.max(1).ilog10()))),
             6 => nearest(any, one) + one / 2,
             7 => nearest(any, (one >> rng.u8(..4)).max(1)),
             8 => sign * ((one << rng.u32(..=(size / one).ilog2())) + beside),
-            9 => self.low + (span * rng.i128(1..16) / 16),
+            9 => self.low + span * rng.i128(1..16) / 16,
             10 => sign * (10_i128.pow(rng.u32(..=size.ilog10())) + beside),
             // A wide range would otherwise give none of its small values.
             11 => any >> rng.u32(..=size.ilog2()),
@@ -127,11 +127,10 @@ impl Range {
         }
         let mut candidates = vec![goal];
         if let Some(now) = self.read(value).filter(|now| (self.low..=self.high).contains(now) && *now != goal) {
-            for grain in (0..=self.places).rev().map(|places| 10_i128.pow(places)) {
-                let (cut, start) = (now / grain * grain, nearest(goal, grain));
-                let stride = if grain % self.step == 0 { grain } else { self.step } * (now - goal).signum();
-                let start = if self.step == 1 || grain % self.step == 0 { start } else { goal };
-                candidates.extend([cut, cut + grain * now.signum()]);
+            let grains = (0..=self.places).map(|places| 10_i128.pow(places));
+            candidates.extend(grains.clone().flat_map(|grain| [0, now.signum()].map(|up| (now / grain + up) * grain)));
+            for (start, grain) in grains.map(|grain| (nearest(goal, grain), grain)).chain([(goal, self.step)]) {
+                let stride = grain * (now - goal).signum();
                 candidates.extend((0..=SMALLEST_TRIED).map(|count| start + count * stride));
                 let halves = std::iter::successors(Some((now - goal) / stride), |left| Some(left / 2));
                 candidates.extend(halves.take_while(|left| *left > 0).map(|left| now - left * stride));

@@ -23,6 +23,8 @@ pub struct Shape {
     /// The engines that are compared.
     pub engines: EngineSet,
     pub written: Vec<Fields>,
+    /// The size of the largest of them, as JSON.
+    pub bytes: usize,
     pub domains: IndexMap<CompactString, Domain>,
 }
 
@@ -98,12 +100,18 @@ impl Survey {
 impl Shape {
     fn new(suite: &Suite, entry: usize, engines: EngineSet, inputs: Vec<Value>) -> Self {
         let mut domains = fields_of("", &inputs.iter().collect::<Vec<_>>(), &suite.fuzz);
+        let bytes = inputs.iter().map(|input| input.text(&suite.folder).len()).max().unwrap_or(1);
         let fields = |input| if let Value::Map(fields) = input { Some(fields) } else { None };
         let written: Vec<Fields> = inputs.into_iter().filter_map(fields).collect();
         for (key, _) in written[0].iter().filter(|(key, _)| comes_from_file(&written[0], key)) {
             domains[key] = Domain::Kept;
         }
-        Self { entry, engines, written, domains }
+        Self { entry, engines, written, bytes, domains }
+    }
+
+    /// The value of the input `key`, if the suite holds it still while it varies another.
+    pub fn setting(&self, key: &str) -> Option<&Value> {
+        self.domains[key].only_value().filter(|_| self.domains.values().any(|other| other.only_value().is_none()))
     }
 }
 

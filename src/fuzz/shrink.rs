@@ -25,12 +25,11 @@ struct Shrinker<'a> {
 }
 
 pub fn shrink(bench: &Bench, mut input: Input, symptom: Symptom) -> Result<Input> {
-    let domains = &bench.shapes[input.shape].domains;
     let mut shrinker = Shrinker { bench, symptom, trials: 0, hangs: 0 };
     loop {
         let before = input.clone();
         for at in 0..input.fields.len() {
-            while let Some(simpler) = shrinker.step(&input, at, &domains[&input.fields[at].0])? {
+            while let Some(simpler) = shrinker.step(&input, at)? {
                 input = simpler;
             }
         }
@@ -42,8 +41,14 @@ pub fn shrink(bench: &Bench, mut input: Input, symptom: Symptom) -> Result<Input
 
 impl Shrinker<'_> {
     /// The simplest change to field `at` of `input` that keeps the symptom.
-    fn step(&mut self, input: &Input, at: usize, domain: &Domain) -> Result<Option<Input>> {
-        let mut candidates = simpler(domain, &input.fields[at].1).map(|value| {
+    fn step(&mut self, input: &Input, at: usize) -> Result<Option<Input>> {
+        let (shape, (key, value)) = (&self.bench.shapes[input.shape], &input.fields[at]);
+        // A setting goes back to what is written and stays there. At zero it would often meet some other fault.
+        let setting = shape.setting(key);
+        if setting == Some(value) {
+            return Ok(None);
+        }
+        let mut candidates = setting.cloned().into_iter().chain(simpler(&shape.domains[key], value)).map(|value| {
             let mut candidate = input.clone();
             candidate.fields[at].1 = value;
             candidate

@@ -1,5 +1,6 @@
 //! What `parity fuzz` found: for people, and as JSON.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -145,7 +146,8 @@ fn write_shape(out: &mut dyn Write, Explored { op, engines, domains, counts }: &
 
 fn counts_line(Counts { tried, agreed, refused, blank }: Counts) -> String {
     let part = |count: u64, what: &str| if count > 0 { format!(", {} {what}", grouped(count)) } else { String::new() };
-    let parts = [part(agreed, "agreed"), part(refused, "refused by all"), part(blank, "printed nothing")];
+    let failed = tried - agreed - refused - blank;
+    let parts = [part(agreed, "agreed"), part(refused, "refused by all"), part(blank, "blank"), part(failed, "failed")];
     counted(tried, "input") + &parts.concat()
 }
 
@@ -153,6 +155,12 @@ fn counts_line(Counts { tried, agreed, refused, blank }: Counts) -> String {
 fn notes(fuzzed: &Fuzzed) -> Vec<String> {
     let hidden = if fuzzed.finding.is_some() { 0 } else { fuzzed.shapes.len().saturating_sub(SHAPES_SHOWN) };
     let mut notes = Vec::from_iter((hidden > 0).then(|| format!("and {hidden} more like these, which --json lists")));
+    if fuzzed.finding.is_none() {
+        let ops = |compared: bool| -> BTreeSet<&String> {
+            fuzzed.shapes.iter().filter(|shape| (shape.counts.agreed > 0) == compared).map(|shape| &shape.op).collect()
+        };
+        notes.extend(ops(false).difference(&ops(true)).map(|op| format!("no input of op {op} was compared")));
+    }
     notes.extend(fuzzed.excused.iter().map(summary::excused_line));
     notes.extend(fuzzed.known.iter().map(|(op, engine)| format!("left out of op {op} for a known failure: {engine}")));
     notes

@@ -53,17 +53,18 @@ fn check(key: &str, written: Node<Vec<Value>, Bounds>) -> std::result::Result<Ov
     }
 }
 
-schema!(Block, "Fuzz", |generator| {
+schema!(Block, "Fuzz", |_| {
     let end = json_schema!({ "type": ["string", "number"] });
-    let min_and_max = json_schema!({
-        "type": "object",
-        "properties": { "min": end, "max": end, "step": { "type": "number" } },
-        "required": ["min", "max"],
-        "additionalProperties": false
-    });
+    let step =
+        json_schema!({ "type": "number", "description": "Without it, any value in between. For dates it is in days." });
+    let range = |low: &str, high: &str| {
+        json_schema!({
+            "type": "object",
+            "properties": { low: end, high: end, "step": step },
+            "required": [low, high],
+            "additionalProperties": false
+        })
+    };
     let list = json_schema!({ "type": "array", "minItems": 1 });
-    json_schema!({
-        "type": "object",
-        "additionalProperties": { "anyOf": [list, generator.subschema_for::<Range>(), min_and_max] }
-    })
+    json_schema!({ "type": "object", "additionalProperties": { "anyOf": [list, range("from", "to"), range("min", "max")] } })
 });

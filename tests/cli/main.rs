@@ -43,5 +43,6 @@ mod audit_ties;
 
 // Fuzzing.
 mod fuzz;
+mod fuzz_domains;
 mod fuzz_examples;
 mod fuzz_save;

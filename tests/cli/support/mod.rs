@@ -201,6 +201,12 @@ impl Project {
         Ran { json: self.json(".audit.json"), ..ran }
     }
 
+    /// `parity fuzz ARGUMENTS`, with its JSON report.
+    pub fn fuzz(&self, arguments: &str) -> Ran {
+        let ran = self.parity(&format!("fuzz --json .report.json {arguments}"));
+        Ran { json: self.json(".report.json"), ..ran }
+    }
+
     /// `parity ARGUMENTS`, and the most memory that it or any one engine took, in MiB.
     pub fn measured(&self, arguments: &str) -> (Ran, u64) {
         // A child starts out with its parent's figure, so this large process can't be the parent.
