@@ -245,11 +245,10 @@ fn settle(bench: &Bench, built: &Built, seen: Seen, seed: u64) -> Result<Finding
     });
     let shrunk = shrink::shrink(&Bench { timeout, ..*bench }, original.clone(), *symptom)?;
 
-    let bare = Suite { setup: None, ..bench.bare.clone() };
     let mut repeated = None;
     for input in [shrunk, original.clone()] {
-        let pool = Pool::new(project, built.engines()?, 1).seeking_breakdowns();
-        Bench { pool: &pool, bare: &bare, ..*bench }.run(vec![input], |_, verdict| {
+        let pool = bench.pool.sequel(built.engines()?).seeking_breakdowns();
+        Bench { pool: &pool, ..*bench }.run(vec![input], |_, verdict| {
             if let Verdict::Found(again) = verdict {
                 repeated = Some(*again).filter(|again| again.symptom == *symptom);
             }
