@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use serde_json::Value;
+
 use crate::support::{Project, REPOSITORY, Ran};
 
 /// The commands that `parity --help` lists.
@@ -93,5 +95,25 @@ fn the_schemas_refuse_a_misspelt_key_at_any_depth() {
         let files: Vec<PathBuf> = texts.iter().enumerate().map(write).collect();
         let refused = validate(kind, &files).exits(1).stdout;
         assert_eq!(refused.matches("must NOT have additional properties").count(), texts.len(), "{refused}");
+    }
+}
+
+/// The name of every property, at any depth of `schema`.
+fn keys(schema: &Value) -> Vec<String> {
+    let Some(parts) = schema.as_object() else { return Vec::new() };
+    let own = parts.get("properties").and_then(Value::as_object).into_iter().flat_map(|keys| keys.keys().cloned());
+    own.chain(parts.values().flat_map(keys)).collect()
+}
+
+#[test]
+fn every_key_is_in_the_docs() {
+    let read = |page| std::fs::read_to_string(format!("{REPOSITORY}/docs/{page}.md")).unwrap_or_default();
+    let pages = ["files", "normalisation", "fuzzing"].map(read).concat();
+    for kind in ["parity", "suite"] {
+        let keys = keys(&serde_json::from_str(&Project::empty().parity(&format!("schema {kind}")).stdout).unwrap());
+        assert!(keys.contains(&"ulps".into()));
+        for key in keys {
+            assert!(pages.contains(&format!("`{key}`")) || pages.contains(&format!("{key}: ")), "no word of `{key}`");
+        }
     }
 }
