@@ -39,7 +39,7 @@ fn a_team_changes_the_source_engine_and_brings_the_ports_along() {
 fn the_gate_still_guards_other_engines_and_other_cases() {
     let project = blessed();
     excuse(&project, "{ case: 'n[23]', engine: web }").write("web.sh", NEW).run("").exits(0);
-    project.write("app.sh", NEW).run("").exits(1).fails_on(&["s/n2 differ app", "s/n3 differ app"]);
+    project.write("app.sh", NEW).run("").exits(1).fails_on(&["s/n2 differ web,app", "s/n3 differ web,app"]);
     project.write("app.sh", OLD).write("web.sh", "echo 0");
     project.run("").exits(1).fails_on(&["s/n1 differ web", "s/n2 known web", "s/n3 known web"]);
 }
