@@ -161,6 +161,7 @@ fn a_tie_excuses_plain_text_only_if_every_exact_number_names_it() {
         "{0.125:.2}|10.13",
         "{0.005:.2}|-0.01",
         "-{0.5:.0}|1",
+        "-0 -{0.5:.0}|0 1",
         "1{0.5:.0}|1",
         "{0.5:.0}1|1",
         "1{0.125:.2}|10.13",
@@ -199,6 +200,7 @@ fn a_tolerance_holds_for_every_pair_and_for_nothing_but_numbers() {
         "v1.00|v1.01",
         "1.0.00|1.0.01",
         "1e999|1.0e999",
+        "0.00{0.5:.0}|1",
     ];
     judges("rules: [{ tolerance: { abs: 0.01 } }]", &passing, &failing);
     judges("rules: [{ tolerance: { rel: 0.1 } }]", &["90.0|100", "-9.0|-10"], &["89.9|100", "0|1e-300", "-99|-100"]);
@@ -221,6 +223,7 @@ fn excused_lines_are_counted_with_the_worst_gap() {
         [(NEGATIVE_ZERO, 1, None), (EXACT_NUMBERS, 1, None)]
     );
     assert_eq!(excuses("{}", &["{0.5:.0}", "1"]), [(EXACT_NUMBERS, 1, None), (WITNESS, 1, None)]);
+    assert_eq!(excuses("{}", &["{1:.0}", "{1.2:.0}"]), [(EXACT_NUMBERS, 1, None)]);
     assert_eq!(excuses("{}", &["-0 a", "0 b", "0 a"]), []);
     assert_eq!(excuses("rules: [{ match: x, ignore: true }]", &["a\nx\n", "a\nx\n"]), [(0, 2, None)]);
     let gap = |bound: &str, texts| excuses(&format!("rules: [{{ json: true }}, {{ tolerance: {bound} }}]"), texts);
@@ -228,6 +231,13 @@ fn excused_lines_are_counted_with_the_worst_gap() {
     assert_eq!(gap("{ rel: 1 }", &["3.0", "4.0"]), [(1, 1, Some(0.25))]);
     assert_eq!(gap("{ ulps: 9 }", &["0.3", "0.3000000000000001"]), [(1, 1, Some(2.0))]);
     assert_eq!(gap("{ abs: 1 }", &["-0 1.0", "0 1.5"]), [(1, 1, Some(0.5)), (NEGATIVE_ZERO, 1, None)]);
+}
+
+#[test]
+fn equal_lines_that_a_rule_empties_are_nothing_to_compare() {
+    for rule in ["{ replace: x, with: '' }", "{ match: x, ignore: true }"] {
+        assert!(!compared(&["x\nx\n"; 2], &normaliser(&format!("rules: [{rule}]"))).unwrap().has_text, "{rule}");
+    }
 }
 
 fn odd(comparison: &Comparison, count: usize) -> (usize, Vec<(usize, usize)>) {

@@ -76,6 +76,15 @@ fn a_record_goes_through_new_rules_but_not_old_ones_again() {
 }
 
 #[test]
+fn a_record_names_the_rules_that_rewrote_it_by_a_fixed_fingerprint() {
+    let rules = normaliser("rules: [{ tolerance: { abs: 1 } }, { round: 2 }]");
+    assert_eq!(
+        record::of(&[&output("1\n")], 0, &rules).unwrap().0.rules.as_str(),
+        &blake3::hash(b"round\n\n2").to_hex()[..8]
+    );
+}
+
+#[test]
 fn a_damaged_file_is_refused_at_its_line() {
     let damage = [
         ("| a\n<<<<<<< HEAD\n", 5, "conflict marker"),

@@ -145,6 +145,7 @@ fn ulps_count_across_zero() {
 fn round_reads_plain_numbers_as_exact() {
     let examples = [
         ("0.125 2.675 -0.001 7 {1.25:.1} v1.239 1e999", "0.12 2.68 0.00 7.00 1.2 v1.239 1e999"),
+        ("5{-1:.0}", "5.00-1"),
         ("[-0,5] @-0 -1:30", "[0.00,5.00] @0.00 -1.00:30.00"),
     ];
     gives("rules: [{ round: 2 }]", &examples);
@@ -198,6 +199,7 @@ fn a_later_block_overrides_settings_and_adds_rules_up_to_the_limit() {
     let (block, empty) = (yaml::parse::<Compare>(&document).unwrap(), Compare::default());
     let full = Normaliser::new(&[(&block, &document), (&block, &document), (&empty, &document)]).unwrap();
     assert_eq!((full.fold_zero, full.exact_numbers, full.rules.len()), (false, false, limits::RULES));
+    assert!((0..limits::RULES).all(|rule| full.label(rule).starts_with("json")));
     assert!(Normaliser::new(&[(&block, &document); 3]).is_err());
     assert!(normaliser("negative_zero: fold").fold_zero);
 }

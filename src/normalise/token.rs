@@ -13,8 +13,7 @@ pub fn numbers(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
             let start = digit - usize::from(digit > from && text[digit - 1] == b'.' && !follows_value(text, digit - 1));
             let end = exponent_end(text, fraction_end(text, start));
             from = word_end(text, end);
-            let glued =
-                start > 0 && (is_word(text[start - 1]) || text[start - 1] == b'.' && follows_value(text, start - 1));
+            let glued = start > 0 && (is_word(text[start - 1]) || text[start - 1] == b'.');
             let suffix = &text[end..from];
             let hash_like = suffix.iter().any(u8::is_ascii_digit)
                 || (&text[start..end] == b"0" && matches!(suffix, [b'x' | b'X', _, ..]));
