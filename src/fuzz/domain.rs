@@ -15,7 +15,8 @@ use crate::text::counted;
 
 /// For an input that is only ever written empty.
 const SPARE_ALPHABET: &str = "ab01";
-const LEAST_LONGEST_TEXT: usize = 8;
+/// Text may always grow this long, and so may a list whose cases give no length.
+const SPARE_LENGTH: usize = 8;
 
 #[derive(Debug)]
 pub enum Domain {
@@ -152,7 +153,7 @@ impl Texts {
         let longest = written.iter().map(|text| text.chars().count()).max()?;
         let letters = if longest == 0 { &[SPARE_ALPHABET] } else { written };
         let alphabet = letters.iter().flat_map(|text| text.chars()).collect::<BTreeSet<_>>().into_iter().collect();
-        Some(Self { alphabet, longest: (2 * longest).max(LEAST_LONGEST_TEXT) })
+        Some(Self { alphabet, longest: (2 * longest).max(SPARE_LENGTH) })
     }
 }
 
@@ -161,6 +162,10 @@ impl Lists {
         let lengths = || written.iter().map(|list| list.len());
         let (shortest, longest) = (lengths().min()?, lengths().max()?);
         let domain = |items: Vec<&Value>| Domain::new(path, &items, overrides);
+        // Of a list that is only written empty, nothing is known but what the `fuzz:` block says.
+        if longest == 0 && overrides.iter().any(|(key, _)| key == path) {
+            return Some(Self::Free { lengths: 0..=SPARE_LENGTH, item: domain(Vec::new()) });
+        }
         if longest == 0 || (shortest == longest && written.len() > 1) {
             let place = |at| domain(written.iter().map(|list| &list[at]).collect());
             return Some(Self::Fixed((0..longest).map(place).collect()));

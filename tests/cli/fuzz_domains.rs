@@ -81,8 +81,9 @@ fn the_fuzz_block_replaces_what_is_inferred() {
   mode: [fast, '007']
   day: { from: 2030-01-01, to: 2030-01-20, step: 7 }
   list: { from: 8, to: 9 }
+  none: { from: 2, to: 3 }
   m.k: [5]
-cases: [{ name: a, input: { n: 1, x: 7, y: 0.5, mode: slow, day: 2028-01-01, list: [1, 2], m: { k: 1 } } }]",
+cases: [{ name: a, input: { n: 1, x: 7, y: 0.5, mode: slow, day: 2028-01-01, list: [1, 2], none: [], m: { k: 1 } } }]",
     ));
     assert_eq!(values(&inputs, "/n"), set("100 101 102 103"));
     assert_eq!(values(&inputs, "/x"), set("0.25 0.5 0.75 1"));
@@ -90,6 +91,7 @@ cases: [{ name: a, input: { n: 1, x: 7, y: 0.5, mode: slow, day: 2028-01-01, lis
     assert_eq!(values(&inputs, "/mode"), set("007 fast"));
     assert_eq!(values(&inputs, "/day"), set("2030-01-01 2030-01-08 2030-01-15"));
     assert_eq!(values(&inputs, "/list/0"), set("8 9"));
+    assert_eq!(values(&inputs, "/none/0"), set("2 3"));
     assert_eq!(values(&inputs, "/m/k"), set("5"));
 }
 
