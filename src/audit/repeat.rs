@@ -1,12 +1,14 @@
 //! Checks each engine against itself, changing one circumstance at a time.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::ops::ControlFlow;
 
 use serde::Serialize;
 
 use super::rerun::{Change, Place, Recording, Replay, Work};
 use super::{Audit, Bench, Failures};
+use crate::engine::cleanup::TempFolder;
 use crate::engine::surroundings::Surroundings;
 use crate::error::Result;
 use crate::parallel;
@@ -18,6 +20,8 @@ use crate::run::pool::Judge;
 const TIME_ZONES: [&str; 2] = ["PST8PDT", "Pacific/Chatham"];
 /// It has a decimal comma, an alphabet of its own, and a dotless i.
 const LOCALE: &str = "tr_TR.UTF-8";
+/// Where glibc keeps its plain UTF-8 locale.
+const PLAIN_LOCALE: &str = "/usr/lib/locale/C.utf8";
 /// How often a variation must change an answer before it is blamed, and not chance.
 const ROUNDS: u8 = 4;
 /// The cases that one process gets. Those of an `exec` engine share none, so they can be dealt out finely.
@@ -73,7 +77,7 @@ struct Variation {
     cause: Cause,
     /// What a difference calls its lines.
     name: String,
-    env: Vec<(&'static str, String)>,
+    env: Vec<(&'static str, OsString)>,
 }
 
 /// For each case that ever changed: by variation, how often it did, and how it did first.
@@ -84,7 +88,8 @@ type Findings = BTreeMap<(usize, usize, Cause), Finding>;
 pub fn audit(bench: &Bench) -> Result<Audit<Repeat>> {
     let installed = installed_locale(&Surroundings::of_project(bench.plan.project));
     let (locale_installed, locale) = (installed.is_some(), installed.unwrap_or_else(|| LOCALE.into()));
-    let variations = variations(&locale);
+    let stand_in = (!locale_installed).then(stand_in_locale).transpose()?;
+    let variations = variations(&locale, stand_in.as_ref());
     let checked = |engine| Checked {
         engine: bench.recipe(engine).name.into(),
         cases: 0,
@@ -128,11 +133,19 @@ fn installed_locale(surroundings: &Surroundings) -> Option<String> {
     foreign.min_by_key(|name| name.split('.').next() != LOCALE.split('.').next()).map(Into::into)
 }
 
+/// A folder of locales in which [`LOCALE`] names the plain one. A program that couldn't load it would lose UTF-8 too.
+fn stand_in_locale() -> Result<TempFolder> {
+    let folder = TempFolder::new()?;
+    std::os::unix::fs::symlink(PLAIN_LOCALE, folder.path().join(LOCALE))?;
+    Ok(folder)
+}
+
 /// The plain rerun is last, so that an answer that follows the clock has changed there if it has anywhere.
-fn variations(locale: &str) -> Vec<Variation> {
+fn variations(locale: &str, stand_in: Option<&TempFolder>) -> Vec<Variation> {
     let zone =
         |zone: &str| Variation { cause: Cause::TimeZone, name: format!("TZ={zone}"), env: vec![("TZ", zone.into())] };
-    let env = ["LANG", "LC_ALL"].map(|name| (name, locale.into())).into();
+    let mut env = Vec::from(["LANG", "LC_ALL"].map(|name| (name, locale.into())));
+    env.extend(stand_in.map(|folder| ("LOCPATH", folder.path().into())));
     let mut variations = Vec::from(TIME_ZONES.map(zone));
     variations.extend([
         Variation { cause: Cause::Locale, name: format!("LC_ALL={locale}"), env },

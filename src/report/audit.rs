@@ -1,9 +1,11 @@
 //! What the audits' reports share: the JSON file, the engines' failures, and a few ways of saying things.
 
 use std::fs::File;
+use std::hash::Hash;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use indexmap::{IndexMap, IndexSet};
 use owo_colors::OwoColorize;
 use serde::Serialize;
 
@@ -103,4 +105,11 @@ pub fn write_change(out: &mut dyn Write, change: &Change) -> io::Result<()> {
         Change::Difference(difference) => failure::write_difference(out, difference),
         Change::Error(error) => failure::write_error(out, error),
     }
+}
+
+/// For each key, its names as a list.
+pub fn gather<'a, K: Eq + Hash>(pairs: impl Iterator<Item = (K, &'a str)>) -> Vec<(K, String)> {
+    let mut groups: IndexMap<K, IndexSet<&str>> = IndexMap::new();
+    pairs.for_each(|(key, name)| _ = groups.entry(key).or_default().insert(name));
+    groups.into_iter().map(|(key, names)| (key, Vec::from_iter(names).join(", "))).collect()
 }

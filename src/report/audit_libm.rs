@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::audit::{Findings, row, say};
+use super::audit::{Findings, gather, row, say};
 use super::failure::Flags;
 use super::summary::write_table;
 use crate::audit::libm::{Gaps, Libm, Pair, Unanswered};
@@ -26,8 +26,9 @@ impl Findings for Libm {
             write_table(out, &rows)?;
             writeln!(out)?;
         }
-        for Unanswered { engine, reason } in &self.unanswered {
-            say(out, format!("{engine} doesn't answer the op `parity.libm`: {reason}"))?;
+        for (reason, engines) in gather(self.unanswered.iter().map(|Unanswered { engine, reason }| (reason, &**engine)))
+        {
+            say(out, format!("No answer to `parity.libm` from {engines}: {reason}"))?;
         }
         if self.pairs.is_empty() {
             return say(out, "Nothing was compared: that takes two engines that are linked, or served by a kit.");

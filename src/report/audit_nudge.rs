@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use indexmap::{IndexMap, IndexSet};
-
-use super::audit::{Findings, row, say};
+use super::audit::{Findings, gather, row, say};
 use super::failure::{self, Flags};
 use super::screen;
 use super::summary::write_table;
@@ -72,11 +70,4 @@ fn first_failures(found: &Sensitivity) -> impl Iterator<Item = String> {
             Change::Error(error) => format!("{nudge} first fails {case}: {}", failure::error_line(error)),
         }
     })
-}
-
-/// For each key, its names as a list.
-fn gather<'a, K: Eq + std::hash::Hash>(pairs: impl Iterator<Item = (K, &'a str)>) -> Vec<(K, String)> {
-    let mut groups: IndexMap<K, IndexSet<&str>> = IndexMap::new();
-    pairs.for_each(|(key, name)| _ = groups.entry(key).or_default().insert(name));
-    groups.into_iter().map(|(key, names)| (key, Vec::from_iter(names).join(", "))).collect()
 }

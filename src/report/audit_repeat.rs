@@ -24,7 +24,10 @@ impl Findings for Repeat {
         writeln!(out)?;
         say(out, format!("The time zones were {}, and the locale {}.", self.time_zones.join(" and "), self.locale))?;
         if !self.locale_installed {
-            say(out, "It isn't installed, so only a program with its own locale data, such as Node, could follow it.")?;
+            say(
+                out,
+                "It isn't installed, so it reached only engines with locale data of their own, such as Node and Java.",
+            )?;
         }
         if self.engines.iter().any(|checked| !checked.pinned.is_empty()) {
             say(out, "What an engine's `env` sets is pinned, and wasn't varied.")?;

@@ -50,8 +50,8 @@ fn engines_that_do_not_answer_the_op_are_named() {
     let project = Project::new(config, SUITE);
     project.script("own.sh", r"printf '\036ready 1\n'; while read -r _; do printf 'hello\n\0361 ok\n'; done");
     let ran = project.audit("libm").exits(0).says("Nothing was compared");
-    let ran = ran.says("own doesn't answer the op `parity.libm`: it printed something other than a line of results");
-    ran.says("once doesn't answer").says("filter doesn't answer");
+    let ran = ran.says("No answer to `parity.libm` from own: it printed something other than a line of results");
+    ran.says("from once, filter: an `exec` or `batch` engine can't be asked");
 }
 
 #[test]
@@ -59,5 +59,5 @@ fn an_engine_that_fails_is_never_the_same_as_another() {
     let project = patched("", "Math.cos = (x) => process.exit(3);");
     project.audit("libm sin cos --count 100").exits(1).says("sin same").says("cos failed").says("when asked for cos");
     project.write("b.cjs", "process.exit(3);");
-    project.audit("libm --count 100").exits(1).says("before its ready line").never_says("doesn't answer");
+    project.audit("libm --count 100").exits(1).says("before its ready line").never_says("No answer");
 }

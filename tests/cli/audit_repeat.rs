@@ -26,6 +26,11 @@ fn node_is_caught_on_the_time_zone_and_on_the_locale() {
 }
 
 #[test]
+fn the_other_locale_is_still_utf8_whether_or_not_it_is_installed() {
+    Project::shell(&[("a", "printf é | wc -m")], THREE).audit("repeat s/n1").exits(0);
+}
+
+#[test]
 fn a_case_that_an_earlier_suite_spoils_depends_on_the_order() {
     let project = Project::new("engines: { a: { batch: awk -f a.awk, stdin: '{n}' } }", THREE);
     project.write("a.awk", "$1 == 2 { spoilt = 1 } { print ($1 == 9 && spoilt ? -1 : $1) }");
