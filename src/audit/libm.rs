@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use serde::Serialize;
 
-use super::maths::{self, Function, Request, Results};
+use super::maths::{self, FUNCTIONS, Function, Request, Results};
 use super::{Audit, Failures};
 use crate::engine::FaultKind;
 use crate::engine::prepare::Built;
@@ -106,9 +106,10 @@ pub fn audit(project: &Project, wish: &Wish, Options { workshop, jobs, .. }: Opt
     let built = Built::new(project, asked.iter().copied().collect(), workshop)?;
     let pool = Pool::new(project, built.engines()?, jobs);
     // An engine that doesn't know the op may break down over it, and mustn't be held to that in `pool`.
+    // The trial has no inputs, so one that knows it and breaks down over a function isn't taken for the same.
     let trial = Pool::new(project, built.engines()?, 1);
     let mut answering = Vec::new();
-    let sampled = parallel::map(asked.clone(), jobs, |engine| maths::sample(&trial, engine, &wish.functions[..1]));
+    let sampled = parallel::map(asked.clone(), jobs, |engine| maths::sample(&trial, engine, &FUNCTIONS[..1], 0));
     for (engine, samples) in asked.into_iter().zip(sampled) {
         match &samples?[0] {
             Ok(_) => answering.push(engine),

@@ -118,7 +118,7 @@ pub fn takes_requests(config: &EngineConfig) -> bool {
     config.serve.is_some() || config.linked.is_some()
 }
 
-/// Sends `requests` to `engines`. `judge` gets each with its results by engine number, and `sink` the verdicts in order.
+/// Sends `requests` to `engines`. `judge` gets each with its results by engine number, and `sink` the verdicts.
 pub fn ask<T: Send>(
     pool: &Pool,
     engines: EngineSet,
@@ -149,11 +149,11 @@ pub fn ask<T: Send>(
     pool.run(&[Part { suite: &suite, numbers: &numbers, engines }], false, &read, |verdict| Ok(sink(verdict))).map(drop)
 }
 
-/// A few results of one engine for each of `functions`, as far as the first that it fails on.
-pub fn sample(pool: &Pool, engine: usize, functions: &[&'static Function]) -> Result<Vec<Results>> {
+/// `count` results of one engine for each of `functions`, as far as the first that it fails on.
+pub fn sample(pool: &Pool, engine: usize, functions: &'static [Function], count: usize) -> Result<Vec<Results>> {
     // An engine with no kit may never answer an op that it doesn't know.
     const PATIENCE: Duration = Duration::from_secs(5);
-    let request = |function: &&'static Function| Request::new(function, 16, &mut Rng::with_seed(0));
+    let request = |function| Request::new(function, count, &mut Rng::with_seed(0));
     let (requests, mut samples): (Vec<_>, _) = (functions.iter().map(request).collect(), Vec::new());
     let own = |_: &Request, mut results: Vec<Option<Results>>| results.swap_remove(engine).expect("it was asked");
     ask(pool, EngineSet::from_iter([engine]), &requests, Some(PATIENCE), own, |results| {

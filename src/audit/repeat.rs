@@ -80,6 +80,13 @@ struct Variation {
     env: Vec<(&'static str, OsString)>,
 }
 
+/// One run under a variation.
+struct Varied {
+    changed: Vec<(Place, Change)>,
+    /// What the engine did wrong outside any case.
+    outside: Option<EngineError>,
+}
+
 /// For each case that ever changed: by variation, how often it did, and how it did first.
 type Changes = BTreeMap<Place, BTreeMap<usize, (u8, Change)>>;
 /// By suite, engine and cause.
@@ -196,7 +203,7 @@ fn check(bench: &Bench, work: &Work, variations: &[Variation], jobs: usize) -> R
         rounds += 1;
         let runs = parallel::map(variations.clone(), jobs, |variation| vary(bench, work, &recording, variation));
         for (at, run) in runs.into_iter().enumerate() {
-            let (changed, outside) = run?;
+            let Varied { changed, outside } = run?;
             outside.into_iter().for_each(|error| failures.add(None, error));
             for (place, change) in changed {
                 changes.entry(place).or_default().entry(at).or_insert((0, change)).0 += 1;
@@ -218,25 +225,20 @@ fn check(bench: &Bench, work: &Work, variations: &[Variation], jobs: usize) -> R
     Ok((findings, failures))
 }
 
-/// The cases that change under `variation`, and what the engine does wrong outside any case.
-fn vary(
-    bench: &Bench,
-    work: &Work,
-    recording: &Recording,
-    variation: &Variation,
-) -> Result<(Vec<(Place, Change)>, Option<EngineError>)> {
+fn vary(bench: &Bench, work: &Work, recording: &Recording, variation: &Variation) -> Result<Varied> {
     let mut surroundings = bench.recipe(work.engine).surroundings.clone();
     variation.env.iter().for_each(|(name, value)| surroundings.set(name, value));
     let reversed = (variation.cause == Cause::Order).then(|| work.reversed());
     let replay =
         Replay { work: reversed.as_ref().unwrap_or(work), surroundings, names: ["the first run", &variation.name] };
     let mut changed = Vec::new();
-    let outside =
-        bench.replay(recording, replay, |place, change| ControlFlow::Continue(changed.push((place, change))))?;
-    Ok((
-        changed,
-        outside.map(|error| EngineError { message: format!("{} ({})", error.message, variation.name), ..error }),
-    ))
+    let outside = bench.replay(recording, replay, |place, change| {
+        changed.push((place, change));
+        ControlFlow::Continue(())
+    })?;
+    let named =
+        |error: EngineError| EngineError { message: format!("{} ({})", error.message, variation.name), ..error };
+    Ok(Varied { changed, outside: outside.map(named) })
 }
 
 fn merge(findings: &mut Findings, key: (usize, usize, Cause), later: Finding) {

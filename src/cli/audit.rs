@@ -1,7 +1,6 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
 use clap::{Args, Subcommand};
 
 use super::context::Context;
@@ -54,7 +53,7 @@ struct Cases {
 #[derive(Args)]
 struct Inputs {
     /// The functions to compare [default: all]
-    #[arg(value_name = "FUNCTION", value_parser = PossibleValuesParser::new(FUNCTIONS.iter().map(|function| function.name)))]
+    #[arg(value_name = "FUNCTION", value_parser = FUNCTIONS.each_ref().map(|function| function.name))]
     functions: Vec<String>,
     /// How many inputs each function gets
     #[arg(long, value_name = "N", default_value = "1000000")]

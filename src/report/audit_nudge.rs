@@ -11,7 +11,8 @@ use crate::audit::rerun::Change;
 use crate::text::printable;
 
 const LEGEND: &str = "A nudge of one ulp moves every result up, every result down, or 10% or 50% of them either way. \
-                      The smallest error is the least e, from 1e-15 to 1e-3, at which results scaled by 1 + e fail a case.";
+                      The smallest error is the least e, from 1e-15 to 1e-3, at which results scaled by 1 + e \
+                      fail a case.";
 
 impl Findings for Nudges {
     const NAME: &str = "nudge";

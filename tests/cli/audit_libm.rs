@@ -56,8 +56,8 @@ fn engines_that_do_not_answer_the_op_are_named() {
 
 #[test]
 fn an_engine_that_fails_is_never_the_same_as_another() {
-    let project = patched("", "Math.cos = (x) => process.exit(3);");
-    project.audit("libm sin cos --count 100").exits(1).says("sin same").says("cos failed").says("when asked for cos");
+    let project = patched("", "Math.exp = (x) => process.exit(3);");
+    project.audit("libm exp sin --count 100").exits(1).says("sin same").says("exp failed").says("when asked for exp");
     project.write("b.cjs", "process.exit(3);");
     project.audit("libm --count 100").exits(1).says("before its ready line").never_says("No answer");
 }

@@ -10,6 +10,8 @@ use crate::parallel;
 use crate::run::outcome::EngineError;
 use crate::suite::Case;
 
+const SAMPLES: usize = 16;
+
 impl Nudger<'_> {
     /// Asks an engine with a kit for each function, nudged and not. One that doesn't move is out of reach.
     pub fn probe(&self, engine: usize) -> Result<Option<Unreached>> {
@@ -17,7 +19,7 @@ impl Nudger<'_> {
             return Ok(None);
         }
         let sample =
-            |surroundings| maths::sample(&self.bench.fresh(engine, surroundings, 1)?, engine, &FUNCTIONS.each_ref());
+            |surroundings| maths::sample(&self.bench.fresh(engine, surroundings, 1)?, engine, &FUNCTIONS, SAMPLES);
         let before: Vec<_> = sample(self.plain(engine).clone())?.into_iter().flatten().collect();
         if before.is_empty() {
             return Ok(None);
