@@ -43,6 +43,12 @@ fn last_bits_the_material_difference_and_print_each_have_their_step() {
 }
 
 #[test]
+fn a_drift_does_not_become_material_by_passing_through_zero() {
+    let ran = diff(&["step=1 x=100; step=2 x=0; ok", "step=1 x=100.00000000001; step=2 x=0.00000000001; ok"]);
+    ran.exits(0).says("It never differs by more than last bits.");
+}
+
+#[test]
 fn spelling_and_the_order_of_fields_do_not_count() {
     let ran = diff(&["step=1 x=1.0 y=1e-07 z=nan w={2.50:.0}; ok", "step=1 w=2.5 z=NaN y=0.0000001 x=1; ok"]);
     ran.exits(0).says("State is the same at every step.");

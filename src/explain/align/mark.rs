@@ -133,3 +133,23 @@ pub fn values((one_name, one): (&str, &Line), (other_name, other): (&str, &Line)
     let pairs = token::numbers(&one.text).zip(token::numbers(&other.text));
     pairs.take_while(in_same_place).filter_map(values).take(MOST_VALUES).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_lose_no_text_and_leave_only_what_is_common() {
+        let parts: [&[u8]; 11] =
+            [b"12", b"3", b".", b"-", b"x", b"\\t", b"\t", b"\xff", "é".as_bytes(), "è".as_bytes(), b","];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let mut text = || (0..random.usize(..12)).flat_map(|_| random.choice(parts).unwrap()).copied().collect();
+            let pair: [Vec<u8>; 2] = [text(), text()];
+            let marked = texts(&pair[0], &pair[1]);
+            assert_eq!(marked.each_ref().map(|marked| marked.0.concat()), pair.each_ref().map(printable));
+            let [one, other] = marked.map(|marked| marked.0.into_iter().step_by(2).collect::<String>());
+            assert_eq!(one, other, "{pair:?}");
+        }
+    }
+}

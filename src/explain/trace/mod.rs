@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 
 use crate::output::Output;
 use step::Steps;
-pub use value::Distance;
+use value::Distance;
 
 /// How many of the fields that differ are remembered.
 const MOST_FIELDS: usize = 100;
@@ -26,8 +26,15 @@ pub struct Drift {
     pub material: Option<Parting>,
     /// The last step of the shorter trace, if one is shorter.
     pub early_end: Option<Moment>,
-    /// Each field that ever differs, in the order in which they start to, and how far it gets.
-    pub fields: IndexMap<Vec<u8>, Distance>,
+    /// Each field that ever differs, in the order in which they start to.
+    pub fields: IndexMap<Vec<u8>, Course>,
+}
+
+/// What a field has come to in the steps in which it differs.
+#[derive(Debug)]
+pub struct Course {
+    pub is_material: bool,
+    size: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -86,15 +93,18 @@ impl Drift {
     fn note(&mut self, one: &Steps, other: &Steps) {
         let mut differing = Vec::new();
         for (name, values) in step::paired_fields(one.line(), other.line()) {
-            let distance = value::distance(values);
+            let distance = value::distance(values, self.fields.get(name).map_or(0.0, |course| course.size));
             if distance == Distance::None {
                 continue;
             }
             differing.push((name, values, distance));
-            if let Some(furthest) = self.fields.get_mut(name) {
-                *furthest = distance.max(*furthest);
-            } else if self.fields.len() < MOST_FIELDS {
-                self.fields.insert(name.into(), distance);
+            if self.fields.len() < MOST_FIELDS && !self.fields.contains_key(name) {
+                self.fields.insert(name.into(), Course { is_material: false, size: 0.0 });
+            }
+            if let Some(course) = self.fields.get_mut(name) {
+                let number = values[0].and_then(value::number).filter(|number| number.is_finite());
+                course.size = course.size.max(number.unwrap_or(0.0).abs());
+                course.is_material |= distance == Distance::Material;
             }
         }
         for (parting, least) in [(&mut self.first, Distance::LastBits), (&mut self.material, Distance::Material)] {

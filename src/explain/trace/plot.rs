@@ -5,7 +5,7 @@ use std::io;
 use serde::Serialize;
 
 use super::step::{self, Steps};
-use super::{Distance, Drift, value};
+use super::{Drift, value};
 use crate::output::Output;
 use crate::text::printable;
 
@@ -34,7 +34,7 @@ impl Plots {
     /// One for each numeric field that differs, those that differ materially first.
     pub fn new(traces: [&Output; 2], drift: &Drift) -> io::Result<Self> {
         let mut names: Vec<&[u8]> = drift.fields.keys().map(Vec::as_slice).collect();
-        names.sort_by_key(|name| drift.fields[*name] != Distance::Material);
+        names.sort_by_key(|name| !drift.fields[*name].is_material);
         names.truncate(MOST_PLOTS);
         let length = drift.steps[0].max(drift.steps[1]);
         let stride = length.div_ceil(STRETCHES).max(1);

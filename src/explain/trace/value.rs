@@ -25,12 +25,13 @@ pub enum Distance {
     Material,
 }
 
-pub fn distance(values: Pair) -> Distance {
+/// `size` is how large the field has been, so that a drift doesn't become material by passing through zero.
+pub fn distance(values: Pair, size: f64) -> Distance {
     match values {
         [one, other] if one == other => Distance::None,
         [Some(one), Some(other)] => {
             let (one, other) = (unbraced(one), unbraced(other));
-            between_numbers(&one, &other).unwrap_or_else(|| between_texts(&one, &other))
+            between_numbers(&one, &other, size).unwrap_or_else(|| between_texts(&one, &other))
         }
         _ => Distance::Material,
     }
@@ -59,7 +60,7 @@ fn is_long(value: f64) -> bool {
     value.abs() >= 2_f64.powi(53)
 }
 
-fn between_numbers(one: &[u8], other: &[u8]) -> Option<Distance> {
+fn between_numbers(one: &[u8], other: &[u8], size: f64) -> Option<Distance> {
     let (left, right) = (Number::read(one)?.value, Number::read(other)?.value);
     let integers = [one, other].into_iter().filter(|text| token::is_integer(text)).count();
     let equal = if integers > 0 && left == right && is_long(left) {
@@ -71,7 +72,7 @@ fn between_numbers(one: &[u8], other: &[u8]) -> Option<Distance> {
         left == right || left.is_nan() && right.is_nan()
     };
     let apart = (left - right).abs();
-    let near = apart.is_finite() && apart <= ABSOLUTE.max(RELATIVE * left.abs().max(right.abs()));
+    let near = apart.is_finite() && apart <= ABSOLUTE.max(RELATIVE * size.max(left.abs()).max(right.abs()));
     Some(match equal {
         true => Distance::None,
         false if near && integers < 2 => Distance::LastBits,
@@ -89,7 +90,7 @@ fn between_texts(one: &[u8], other: &[u8]) -> Distance {
         done = (left.end, right.end);
         let (left, right) = (&one[left], &other[right]);
         if left != right {
-            furthest = furthest.max(between_numbers(left, right).unwrap_or(Distance::Material));
+            furthest = furthest.max(between_numbers(left, right, 0.0).unwrap_or(Distance::Material));
         }
     }
     if one[done.0..] == other[done.1..] { furthest } else { Distance::Material }
@@ -102,7 +103,11 @@ mod tests {
     fn assert_all(expected: Distance, pairs: &[(&str, &str)]) {
         for (one, other) in pairs {
             let (left, right) = (Some(one.as_bytes()), Some(other.as_bytes()));
-            assert_eq!([distance([left, right]), distance([right, left])], [expected; 2], "{one} and {other}");
+            assert_eq!(
+                [[left, right], [right, left]].map(|values| distance(values, 0.0)),
+                [expected; 2],
+                "{one} and {other}"
+            );
         }
     }
 
