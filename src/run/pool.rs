@@ -159,7 +159,10 @@ impl<'a> Pool<'a> {
         let take =
             |_: usize, _: Case, answers: &mut [Option<Answer>]| Ok(answers.iter_mut().map(Option::take).collect());
         let mut taken = Vec::new();
-        let times = self.run(&[part], trace, &take, |answers| Ok(ControlFlow::Continue(taken = answers)))?;
+        let times = self.run(&[part], trace, &take, |answers| {
+            taken = answers;
+            Ok(ControlFlow::Continue(()))
+        })?;
         Ok((taken, times))
     }
 

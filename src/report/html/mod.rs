@@ -92,7 +92,8 @@ impl Report for Html {
 
     fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
         let alignments: Vec<_> = inspection.alignments.iter().map(|one| one.as_ref().map(case::alignment)).collect();
-        let details = json!({ "facts": diff::facts(outcome, inspection), "alignments": alignments, "next": diff::next_step(outcome, &self.header, &self.flags) });
+        let (facts, next) = (diff::facts(outcome, inspection), diff::next_step(outcome, &self.header, &self.flags));
+        let details = json!({ "facts": facts, "alignments": alignments, "next": next });
         self.details.insert(printable(&outcome.id), details);
         Ok(())
     }
