@@ -6,6 +6,8 @@ const MIB: usize = 1 << 20;
 pub const YAML_BYTES: usize = 64 * MIB;
 /// Values in a YAML file, counting each use of an alias.
 pub const YAML_VALUES: usize = 5_000_000;
+/// Values under the anchors of a YAML file. The library keeps a large copy of each, and aliases multiply there.
+pub const ANCHORED_VALUES: usize = 1_000_000;
 /// Levels of lists and maps in a YAML or JSON file.
 pub const NESTING: usize = 64;
 /// Bytes in a `rows` table.

@@ -1,5 +1,6 @@
 //! The `golden/` folder. This is the one place that writes to it.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind};
 use std::path::PathBuf;
@@ -37,15 +38,13 @@ pub fn load(project: &Project, suite: &str) -> Result<Option<Golden>> {
 /// The names under which there is a golden that belongs to none of `suites`.
 pub fn strays(project: &Project, suites: &[&str]) -> Result<Vec<String>> {
     let folder = project.root.join(FOLDER);
+    let by_folded_name: HashMap<String, &str> = suites.iter().map(|suite| (suite.to_lowercase(), *suite)).collect();
     let mut strays = Vec::new();
     for file in glob::files(&folder, "**/*.txt")? {
         let name = glob::relative(&file.with_extension(""), &folder).to_string_lossy().into_owned();
         // Where letter case doesn't count, a renamed suite still opens its golden under the old name.
-        let owns = |suite: &&str| {
-            *suite == name
-                || suite.to_lowercase() == name.to_lowercase() && stamp(&path(project, suite)) == stamp(&file)
-        };
-        if !suites.iter().any(owns)
+        let owns = |suite: &&str| *suite == name || stamp(&path(project, suite)) == stamp(&file);
+        if !by_folded_name.get(&name.to_lowercase()).is_some_and(owns)
             && read(project, &name)?.is_some_and(|content| format::is_golden(&content).unwrap_or(false))
         {
             strays.push(name);

@@ -68,6 +68,9 @@ fn reword(cause: &YamlError) -> Error {
             breach: BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. },
             ..
         } => expanded_past(mebibytes(limits::YAML_BYTES as u64)),
+        YamlError::Budget { breach: BudgetBreach::RecordedAnchorEvents { .. }, .. } => {
+            expanded_past(format!("{} values under anchors", grouped(limits::ANCHORED_VALUES as u64)))
+        }
         YamlError::Budget { .. } | YamlError::AliasReplayLimitExceeded { .. } => {
             expanded_past(format!("{} values", grouped(limits::YAML_VALUES as u64)))
         }

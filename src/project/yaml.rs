@@ -29,7 +29,7 @@ pub fn parse<T: DeserializeOwned>(document: &Document) -> Result<T> {
     parsed.map_err(|error| explain(&error, document))
 }
 
-/// The library's defaults refuse large honest suites, so the size of the expanded file is the one guard.
+/// The library's defaults refuse large honest suites, so the size of the expanded file is the guard.
 fn options() -> Options {
     let mut options = Options::default();
     options.strict_booleans = true;
@@ -44,7 +44,7 @@ fn options() -> Options {
     budget.max_aliases = usize::MAX;
     budget.max_anchors = usize::MAX;
     budget.max_merge_keys = usize::MAX;
-    budget.max_recorded_anchor_events = limits::YAML_VALUES;
+    budget.max_recorded_anchor_events = limits::ANCHORED_VALUES;
     budget.max_total_scalar_bytes = limits::YAML_BYTES;
     budget.max_depth = limits::NESTING;
     budget.enforce_alias_anchor_ratio = false;

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use compact_str::ToCompactString;
+use compact_str::{CompactString, ToCompactString};
+use indexmap::IndexMap;
 
 use super::axis::Axis;
 use super::{Entry, Expect, Suite};
@@ -41,23 +42,17 @@ impl<'a> Case<'a> {
 
     /// The defaults, under the case's own input, under its axes, under `--set`.
     pub fn input(&self) -> Input<'a> {
-        let mut input = self.written_input();
-        self.suite.overrides.iter().for_each(|(key, value)| put(&mut input, usize::MAX, key, Cow::Borrowed(value)));
-        input
+        self.input_under(&self.suite.overrides)
     }
 
-    fn written_input(&self) -> Input<'a> {
+    fn input_under(&self, overrides: &'a [(CompactString, Value)]) -> Input<'a> {
         let (defaults, own) = (&self.suite.defaults, &self.entry.input);
+        let borrow = |(key, value): &'a (CompactString, Value)| (key.as_str(), Cow::Borrowed(value));
         let mut input: Input = Vec::with_capacity(defaults.len() + own.len() + self.entry.axes.len());
-        for fields in [defaults, own] {
-            let earlier = input.len();
-            fields.iter().for_each(|(key, value)| put(&mut input, earlier, key, Cow::Borrowed(value)));
-        }
-        for (axis, at) in self.positions() {
-            let earlier = input.len();
-            axis.inputs(at, |key, value| put(&mut input, earlier, key, value));
-        }
-        input
+        input.extend(defaults.iter().chain(own).map(borrow));
+        self.positions().for_each(|(axis, at)| axis.inputs(at, |key, value| input.push((key, value))));
+        input.extend(overrides.iter().map(borrow));
+        without_repeats(input)
     }
 
     /// Looks up placeholders: the inputs, then `{op}` and `{row}`.
@@ -81,7 +76,7 @@ impl<'a> Case<'a> {
     pub fn write_id(&self, id: &mut String) -> Result<()> {
         id.clear();
         id.extend([&self.suite.name, "/"]);
-        let input = if self.entry.name.names().next().is_some() { self.written_input() } else { Vec::new() };
+        let input = if self.entry.name.names().next().is_some() { self.input_under(&[]) } else { Vec::new() };
         let get = self.placeholders_in(input);
         let write =
             |name: &str, out: &mut String| get(name).map(|value| value.write_text(&self.suite.folder, out)).is_some();
@@ -148,10 +143,17 @@ impl<'a> Case<'a> {
     }
 }
 
-/// Sets `key`, which can be there already only among the first `earlier` inputs.
-fn put<'a>(input: &mut Input<'a>, earlier: usize, key: &'a str, value: Cow<'a, Value>) {
-    match input.iter_mut().take(earlier).find(|(name, _)| *name == key) {
-        Some((_, old)) => *old = value,
-        None => input.push((key, value)),
+/// Gives a key that is repeated its first place and its last value.
+fn without_repeats(mut input: Input) -> Input {
+    /// Up to this many, searching costs less than hashing.
+    const FEW: usize = 32;
+    if input.len() > FEW {
+        return IndexMap::<_, _, foldhash::fast::RandomState>::from_iter(input).into_iter().collect();
     }
+    for at in (1..input.len()).rev() {
+        if let Some(earlier) = input[..at].iter().rposition(|(key, _)| *key == input[at].0) {
+            input[earlier].1 = input.remove(at).1;
+        }
+    }
+    input
 }

@@ -135,11 +135,9 @@ fn axes_of(project: &Project, suite: &Suite, case: &CaseFile) -> Result<Vec<Axis
             axes.push(matrix_axis(key, dimension).map_err(|why| document.error(dimension.span, why))?);
         }
     }
-    for (at, axis) in axes.iter().enumerate() {
-        if let Some(key) = axis.keys().find(|key| axes[..at].iter().any(|other| other.keys().any(|k| k == *key))) {
-            let message = format!("the input `{key}` comes from more than one of `files`, `rows` and `matrix`");
-            return Err(document.error(case.name.span, message));
-        }
+    if let Some(key) = table::repeated(axes.iter().flat_map(Axis::keys)) {
+        let message = format!("the input `{key}` comes from more than one of `files`, `rows` and `matrix`");
+        return Err(document.error(case.name.span, message));
     }
     Ok(axes)
 }

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{Budget, check_names, is_comment};
+use super::{check_names, is_comment};
 use crate::error::{Context, Error, Result};
 use crate::project::document::Document;
 use crate::project::value::{Fields, Value};
@@ -18,7 +18,7 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
     let mut columns: Option<Vec<CompactString>> =
         table.columns.as_ref().map(|names| names.iter().map(Into::into).collect());
     let (mut rows, mut record, mut header_at) = (Vec::new(), StringRecord::new(), 0);
-    let (budget, mut padded_header) = (Budget::default(), Vec::new());
+    let mut padded_header = Vec::new();
     loop {
         // The csv crate's own comments have a mark of one byte only, so they are passed over here.
         let after = reader.position().byte() as usize;
@@ -34,7 +34,7 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
         }
         let line = &text[start..reader.position().byte() as usize];
         let here = |error| document.locate_at(start, error);
-        budget.spend(record.len()).and_then(|()| check_quotes(line, delimiter)).map_err(here)?;
+        check_quotes(line, delimiter).map_err(here)?;
         // In a table of one column, quotes are the only way to write a row of empty text.
         let is_quoted_row = line.starts_with('"') && columns.as_ref().is_some_and(|columns| columns.len() == 1);
         if record.iter().all(|cell| cell.trim().is_empty()) && !is_quoted_row {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Budget, is_comment, repeated};
+use super::{is_comment, repeated};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::project::document::Document;
@@ -13,12 +13,12 @@ use crate::suite::file::Table;
 
 pub fn read_lines(document: &Document, table: &Table) -> Result<Vec<Fields>> {
     let lines = document.text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line, table));
-    let reader = Reader(document, &Budget::default());
+    let reader = Reader(document);
     lines.map(|line| reader.row(reader.parse(line)?, table)).collect()
 }
 
 pub fn read_whole(document: &Document, table: &Table) -> Result<Vec<Fields>> {
-    let reader = Reader(document, &Budget::default());
+    let reader = Reader(document);
     let mut rows: &RawValue = reader.parse(&document.text)?;
     let mut path = table.at.as_deref();
     while let Some(wanted) = path {
@@ -43,15 +43,11 @@ pub fn read_whole(document: &Document, table: &Table) -> Result<Vec<Fields>> {
 
 /// Every `part` that it is given is a slice of the document, which is how errors find their line.
 #[derive(Clone, Copy)]
-struct Reader<'a>(&'a Document, &'a Budget);
+struct Reader<'a>(&'a Document);
 
 impl<'a> Reader<'a> {
     fn error(self, part: &str, message: impl std::fmt::Display) -> Error {
-        self.locate(part, Error::new(message))
-    }
-
-    fn locate(self, part: &str, error: Error) -> Error {
-        self.0.locate_at(part.as_ptr().addr() - self.0.text.as_ptr().addr(), error)
+        self.0.error_at(part.as_ptr().addr() - self.0.text.as_ptr().addr(), message)
     }
 
     fn parse<T: Deserialize<'a>>(self, part: &'a str) -> Result<T> {
@@ -85,7 +81,6 @@ impl<'a> Reader<'a> {
         if depth > limits::NESTING {
             return Err(self.error(text, format!("the nesting is deeper than the limit of {}", limits::NESTING)));
         }
-        self.1.spend(1).map_err(|error| self.locate(text, error))?;
         Ok(match text.as_bytes()[0] {
             b'"' => Value::Text(self.parse(text)?),
             b'[' => {

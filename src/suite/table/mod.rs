@@ -3,7 +3,6 @@
 mod delimited;
 mod json;
 
-use std::cell::Cell;
 use std::path::Path;
 
 use super::file::Table;
@@ -52,6 +51,7 @@ impl Format {
 }
 
 pub fn read(document: &Document, table: &Table, format: Format) -> Result<Vec<Fields>> {
+    check_size(document, format)?;
     let mut rows = match format {
         Format::Delimited(delimiter) => delimited::read(document, table, delimiter)?,
         Format::JsonLines => json::read_lines(document, table)?,
@@ -73,19 +73,18 @@ pub fn read(document: &Document, table: &Table, format: Format) -> Result<Vec<Fi
     Ok(rows)
 }
 
-/// Counts a table's values as they are read, since each takes many times its bytes in memory.
-#[derive(Default)]
-struct Budget(Cell<usize>);
-
-impl Budget {
-    fn spend(&self, values: usize) -> Result<()> {
-        self.0.update(|spent| spent + values);
-        if self.0.get() > limits::TABLE_VALUES {
-            let limit = grouped(limits::TABLE_VALUES as u64);
-            return Err(Error::new(format!("the table is past the limit of {limit} values")).help("split it"));
-        }
-        Ok(())
+/// A value takes many times its bytes in memory, so they are counted first, by their separators.
+fn check_size(document: &Document, format: Format) -> Result<()> {
+    let count = |byte| memchr::memchr_iter(byte, document.text.as_bytes()).count();
+    let values = match format {
+        Format::Delimited(delimiter) => count(delimiter) + count(b'\n').max(count(b'\r')),
+        Format::JsonLines | Format::Json => count(b',') + count(b'[') + count(b'{').max(count(b'\n')),
+    };
+    if values > limits::TABLE_VALUES {
+        let limit = grouped(limits::TABLE_VALUES as u64);
+        return Err(Error::new(format!("{} is past the limit of {limit} values", document.name)).help("split it"));
     }
+    Ok(())
 }
 
 fn is_comment(line: &str, table: &Table) -> bool {
@@ -99,7 +98,7 @@ fn check_names<'a>(names: impl Iterator<Item = &'a str>) -> Result<()> {
 }
 
 /// The first name that stands in `names` twice.
-fn repeated<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn repeated<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let mut seen = foldhash::HashSet::default();
     names.find(|name| !seen.insert(*name))
 }

@@ -32,13 +32,29 @@ fn deep_nesting_is_refused() {
 
 #[test]
 fn aliases_that_multiply_are_refused() {
-    for (leaf, limit) in [("x".into(), "5,000,000 values"), ("x".repeat(100_000), "64 MiB")] {
+    for (leaf, limit) in [("x".into(), "1,000,000 values under anchors"), ("x".repeat(100_000), "64 MiB")] {
         let level = |n| format!("  k{n}: &k{n} [{}]\n", format!("*k{}, ", n - 1).repeat(10));
         let suite = format!("defaults:\n  k0: &k0 {leaf}\n{}{ONE_CASE}", (1..12).map(level).collect::<String>());
         capped(&mirror(&suite), "list")
             .exits(2)
             .says(&format!("with its aliases expanded, is past the limit of {limit}"));
     }
+}
+
+#[test]
+fn an_anchor_that_is_used_too_often_is_refused() {
+    let (large, uses) = ("x,".repeat(10_000), "*large,".repeat(10_000));
+    let suite = format!("defaults: {{ a: &large [{large}], b: [{uses}] }}\n{ONE_CASE}");
+    capped(&mirror(&suite), "list").exits(2).says("past the limit of 5,000,000 values");
+}
+
+#[test]
+fn a_case_with_very_many_inputs_runs() {
+    let keys = |numbers: std::ops::Range<u32>, value| numbers.map(|n| format!("k{n}: {value}, ")).collect::<String>();
+    let (defaults, own) = (keys(0..40_000, "default"), keys(20_000..60_000, "own"));
+    let suite =
+        format!("defaults: {{ {defaults} }}\ncases: [{{ name: c, input: {{ {own} }}, expect: default own own }}]");
+    capped(&Project::new("engines: { a: { exec: 'echo {k0} {k20000} {k59999}' } }", &suite), "run").exits(0);
 }
 
 #[test]
@@ -57,8 +73,8 @@ fn a_matrix_past_the_limits_is_refused() {
 #[test]
 fn a_table_of_too_many_values_is_refused() {
     let project = mirror("cases: [{ name: '{row}', rows: t.csv }]");
-    project.write("suites/t.csv", format!("x\n{}", format!("{}\n", ",".repeat(999)).repeat(20_001)));
-    capped(&project, "list").exits(2).says("the table is past the limit of 20,000,000 values");
+    project.write("suites/t.csv", "x\n".to_owned() + &"1\n".repeat(20_000_000));
+    capped(&project, "list").exits(2).says("suites/t.csv is past the limit of 20,000,000 values");
 }
 
 #[test]
