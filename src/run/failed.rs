@@ -1,8 +1,10 @@
 //! The cases that have failed and not passed since, for `--failed`.
+//!
+//! Each line of the file is the engines that were running, a tab, and the id. A line goes only when its case
+//! passes with none of those engines left out.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Write};
 
 use foldhash::HashSet;
 
@@ -10,49 +12,61 @@ use super::Report;
 use super::outcome::{Header, Outcome, Summary};
 use crate::error::Result;
 use crate::project::Project;
+use crate::suite::select::hash;
 
 const FILE: &str = "failed";
 
-/// Each id, with the engines that were running when it failed.
-type Failures = BTreeMap<String, Vec<String>>;
+fn lines(project: &Project) -> impl Iterator<Item = String> {
+    File::open(project.state(FILE))
+        .into_iter()
+        .flat_map(|file| BufReader::new(file).lines().map_while(|line| line.ok()))
+}
 
-fn read(project: &Project) -> Failures {
-    let text = fs::read_to_string(project.state(FILE)).unwrap_or_default();
-    let entry = |(engines, id): (&str, &str)| (id.into(), engines.split(',').map(Into::into).collect());
-    text.lines().filter_map(|line| line.split_once('\t')).map(entry).collect()
+fn engines_and_id(line: &str) -> (&str, &str) {
+    line.split_once('\t').unwrap_or_default()
 }
 
 pub fn ids(project: &Project) -> HashSet<String> {
-    read(project).into_keys().collect()
+    lines(project).map(|line| engines_and_id(&line).1.into()).collect()
 }
 
-/// Keeps the list up to date. A case leaves it only by passing on every engine that it failed with.
+/// Keeps the list up to date. It holds sorted hashes in place of text, since a million cases can fail at once.
 pub struct Keeper<'a> {
     project: &'a Project,
     header: Header,
-    earlier: Failures,
-    cleared: Vec<String>,
+    /// Of each earlier line, and of its id.
+    earlier: Vec<u64>,
+    /// Of the earlier ids that have now passed.
+    passed: Vec<u64>,
     /// Failures are appended as they come, so that an interrupted run loses none.
-    log: Option<fs::File>,
+    log: Option<File>,
 }
 
 impl<'a> Keeper<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, header: Header::default(), earlier: read(project), cleared: Vec::new(), log: None }
+        let mut earlier: Vec<u64> =
+            lines(project).flat_map(|line| [hash(&line), hash(engines_and_id(&line).1)]).collect();
+        earlier.sort_unstable();
+        Self { project, header: Header::default(), earlier, passed: Vec::new(), log: None }
     }
 
-    fn clear(&self) -> Result<()> {
-        let mut failures = read(self.project);
-        self.cleared.iter().for_each(|id| _ = failures.remove(id));
-        let mut draft = tempfile::NamedTempFile::new_in(self.project.state(""))?;
-        draft.write_all(failures.iter().map(|(id, engines)| line(id, engines)).collect::<String>().as_bytes())?;
-        draft.persist(self.project.state(FILE)).map_err(|failure| failure.error)?;
-        Ok(())
+    fn is_earlier(&self, text: &str) -> bool {
+        !self.earlier.is_empty() && self.earlier.binary_search(&hash(text)).is_ok()
     }
-}
 
-fn line(id: &str, engines: &[String]) -> String {
-    format!("{}\t{id}\n", engines.join(","))
+    fn drop_passed(&mut self) -> Result<()> {
+        self.passed.sort_unstable();
+        let stays = |line: &String| {
+            let (engines, id) = engines_and_id(line);
+            self.passed.binary_search(&hash(id)).is_err()
+                || engines.split(',').any(|engine| self.header.left_out.iter().any(|left_out| left_out == engine))
+        };
+        let draft = tempfile::NamedTempFile::new_in(self.project.state(""))?;
+        let mut out = BufWriter::new(draft.as_file());
+        lines(self.project).filter(stays).try_for_each(|line| writeln!(out, "{line}"))?;
+        out.flush()?;
+        Ok(std::fs::rename(draft.path(), self.project.state(FILE))?)
+    }
 }
 
 /// The list is a convenience, so a project folder that can't be written to doesn't change the verdict.
@@ -62,21 +76,21 @@ impl Report for Keeper<'_> {
     }
 
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
-        let (running, earlier) = (&self.header.suites[outcome.suite].engines, self.earlier.get(&outcome.id));
-        let left_out = || earlier.into_iter().flatten().filter(|engine| self.header.left_out.contains(engine));
-        if !outcome.status.fails() {
-            self.cleared.extend((earlier.is_some() && left_out().next().is_none()).then(|| outcome.id.clone()));
-        } else if earlier.is_none_or(|engines| running.iter().any(|engine| !engines.contains(engine))) {
-            let engines: Vec<String> = running.iter().chain(left_out()).cloned().collect();
-            self.log = self.log.take().or_else(|| self.project.state_file(FILE).ok());
-            _ = self.log.as_mut().map(|log| log.write_all(line(&outcome.id, &engines).as_bytes()));
+        if outcome.status.fails() {
+            let line = format!("{}\t{}", self.header.suites[outcome.suite].engines.join(","), outcome.id);
+            if !self.is_earlier(&line) {
+                self.log = self.log.take().or_else(|| self.project.state_file(FILE).ok());
+                _ = self.log.as_mut().map(|log| log.write_all((line + "\n").as_bytes()));
+            }
+        } else if self.is_earlier(&outcome.id) {
+            self.passed.push(hash(&outcome.id));
         }
         Ok(())
     }
 
     fn finish(&mut self, _summary: &Summary) -> Result<()> {
-        if !self.cleared.is_empty() {
-            _ = self.clear();
+        if !self.passed.is_empty() {
+            _ = self.drop_passed();
         }
         Ok(())
     }

@@ -108,7 +108,7 @@ pub fn select(project: &Project, filters: &Filters) -> Result<Selection> {
     Ok(Selection { suites, unread: unread.into_iter().map(|found| found.name.clone()).collect() })
 }
 
-fn hash(id: &str) -> u64 {
+pub fn hash(id: &str) -> u64 {
     foldhash::quality::FixedState::default().hash_one(id)
 }
 
