@@ -1,10 +1,6 @@
 //! Everything that prints: a file a format, each fed by the same stream of outcomes.
 
 pub mod audit;
-mod audit_libm;
-mod audit_nudge;
-mod audit_repeat;
-mod audit_ties;
 pub mod bless;
 pub mod diff;
 pub mod failure;

@@ -1,5 +1,10 @@
 //! What the audits' reports share: the JSON file, the engines' failures, and a few ways of saying things.
 
+mod libm;
+mod nudge;
+mod repeat;
+mod ties;
+
 use std::fs::File;
 use std::hash::Hash;
 use std::io::{self, BufWriter, Write};

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::audit::{Findings, row, say, size};
-use super::failure::Flags;
-use super::summary::write_table;
+use super::{Findings, row, say, size};
 use crate::audit::ties::{Census, Drift, Near, SuiteTies, Ties};
+use crate::report::failure::Flags;
+use crate::report::summary::write_table;
 use crate::text::{counted, grouped};
 
 const SHOWN: usize = 5;

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::audit::{Findings, gather, row, say};
-use super::failure::Flags;
-use super::summary::write_table;
+use super::{Findings, gather, row, say};
 use crate::audit::libm::{Gaps, Libm, Pair, Unanswered};
+use crate::report::failure::Flags;
+use crate::report::summary::write_table;
 use crate::text::{counted, printable};
 
 /// More pairs than this go on in a table below.

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::audit::{Findings, gather, row, say};
-use super::failure::{self, Flags};
-use super::screen;
-use super::summary::write_table;
+use super::{Findings, gather, row, say};
 use crate::audit::nudge::{Detection, Nudges, Sensitivity, Unreached};
 use crate::audit::rerun::Change;
+use crate::report::failure::{self, Flags};
+use crate::report::screen;
+use crate::report::summary::write_table;
 use crate::text::printable;
 
 const LEGEND: &str = "A nudge of one ulp moves every result up, every result down, or 10% or 50% of them either way. \

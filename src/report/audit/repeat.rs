@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use owo_colors::OwoColorize;
 
-use super::audit::{Findings, row, say, write_change};
-use super::failure::Flags;
-use super::screen::{self, BAD, GOOD, STRONG};
-use super::summary::write_table;
+use super::{Findings, row, say, write_change};
 use crate::audit::repeat::{Cause, Checked, Finding, Repeat};
+use crate::report::failure::Flags;
+use crate::report::screen::{self, BAD, GOOD, STRONG};
+use crate::report::summary::write_table;
 use crate::text::{counted, grouped, printable};
 
 const CAUSES: [Cause; 4] = [Cause::Nothing, Cause::Order, Cause::TimeZone, Cause::Locale];
