@@ -8,7 +8,7 @@ use super::batch::Batch;
 use super::build::{self, InUse, Recipe};
 use super::exec::Exec;
 use super::linked::guard::Armed;
-use super::linked::{InProcess, Links};
+use super::linked::{Function, InProcess, Links};
 use super::serve::Serve;
 use super::surroundings::{self, Surroundings};
 use crate::error::Result;
@@ -65,11 +65,20 @@ impl<'a> Built<'a> {
         recipes.map(|recipe| recipe.map(|one| self.engine_in(one, one.surroundings.clone())).transpose()).collect()
     }
 
+    /// The engine's function in this program. Engines that are built in different ways, say with and without
+    /// `--release`, can't both be this program, so each of those is left to its own command.
+    fn own_function(&self, recipe: &Recipe) -> Option<Function> {
+        let engines = recipe.project.config.engines.iter();
+        let mut linked_here =
+            engines.filter(|(name, config)| config.linked.is_some() && self.links.get(name).is_some());
+        self.links.get(recipe.name).filter(|_| linked_here.all(|(_, other)| recipe.config.is_linked_like(other)))
+    }
+
     fn engine(&self, recipe: &Recipe) -> Result<Arc<dyn Engine>> {
         // Threads can't have a folder or an environment of their own.
         let shares_process =
             recipe.config.linked.is_some() && recipe.config.cwd.is_none() && recipe.config.env.is_empty();
-        match self.links.get(recipe.name).filter(|_| shares_process) {
+        match self.own_function(recipe).filter(|_| shares_process) {
             Some(function) => Ok(Arc::new(InProcess::new(recipe.name, function, timeout_of(recipe))?)),
             None => self.engine_in(recipe, recipe.surroundings.clone()),
         }
@@ -87,7 +96,7 @@ impl<'a> Built<'a> {
         let arguments = match (&config.serve, &config.linked) {
             (Some(command), _) => arguments(recipe, command)?,
             (None, linked) => {
-                let own_program = self.links.program().filter(|_| self.links.get(recipe.name).is_some());
+                let own_program = self.links.program().filter(|_| self.own_function(recipe).is_some());
                 let mut arguments = match own_program {
                     Some(program) => vec![program],
                     None => arguments(recipe, linked.as_ref().expect("an engine has one kind"))?,

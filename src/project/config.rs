@@ -71,6 +71,15 @@ pub struct EngineConfig {
 }
 
 impl EngineConfig {
+    /// Whether two linked engines are built and started in the same way, and so are in one program.
+    pub fn is_linked_like(&self, other: &Self) -> bool {
+        let [one, other] = [self, other].map(|engine| {
+            let env: Vec<_> = engine.env.iter().map(|(name, value)| (name, &value.value)).collect();
+            (engine.linked.as_ref().map(|command| &command.0), engine.cwd.as_deref(), env)
+        });
+        one == other
+    }
+
     /// The commands that answer cases, unless it is linked.
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
         let by_op = self.exec.iter().chain(&self.batch).flat_map(|commands| match &commands.value {

@@ -1,6 +1,8 @@
 //! The terminal: its streams, and the few styles in use. `anstream` drops them for a pipe or under `NO_COLOR`.
 
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::os::fd::AsFd;
 
 use owo_colors::Style;
 
@@ -15,12 +17,17 @@ pub const WIDTH: usize = 80;
 
 /// Standard output, for styled text.
 pub fn styled() -> impl Write {
-    BufWriter::new(Forgiving(anstream::stdout()))
+    BufWriter::new(Forgiving(anstream::AutoStream::auto(stdout())))
 }
 
 /// Standard output, for bytes that must pass unchanged.
 pub fn raw() -> impl Write {
-    BufWriter::with_capacity(64 << 10, Forgiving(io::stdout()))
+    BufWriter::with_capacity(64 << 10, Forgiving(stdout()))
+}
+
+/// Goes around the standard library's lock, which a linked engine that hangs may hold for ever.
+fn stdout() -> File {
+    io::stdout().as_fd().try_clone_to_owned().expect("standard output can be duplicated").into()
 }
 
 /// A word on stderr about what is going on.

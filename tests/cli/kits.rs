@@ -24,6 +24,8 @@ fn project() -> Project {
 fn every_kit_hands_values_over_exactly_and_survives_errors() {
     let project = project();
     project.run("values").exits(0).says("3 engines");
+    project.write("suites/odd-nans.yaml", "engines: [swift]\ncases: [{ name: c, expect: nan nan }]");
+    project.run("odd-nans").exits(0);
 
     let ran = project.run("errors").exits(1);
     let causes = ["two lines", "unknown op \"juggle\"", "not a 64-bit integer", "not a 64-bit integer"];

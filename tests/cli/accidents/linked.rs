@@ -98,6 +98,16 @@ fn the_edited_source_runs_and_a_failed_build_gives_no_verdict() {
 }
 
 #[test]
+fn two_builds_of_one_program_each_answer_for_their_own_engine() {
+    let project = project();
+    have(
+        project.append("parity.yaml", "  release: { linked: cargo run --release --quiet --offline -- }"),
+        "debug-only",
+    );
+    Ran::of(&mut handed_over(&project, "run")).exits(1).says("rust differs").never_says("release differ");
+}
+
+#[test]
 fn a_linked_command_that_is_no_parity_gives_no_verdict() {
     let project = Project::new("engines: { rust: { linked: 'true' } }", "cases: [{ name: c, expect: x }]");
     project.run("").exits(2).says("its command never started parity");

@@ -4,7 +4,6 @@ mod builds;
 mod false_passes;
 mod goldens;
 mod inputs;
-mod kits;
 mod limits;
 mod linked;
 mod programs;

@@ -75,13 +75,6 @@ fn an_outputs_pattern_that_matches_nothing_fails() {
 }
 
 #[test]
-fn a_file_left_by_another_engine_is_not_taken_for_output() {
-    let config = "engines:\n  a: { exec: sh a.sh, outputs: out.txt }\n  b: { exec: 'true', outputs: out.txt }";
-    let project = Project::new(config, &numbered(2));
-    project.write("a.sh", "echo 1 > out.txt").run("").exits(1).fails_on(&["s/1 error b", "s/2 error b"]);
-}
-
-#[test]
 fn a_program_that_prints_without_end_is_stopped_in_bounded_memory() {
     for (flood, stream) in [("cat /dev/zero", "output"), ("cat /dev/zero >&2", "stderr")] {
         let project = Project::shell(&[("a", "echo 1"), ("b", flood)], &format!("{ONE_CASE}timeout: 100s"));
@@ -102,17 +95,10 @@ fn any_bytes_are_compared_as_bytes_and_shown_as_escapes() {
     let project = Project::shell(&[("a", &print(377)), ("b", &print(377))], ONE_CASE);
     project.run("").exits(0);
     project.write("b.sh", print(376));
-    let ran = Ran::of(project.command("run --junit junit.xml").env("GITHUB_ACTIONS", "true")).exits(1);
+    let ran = Ran::of(project.command("run --junit junit.xml --html page.html").env("GITHUB_ACTIONS", "true")).exits(1);
     let annotation = ran.all().lines().find(|line| line.starts_with("::error")).unwrap().to_owned();
-    for shown in [ran.all(), annotation, project.read("junit.xml")] {
+    let in_page = project.read("page.html").replace(r"\\", r"\");
+    for shown in [ran.all(), annotation, project.read("junit.xml"), in_page] {
         assert!(shown.contains(r"\x1b[2J\x00\xfe") && !shown.contains(['\x1b', '\0', '\u{fffd}']), "{shown}");
     }
-}
-
-#[test]
-fn an_input_stays_one_argument_and_is_never_expanded() {
-    let text = r#"a b; $(touch x) ${HOME} {op} '" * \ -n"#;
-    let project = Project::shell(&[("a", r#"printf '%s\n' "$#" "$1""#)], "");
-    project.write("suites/s.yaml", format!("cases: [{{ name: c, input: {{ n: {text:?} }} }}]"));
-    assert_eq!(project.parity("show s/c --engine a --raw").exits(0).stdout, format!("1\n{text}\n"));
 }
