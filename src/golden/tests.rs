@@ -62,6 +62,12 @@ fn a_record_witnesses_for_plain_text_and_is_excused_only_if_it_was_plain() {
 }
 
 #[test]
+fn a_plain_engine_is_recorded_as_it_printed_whatever_the_others_witness() {
+    let (facts, lines) = record::of(&[&output("0.13"), &output("{0.125:.2}")], 0, &normaliser("{}")).unwrap();
+    assert_eq!((facts.exact, bytes_of(&lines)), (false, b"0.13".into()));
+}
+
+#[test]
 fn a_record_is_exact_even_if_a_rule_moved_its_number() {
     let rules = "rules: [{ replace: 'a(0.13)', with: 'b$1' }]";
     assert!(!passes((rules, "a{0.134:.2}"), (rules, "b{0.125:.2}")));

@@ -49,9 +49,16 @@ fn rounding_is_exact_at_ties_and_at_the_edges_of_their_windows() {
 }
 
 #[test]
+fn rounding_is_exact_where_doubles_lie_thickest_at_an_edge() {
+    for (edge, places) in (0..40).flat_map(|places| [("0.4999999995", places), ("0.5000000005", places)]) {
+        numbers::rounding_is_exact(format!("{edge}e-{places}").parse().unwrap(), places);
+    }
+}
+
+#[test]
 fn rounding_is_exact_at_any_size_and_any_places() {
     repeat(60, |rng| numbers::rounding_is_exact(f64::from_bits(rng.u64(..)), rng.usize(..=limits::PLACES)));
-    for value in [0.0, -0.0, 5e-324, f64::MAX, f64::NEG_INFINITY, f64::NAN, 1e15, 0.5000000005, 0.4999999995] {
+    for value in [0.0, -0.0, 5e-324, f64::MAX, f64::NEG_INFINITY, f64::NAN, 1e15] {
         [0, 1, 15, 16, limits::PLACES].into_iter().for_each(|places| numbers::rounding_is_exact(value, places));
     }
 }

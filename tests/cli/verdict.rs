@@ -109,6 +109,25 @@ fn a_fault_after_the_last_case_fails_a_run_whose_cases_all_pass() {
     let serve = r#"printf '\036ready 1\n'
         while read -r request; do id=${request#*:}; printf '0.12\n\036%s ok\n' "${id%%,*}"; done; exit 3"#;
     project.write("b.sh", serve).append("parity.yaml", "  b: { serve: sh b.sh }\n").run("").exits(1).fails_on(&[]);
+    project.parity("bless").exits(1).says("exited with code 3");
+    assert!(!project.path("golden/s.txt").exists());
+}
+
+#[test]
+fn the_reference_outweighs_the_majority_and_the_table_counts_who_was_odd() {
+    let project = project("abc", "cases: [{ name: '{b}', input: { a: one, c: one }, matrix: { b: [one, tie, two] } }]");
+    let ran = project.append("parity.yaml", "reference: b\n").run("--fail-fast").exits(1);
+    ran.fails_on(&["s/two differ a,c"]).says("s 3 3 1 1 odd");
+}
+
+#[test]
+fn an_excused_engine_is_named_once_beside_other_failures_and_never_passes_uncompared() {
+    let suite = "known_failures: [{ case: '*', engine: c }]\ncases:\n\
+        - { name: x, input: { a: one, b: two, c: blank } }\n\
+        - { name: y, input: { a: one, b: one, c: deep } }";
+    let ran =
+        project("abc", suite).write("deep", "{1:.999}\n").run("").exits(1).fails_on(&["s/x differ b,c", "s/y known"]);
+    assert_eq!(ran.cases()[0]["differences"].as_array().unwrap().len(), 2);
 }
 
 #[test]
