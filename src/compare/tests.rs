@@ -281,7 +281,7 @@ fn large_inputs_take_linear_time() {
     let started = Instant::now();
     let [signed, unsigned] = ["-0", "0"].map(|zero| format!("{zero} {}\n", "x".repeat(80)).repeat(50_000));
     assert!(passes(&[&signed, &signed, &unsigned], &NORMALISERS[0]));
-    let [one, other] = [" 1.0", " 2.0"].map(|number| "x".repeat(8 << 20) + &number.repeat(100_000));
+    let [one, other] = [" 1.0", " 2.0"].map(|number| "x".repeat(8 << 20) + &number.repeat(300_000));
     assert!(!passes(&[one, other], &NORMALISERS[6]));
     assert!(started.elapsed() < Duration::from_secs(60));
 }
