@@ -85,12 +85,13 @@ impl Read for Trickle<'_> {
 }
 
 /// Each canonical line with its number as printed, and then the number of the line after the last.
-fn numbered_lines(text: &[u8], normaliser: &Normaliser) -> Vec<(Option<(Vec<u8>, bool)>, u64)> {
+fn numbered_lines(text: &[u8], normaliser: &Normaliser) -> Vec<(Option<Vec<u8>>, u64)> {
     let raws: Vec<&[u8]> = text.split_inclusive(|byte| *byte == b'\n').collect();
     let kept = raws.iter().zip(1..).filter_map(|(raw, number)| {
         let mut line = Line::default();
         let fate = normaliser.normalise(raw, 0, &mut line).unwrap();
-        (fate == Fate::Kept).then_some((Some((line.text, line.newline)), number))
+        line.text.extend(line.newline.then_some(b'\n'));
+        (fate == Fate::Kept).then_some((Some(line.text), number))
     });
     kept.chain([(None, raws.len() as u64 + 1)]).collect()
 }
@@ -111,7 +112,7 @@ fn the_streaming_comparison_agrees_with_a_naive_one_wherever_buffers_end() {
         let streamed = compare(&mut Vec::from_iter(trickling.map(|lines| Source::new("", lines))), normaliser).unwrap();
         let whole = compared(&texts, normaliser).unwrap();
         let naive: Vec<_> = texts.iter().map(|text| numbered_lines(text.as_bytes(), normaliser)).collect();
-        let has_text = naive.iter().flatten().flat_map(|(line, _)| line).any(|(text, _)| !text.trim_ascii().is_empty());
+        let has_text = naive.iter().flatten().flat_map(|(line, _)| line).any(|text| !text.trim_ascii().is_empty());
         for comparison in [streamed, whole] {
             assert_eq!(
                 (comparison.has_text, comparison.lines),
