@@ -26,11 +26,15 @@ impl Output {
     /// All of `file`, wherever its cursor is.
     pub fn from_file(file: File) -> io::Result<Self> {
         let len = file.metadata()?.len();
-        if len > IN_MEMORY as u64 {
-            return Ok(Self::File(file.into(), 0..len));
+        Self::from_part(file, 0..len)
+    }
+
+    pub fn from_part(file: File, part: Range<u64>) -> io::Result<Self> {
+        if part.end - part.start > IN_MEMORY as u64 {
+            return Ok(Self::File(file.into(), part));
         }
-        let mut bytes = vec![0; len as usize];
-        file.read_exact_at(&mut bytes, 0)?;
+        let mut bytes = vec![0; (part.end - part.start) as usize];
+        file.read_exact_at(&mut bytes, part.start)?;
         Ok(Self::Memory(bytes))
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 
 use super::build::Recipe;
-use super::process::{self, Patience};
+use super::finite::{self, Patience};
 use super::program::{Program, path_of};
 use super::surroundings::Surroundings;
 use super::{Answer, Call, Engine, Fault, FaultKind, Printed, Session};
@@ -50,7 +50,7 @@ impl Batch {
         let longest = cases.iter().map(|case| program.timeout(*case)).max().unwrap_or_default();
         let patience =
             Patience { total: longest * cases.len() as u32, silence: longest * cases.len().min(SILENT_CASES) as u32 };
-        let finished = process::run(&command, Some(stdin.as_bytes()), patience, call)?.ended_with(0)?;
+        let finished = finite::run_whole(&command, Some(stdin.as_bytes()), patience, call)?.ended_with(0)?;
 
         let (mut lines, mut printed) = (finished.stdout.lines(), Vec::with_capacity(cases.len()));
         while let Some(line) = lines.next()? {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::build::{Recipe, stamp};
-use super::process::{self, Patience};
+use super::finite::{self, Patience};
 use super::program::{self, Program, path_of};
 use super::surroundings::Surroundings;
 use super::{Answer, Call, Engine, Fault, FaultKind, Printed, Session};
@@ -91,7 +91,7 @@ impl Exec {
 
         let command = self.program.surroundings.command(&arguments)?;
         let patience = Patience { total: self.program.timeout(case), silence: Duration::MAX };
-        let finished = process::run(&command, stdin.as_ref().map(String::as_bytes), patience, call)?
+        let finished = finite::run_whole(&command, stdin.as_ref().map(String::as_bytes), patience, call)?
             .ended_with(case.entry.exit)?;
         let printed = finished.stdout.len();
         let output = match patterns.is_empty() {

@@ -4,6 +4,7 @@ mod batch;
 pub mod build;
 pub mod cleanup;
 mod exec;
+mod finite;
 pub mod linked;
 pub mod prepare;
 pub mod process;

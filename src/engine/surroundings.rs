@@ -13,7 +13,8 @@ use foldhash::HashMap;
 use walkdir::WalkDir;
 
 use super::Call;
-use super::process::{self, Patience};
+use super::finite::{self, Patience};
+use super::process;
 use crate::error::{Context, Error, Result};
 use crate::output::Output;
 use crate::project::Project;
@@ -141,7 +142,7 @@ impl Surroundings {
         let failed =
             |how: &str, printed: &str| Error::new(format!("{what} failed: `{}` {how}\n{printed}", arguments[0]));
         let finished =
-            process::run(&command, None, Patience { total: Duration::MAX, silence: STEP_SILENCE }, &Call::default())
+            finite::run(&command, None, Patience { total: Duration::MAX, silence: STEP_SILENCE }, &Call::default())
                 .map_err(|fault| failed(&fault.message, ""))?;
         let printed = head(&finished.stdout)?;
         if finished.status.success() { Ok(printed) } else { Err(failed(&process::describe(finished.status), &printed)) }

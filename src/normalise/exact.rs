@@ -136,13 +136,17 @@ fn round(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie> {
         return round_by_digits(size, places, text);
     }
     let (up, tie) = decide(past_half, scaled, below % 2 == 1);
-    let mut buffer = itoa::Buffer::new();
-    let digits = buffer.format(below + u64::from(up)).as_bytes();
-    text.resize(text.len() + (places + 1).saturating_sub(digits.len()), b'0');
-    text.extend_from_slice(digits);
-    if places > 0 {
-        text.insert(text.len() - places, b'.');
+    // Written from the last digit back; there are 16 at most, and a point.
+    let (mut units, mut digits, mut start) = (below + u64::from(up), [b'.'; 17], 17);
+    for place in 0.. {
+        start -= 1 + usize::from(place == places && places > 0);
+        digits[start] = b'0' + (units % 10) as u8;
+        units /= 10;
+        if units == 0 && place >= places {
+            break;
+        }
     }
+    text.extend_from_slice(&digits[start..]);
     tie
 }
 

@@ -58,7 +58,8 @@ pub fn wrapped(out: &mut dyn Write, first: &str, later: &str, text: &str) -> io:
     let options = options
         .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    for line in textwrap::wrap(text, options) {
+    let fits = first.len() + text.len() <= WIDTH;
+    for line in if fits { vec![[first, text].concat().into()] } else { textwrap::wrap(text, options) } {
         // GitHub Actions obeys a line that starts with `::`, and wrapping can put any word first.
         writeln!(
             out,

@@ -11,8 +11,8 @@ use super::screen::{self, WIDTH};
 use super::summary;
 use crate::error::{Error, Result};
 use crate::run::Report;
+use crate::run::member::GIVEN_UP;
 use crate::run::outcome::{Header, Outcome, Status, Summary};
-use crate::run::pool::GIVEN_UP;
 use crate::text::{counted, grouped, printable};
 
 const IN_FULL: usize = 3;

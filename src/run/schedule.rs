@@ -21,6 +21,8 @@ const CLAIM_TIME: Duration = Duration::from_millis(30);
 const MOST_IN_A_CLAIM: usize = 4096;
 /// How many cases a lane may run ahead of the judging.
 const LEAD: usize = 32_768;
+/// What a new copy of an engine costs, in times its start: under a JIT compiler it is slow long after it is ready.
+const WARM_UP: u32 = 6;
 
 pub struct Schedule<'a, J> {
     pool: &'a Pool<'a>,
@@ -151,7 +153,7 @@ impl<'a, J: Judge> Schedule<'a, J> {
                 self.changed.notify_all();
                 return Some(task);
             }
-            // Another copy of a busy engine is started only once workers have idled for as long as that takes.
+            // Another copy of a busy engine is started only once workers have idled for as long as that costs.
             let starved: Vec<usize> =
                 (0..state.lanes.len()).filter(|&lane| self.has_room(&state.lanes[lane], state.judged)).collect();
             let idle = Instant::now();
@@ -189,7 +191,12 @@ impl<'a, J: Judge> Schedule<'a, J> {
         let judged = state.judged;
         let has_session = |lane: &Lane| {
             lane.busy <= lane.extra
-                || self.pool.member(lane.engine).engine.start_time().is_some_and(|cost| lane.wanted_for >= cost)
+                || self
+                    .pool
+                    .member(lane.engine)
+                    .engine
+                    .start_time()
+                    .is_some_and(|cost| lane.wanted_for >= cost * WARM_UP)
         };
         let open =
             state.lanes.iter_mut().enumerate().filter(|(_, lane)| self.has_room(lane, judged) && has_session(lane));

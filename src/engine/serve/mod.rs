@@ -112,8 +112,7 @@ impl Running {
                 Event::Late => {
                     let mut fault = Fault::timeout(limit);
                     if was_held_back(pipes, call) {
-                        fault.message +=
-                            ", then answered once its stdin closed: it must flush stdout after each closing line";
+                        fault.message += ", then answered once its stdin closed: unless it is just slow, it must flush stdout after each closing line";
                     }
                     return Err(fault);
                 }

@@ -55,10 +55,7 @@ impl Pipes {
         let ((their_in, stdin), (stdout, their_out), (stderr, their_err)) =
             (process::pipe()?, process::pipe()?, process::pipe()?);
         let process = Process::start(&command.stdin_file(their_in).stdout_file(their_out).stderr_file(their_err))?;
-        // SAFETY: the descriptor is open, and the call touches no memory.
-        if unsafe { libc::fcntl(stdin.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) } < 0 {
-            return Err(io::Error::last_os_error());
-        }
+        process::set_flag(&stdin, libc::O_NONBLOCK)?;
         let now = Instant::now();
         Ok(Self {
             process,

@@ -58,10 +58,15 @@ fn nothing_is_lost_when_node_exits_with_output_pending() {
 
 #[test]
 fn a_difference_is_not_lost_to_a_program_that_opens_dev_stdout() {
-    let [a, b] = ["one", "two"].map(|first| format!("echo {first}; echo done > /dev/stdout"));
-    let project = Project::shell(&[("a", &a), ("b", &b)], ONE_CASE);
-    project.run("").exits(1);
-    project.write("a.sh", "echo done").write("b.sh", "echo done > /dev/stdout").run("").exits(0);
+    let suite = ONE_CASE.replace("name: c", "name: c, expect: [one, two]");
+    for (first, second) in [("", ">"), (">", ">"), (">", ""), (">>", ">>"), (">>", "")] {
+        let [first, second] =
+            [first, second].map(|how| if how.is_empty() { how.into() } else { format!("{how} /dev/stdout") });
+        let [a, b] = ["one", "uno"].map(|word| format!("echo {word} {first}; echo two {second}"));
+        Project::shell(&[("a", &a), ("b", &b)], &suite).run("").exits(1).fails_on(&["s/c differ b"]);
+    }
+    let failing = "echo one > /dev/stdout; echo two; exit 3";
+    Project::shell(&[("a", failing)], &suite).run("").exits(1).says("exited with code 3");
 }
 
 #[test]
