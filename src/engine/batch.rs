@@ -1,19 +1,14 @@
 //! A `batch` engine: an unchanged filter that reads one line and prints one line a case.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::build::Recipe;
 use super::finite::{self, Patience};
 use super::program::{Program, path_of};
-use super::surroundings::Surroundings;
 use super::{Answer, Call, Engine, Fault, FaultKind, Printed, Session};
 use crate::error::{Error, Result};
 use crate::output::{Output, Overflow};
-use crate::project::command::{ByOp, Command};
-use crate::project::document::At;
 use crate::suite::Case;
 use crate::text::counted;
 
@@ -22,18 +17,9 @@ const CASES_A_PROCESS: usize = 32_768;
 /// A filter buffers its output, so it may be silent for this many cases' timeouts.
 const SILENT_CASES: usize = 10;
 
-pub struct Batch(Program);
+pub struct Batch(pub Program);
 
 impl Batch {
-    pub fn new(
-        recipe: &Recipe,
-        command: &At<ByOp<Command>>,
-        surroundings: Surroundings,
-        timeout: Duration,
-    ) -> Result<Self> {
-        Program::new(recipe, command, surroundings, timeout).map(Self)
-    }
-
     /// Runs one process for `cases`, which share a command.
     fn run(
         &self,

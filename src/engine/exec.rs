@@ -9,12 +9,11 @@ use std::time::Duration;
 use super::build::{Recipe, stamp};
 use super::finite::{self, Patience};
 use super::program::{self, Program, path_of};
-use super::surroundings::Surroundings;
 use super::{Answer, Call, Engine, Fault, FaultKind, Printed, Session};
 use crate::error::Result;
 use crate::limits;
 use crate::output::{Output, Spool};
-use crate::project::command::{ByOp, Command, Words, fill_text, with_variables};
+use crate::project::command::{ByOp, Words, fill_text, with_variables};
 use crate::project::document::At;
 use crate::project::glob;
 use crate::project::template::Template;
@@ -37,20 +36,15 @@ struct Pattern {
 }
 
 impl Exec {
-    pub fn new(
-        recipe: &Recipe,
-        command: &At<ByOp<Command>>,
-        surroundings: Surroundings,
-        timeout: Duration,
-    ) -> Result<Self> {
+    pub fn new(recipe: &Recipe, program: Program) -> Result<Self> {
         let trace = recipe.config.trace.as_ref().map(|trace| program::words(recipe, trace)).transpose()?;
-        let span = recipe.config.outputs.as_ref().map_or(command.span, |outputs| outputs.span);
+        let span = recipe.config.outputs.as_ref().map_or(program.command.span, |outputs| outputs.span);
         let patterns = recipe.config.outputs.iter().flat_map(|outputs| &outputs.0);
         let value = patterns
             .map(|text| with_variables(text))
             .collect::<Result<_>>()
             .map_err(|error| recipe.locate(span, error))?;
-        Ok(Self { program: Program::new(recipe, command, surroundings, timeout)?, trace, outputs: At { value, span } })
+        Ok(Self { program, trace, outputs: At { value, span } })
     }
 
     fn patterns(&self, case: Case, tmp: &Path) -> Result<Vec<Pattern>> {

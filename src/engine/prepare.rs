@@ -9,6 +9,7 @@ use super::build::{self, InUse, Recipe};
 use super::exec::Exec;
 use super::linked::guard::Armed;
 use super::linked::{Function, InProcess, Links};
+use super::program::Program;
 use super::serve::Serve;
 use super::surroundings::{self, Surroundings};
 use crate::error::Result;
@@ -88,10 +89,10 @@ impl<'a> Built<'a> {
     pub fn engine_in(&self, recipe: &Recipe, surroundings: Surroundings) -> Result<Arc<dyn Engine>> {
         let (config, timeout) = (recipe.config, timeout_of(recipe));
         if let Some(command) = &config.exec {
-            return Ok(Arc::new(Exec::new(recipe, command, surroundings, timeout)?));
+            return Ok(Arc::new(Exec::new(recipe, Program::new(recipe, command, surroundings, timeout)?)?));
         }
         if let Some(command) = &config.batch {
-            return Ok(Arc::new(Batch::new(recipe, command, surroundings, timeout)?));
+            return Ok(Arc::new(Batch(Program::new(recipe, command, surroundings, timeout)?)));
         }
         let arguments = match (&config.serve, &config.linked) {
             (Some(command), _) => arguments(recipe, command)?,
