@@ -6,12 +6,16 @@ use crate::inputs::{self, timeline, write, write_lines};
 use crate::measure::{Bench, Goal, Job, PARITY, REPOSITORY, medians, print_goal, race};
 
 const LINES: u64 = 5_000_000;
+const SWIFT_BUILD: &str =
+    "swiftc -O -wmo -swift-version 6 -o engine adapters/kits/*.swift $(find adapters/swift -name '*.swift')";
 
 type Row = fn(&str, &Path);
 
 pub fn run(bench: &Bench) {
-    let rows: [(&str, Row); 11] = [
-        ("This repository's gate", gate),
+    let rows: [(&str, Row); 13] = [
+        ("This repository's gate, by `scripts/parity.sh`", beside_a_script),
+        ("The gate, without cargo's check", |work, folder| beside_the_engines(work, folder, 1)),
+        ("The gate, with 30 copies of each suite", |work, folder| beside_the_engines(work, folder, 30)),
         ("1,000 light cases, two Node engines", thousand_cases),
         ("1,000,000 light matrix cases, two Node engines", million_cases),
         ("`compare`, 5M lines, equal", |work, folder| beside_diff(work, folder, |_| " 0.00", Goal::Faster(2.0))),
@@ -36,41 +40,35 @@ pub fn example_parity() -> PathBuf {
     Path::new(PARITY).with_file_name("example-engines")
 }
 
-fn gate(work: &str, folder: &Path) {
-    let (root, linked) = (Path::new(REPOSITORY), example_parity());
-    let node = format!("node {REPOSITORY}/adapters/node/serve.mjs");
+/// This repository's project with `copies` of each suite and golden, and a script that feeds its engines in turn.
+fn examples(folder: &Path, copies: u32) -> String {
+    let copy = format!("mkdir -p $part/$n; cp {REPOSITORY}/$part/* $part/$n");
+    Job::script(folder, &format!("for part in suites golden; do for n in $(seq {copies}); do {copy}; done; done"))
+        .run();
     // The peers get the very requests that the gate sends.
-    write(folder, "parity.yaml", &format!("engines: {{ node: {{ serve: \"sh -c 'tee requests | {node}'\" }} }}"));
-    Job::script(folder, &format!("cp -R {REPOSITORY}/suites {REPOSITORY}/golden .; {PARITY} run --jobs 1")).run();
-    let sources =
-        format!("{REPOSITORY}/adapters/kits/ParityKit.swift $(find {REPOSITORY}/adapters/swift -name '*.swift')");
-    let build = format!("swiftc -O -wmo -swift-version 6 -o engine {sources}");
-    let engines = format!(
-        "./engine <requests >swift; {node} <requests >node; {} serve-linked rust <requests >rust",
-        linked.display()
-    );
+    write(folder, "parity.yaml", "engines: { node: { serve: sh -c 'tee requests | node adapters/node/serve.mjs' } }");
+    Job::script(
+        folder,
+        &format!("cp -R {REPOSITORY}/adapters .; {PARITY} run --jobs 1; cp {REPOSITORY}/parity.yaml ."),
+    )
+    .run();
+    Job::script(folder, SWIFT_BUILD).run();
+    let rust = format!("{} serve-linked rust", example_parity().display());
+    format!("./engine <requests >swift; node adapters/node/serve.mjs <requests >node; {rust} <requests >rust")
+}
+
+fn beside_a_script(work: &str, folder: &Path) {
     // The unrounded numbers differ in their last bits, so diff's verdict can't be used.
-    let script = Job::script(folder, &format!("{build}; {engines}; diff swift node || true; diff swift rust || true"));
-    let (through_script, direct) = (Job::new(root, root.join("scripts/parity.sh"), ""), Job::new(root, &linked, "run"));
-    let [ours, theirs] = medians([&through_script, &script]);
-    print_goal(
-        &format!("{work}, by `scripts/parity.sh`"),
-        ours.wall,
-        "swiftc, each engine in turn, diff",
-        theirs.wall,
-        Goal::Faster(4.0),
-        "-",
-    );
-    let [ours, alone] = medians([&direct, &Job::script(folder, &engines)]);
+    let script = format!("{SWIFT_BUILD}; {}; diff swift node || true; diff swift rust || true", examples(folder, 1));
+    let gate = Job::new(folder, format!("{REPOSITORY}/scripts/parity.sh"), "");
+    race(work, &gate, "swiftc, each engine in turn, diff", &Job::script(folder, &script), Goal::Faster(4.0));
+}
+
+fn beside_the_engines(work: &str, folder: &Path, copies: u32) {
+    let (engines, gate) = (Job::script(folder, &examples(folder, copies)), Job::new(folder, example_parity(), "run"));
+    let [ours, alone] = medians([&gate, &engines]);
     let ideal = alone.cpu / std::thread::available_parallelism().unwrap().get() as f64;
-    print_goal(
-        &format!("{work}, without cargo's check"),
-        ours.wall,
-        "the engines' CPU time over the cores",
-        ideal,
-        Goal::Within(1.15),
-        &direct.memory(),
-    );
+    print_goal(work, ours.wall, "the engines' CPU time over the cores", ideal, Goal::Within(1.15), &gate.memory());
 }
 
 fn thousand_cases(work: &str, folder: &Path) {
