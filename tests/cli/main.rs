@@ -4,6 +4,7 @@ mod support;
 
 // The gate.
 mod gate;
+mod layout;
 mod normalise;
 mod verdict;
 
