@@ -8,7 +8,8 @@ use crate::audit::maths::{FUNCTIONS, Function};
 use crate::audit::{Bench, libm, nudge, repeat, ties};
 use crate::error::{Exit, Result};
 use crate::project::{EngineSet, Project};
-use crate::report::audit::{Findings, JsonFile, report};
+use crate::report::audit::{Findings, report};
+use crate::report::json::JsonFile;
 use crate::run::plan::{Plan, Wish};
 use crate::suite::select::Filters;
 

@@ -15,7 +15,7 @@ use crate::project::document::Document;
 use crate::project::{rules, yaml};
 use crate::report::screen::{self, BAD, GOOD};
 use crate::report::{failure, summary};
-use crate::run::judge::{Findings, Lineup};
+use crate::run::lineup::{Findings, Lineup};
 use crate::text::{counted, printable};
 
 /// Compare saved outputs, with no project

@@ -1,4 +1,4 @@
-//! Stage 5: the one comparison that serves every kind of source. It streams, and opens no file itself.
+//! The one comparison that serves every kind of source. It streams, and opens no file itself.
 //!
 //! Equal bytes are passed over in bulk. Only where they differ are lines normalised and compared.
 

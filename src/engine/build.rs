@@ -1,107 +1,18 @@
 //! Builds engines, and reuses a build only while nothing that went into it has changed.
 
-use std::fs::{self, File, TryLockError};
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::fs::{self, File};
+use std::path::PathBuf;
 
-use super::surroundings::Surroundings;
+use super::recipe::{Recipe, out_path};
 use crate::error::{Context, Error, Result};
 use crate::parallel;
+use crate::project::Project;
 use crate::project::command::Words;
-use crate::project::config::EngineConfig;
-use crate::project::document::{At, Span};
-use crate::project::value::Value;
-use crate::project::yaml::Texts;
-use crate::project::{Project, glob};
-
-/// An engine's settings, with its files found and its surroundings worked out.
-pub struct Recipe<'a> {
-    pub project: &'a Project,
-    pub name: &'a str,
-    pub config: &'a At<EngineConfig>,
-    pub surroundings: Surroundings,
-    /// `sources` and `depends`.
-    inputs: Vec<PathBuf>,
-    version: OnceLock<Result<Option<String>>>,
-}
+use crate::project::document::Span;
+use crate::project::state::{stamp, wait_for};
 
 /// Keeps other runs from rebuilding the engines while this one uses them.
 pub struct InUse(#[expect(dead_code, reason = "holds the lock")] Option<File>);
-
-impl<'a> Recipe<'a> {
-    pub fn new(project: &'a Project, engine: usize) -> Result<Self> {
-        let (name, config) = project.config.engines.get_index(engine).expect("an engine of this project");
-        let mut inputs = find_all(project, config.sources.as_ref())?;
-        let mut built_in = Vec::new();
-        if config.sources.is_some() {
-            built_in.push(("sources", Value::List(inputs.iter().cloned().map(Value::Path).collect())));
-        }
-        if config.build.is_some() {
-            built_in.push(("out", Value::Text(out_path(project, name).to_string_lossy().into())));
-        }
-        inputs.extend(find_all(project, config.depends.as_ref())?);
-        let surroundings = Surroundings::of_engine(project, config, built_in)?;
-        Ok(Self { project, name, config, surroundings, inputs, version: OnceLock::new() })
-    }
-
-    /// Gives an error the engine's name, and an excerpt of `parity.yaml`.
-    pub fn locate(&self, span: Span, error: Error) -> Error {
-        self.project.document.locate(span, error.about(format!("engine `{}`", self.name)))
-    }
-
-    /// What its `version` command prints.
-    pub fn version(&self) -> Result<Option<String>> {
-        let ask = |command: &At<_>| {
-            let arguments = Words::new(command).and_then(|words| self.surroundings.fill(&words));
-            let printed = arguments.and_then(|arguments| self.surroundings.run_step("`version`", &arguments));
-            printed.map_err(|error| self.locate(command.span, error))
-        };
-        self.version.get_or_init(|| self.config.version.as_ref().map(ask).transpose()).clone()
-    }
-
-    /// Adds the names and content of its sources, and of the files that `arguments` name, to `hasher`.
-    pub fn hash_files<'s>(
-        &self,
-        arguments: impl Iterator<Item = &'s String>,
-        hasher: &mut blake3::Hasher,
-    ) -> Result<()> {
-        let own = self.project.state("");
-        let named = arguments.flat_map(|argument| [argument, argument.rsplit(['=', '@']).next().unwrap_or("")]);
-        let named = named.map(|name| path_clean::clean(self.surroundings.folder.join(name)));
-        let mut files: Vec<PathBuf> = named.filter(|path| !path.starts_with(&own) && path.is_file()).collect();
-        files.extend(self.inputs.iter().cloned());
-        files.sort();
-        files.dedup();
-        for path in files {
-            let name = self.project.name_of(&path);
-            let content = File::open(&path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
-            hasher.update(format!("{name}\0{}\0", content.context(|| format!("can't read {name}"))?).as_bytes());
-        }
-        Ok(())
-    }
-}
-
-fn find_all(project: &Project, patterns: Option<&At<Texts>>) -> Result<Vec<PathBuf>> {
-    let Some(patterns) = patterns else { return Ok(Vec::new()) };
-    let mut found = indexmap::IndexSet::<PathBuf>::new();
-    for pattern in &patterns.0 {
-        match glob::files(&project.root, pattern) {
-            Ok(files) if !files.is_empty() => found.extend(files),
-            Ok(_) => return Err(project.document.error(patterns.span, format!("`{pattern}` matches no file"))),
-            Err(error) => return Err(project.document.locate(patterns.span, error)),
-        }
-    }
-    if found.is_empty() {
-        Err(project.document.error(patterns.span, "the list is empty"))
-    } else {
-        Ok(Vec::from_iter(found))
-    }
-}
-
-fn out_path(project: &Project, engine: &str) -> PathBuf {
-    project.state("build").join(engine).join("out")
-}
 
 /// Brings every recipe's build up to date. `notice` is told of each wait.
 pub fn build_all(
@@ -138,19 +49,6 @@ pub fn build_all(
         lock.lock_shared()?;
     }
     Ok(InUse(Some(lock)))
-}
-
-/// Finishes taking a lock, and says so if that means waiting.
-pub fn wait_for(
-    tried: std::result::Result<(), TryLockError>,
-    lock: impl FnOnce() -> std::io::Result<()>,
-    notice: &dyn Fn(&str),
-) -> Result<()> {
-    if tried.is_err() {
-        notice("waiting for another parity in this project");
-        lock().context(|| "can't lock the project")?;
-    }
-    Ok(())
 }
 
 struct Build<'a> {
@@ -240,9 +138,4 @@ impl<'a> Build<'a> {
         }
         self.steps.iter().try_for_each(|step| self.recipe.surroundings.run_step("the build", step).map(drop))
     }
-}
-
-/// Changes whenever the file is written or replaced, whatever its modification time is set to.
-pub fn stamp(path: &Path) -> Option<(u64, u64, i64, i64)> {
-    path.metadata().ok().map(|about| (about.ino(), about.len(), about.ctime(), about.ctime_nsec()))
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::build::{Recipe, stamp};
 use super::finite::{self, Patience};
 use super::program::{self, Program, path_of};
+use super::recipe::Recipe;
 use super::{Answer, Call, Engine, Fault, FaultKind, Printed, Session};
 use crate::error::Result;
 use crate::limits;
@@ -16,6 +16,7 @@ use crate::output::{Output, Spool};
 use crate::project::command::{ByOp, Words, fill_text, with_variables};
 use crate::project::document::At;
 use crate::project::glob;
+use crate::project::state::stamp;
 use crate::project::template::Template;
 use crate::suite::Case;
 

@@ -1,4 +1,4 @@
-//! Stage 3: asks engines for cases' lines. Every kind of engine stands behind the two traits here.
+//! Asks engines for cases' lines. Every kind of engine stands behind the two traits here.
 
 mod batch;
 pub mod build;
@@ -10,6 +10,7 @@ pub mod prepare;
 pub mod process;
 mod program;
 pub mod protocol;
+pub mod recipe;
 mod serve;
 pub mod surroundings;
 

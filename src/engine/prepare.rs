@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use super::Engine;
 use super::batch::Batch;
-use super::build::{self, InUse, Recipe};
+use super::build::{self, InUse};
 use super::exec::Exec;
 use super::linked::guard::Armed;
 use super::linked::{Function, InProcess, Links};
 use super::program::Program;
+use super::recipe::Recipe;
 use super::serve::Serve;
 use super::surroundings::{self, Surroundings};
 use crate::error::Result;

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::Duration;
 
-use super::build::Recipe;
 use super::cleanup::TempFolder;
+use super::recipe::Recipe;
 use super::surroundings::Surroundings;
 use crate::error::{Error, Result};
 use crate::project::command::{ByOp, Command, Words, fill_text};

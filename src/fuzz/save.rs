@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::paste::NewCase;
 use super::shape::fields_in;
-use crate::engine::build::wait_for;
 use crate::error::{Context, Result};
 use crate::project::document::{Document, Span};
+use crate::project::state::wait_for;
 use crate::project::value::Fields;
 use crate::project::{Project, yaml};
 use crate::suite::file::SuiteFile;

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 
 use super::Golden;
 use super::format::{self, Writer};
-use crate::engine::build::{stamp, wait_for};
 use crate::engine::cleanup::{self, Litter};
 use crate::error::{Context, Result};
 use crate::output::Output;
+use crate::project::state::{stamp, wait_for};
 use crate::project::{Project, glob};
 
 const FOLDER: &str = "golden";

@@ -1,4 +1,4 @@
-//! Stage 4: turns a printed line into its canonical line. No I/O.
+//! Turns a printed line into its canonical line. No I/O.
 //!
 //! Exact numbers are rounded, then negative zeros are folded, then the user's rules apply in order.
 

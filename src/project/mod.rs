@@ -1,25 +1,27 @@
-//! Stage 1: finds the project and reads `parity.yaml`.
+//! Finds the project and reads `parity.yaml`.
 
 pub mod command;
 pub mod config;
 pub mod document;
+mod engine_set;
 pub mod glob;
 pub mod rules;
 mod slips;
+pub mod state;
 pub mod template;
 pub mod value;
 pub mod yaml;
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
 use crate::limits;
 use config::Config;
 use document::{At, Document};
+pub use engine_set::EngineSet;
+pub use state::STATE_FOLDER;
 
 pub const CONFIG_FILE: &str = "parity.yaml";
-pub const STATE_FOLDER: &str = ".parity";
 
 pub struct Project {
     /// The folder that holds `parity.yaml`, absolute and without links.
@@ -80,65 +82,8 @@ impl Project {
             .collect()
     }
 
-    /// Where the runner keeps `name` between runs.
-    pub fn state(&self, name: &str) -> PathBuf {
-        self.root.join(STATE_FOLDER).join(name)
-    }
-
-    /// Opens the state file `name` to lock or append to, and makes the state folder if need be.
-    pub fn state_file(&self, name: &str) -> Result<File> {
-        let path = self.state(name);
-        fs::create_dir_all(self.state(""))
-            .and_then(|()| File::options().create(true).append(true).open(&path))
-            .context(|| format!("can't open {}", path.display()))
-    }
-
     /// `path` as messages give it: from the root.
     pub fn name_of(&self, path: &Path) -> String {
         glob::relative(path, &self.root).display().to_string()
-    }
-}
-
-/// A set of a project's engines, by number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct EngineSet(u64);
-
-impl EngineSet {
-    pub fn all(project: &Project) -> Self {
-        (0..project.config.engines.len()).collect()
-    }
-
-    pub fn contains(self, engine: usize) -> bool {
-        self.0 >> engine & 1 == 1
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    pub fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    pub fn len(self) -> usize {
-        self.0.count_ones() as usize
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = usize> {
-        (0..(u64::BITS - self.0.leading_zeros()) as usize).filter(move |&engine| self.contains(engine))
-    }
-}
-
-impl FromIterator<usize> for EngineSet {
-    fn from_iter<I: IntoIterator<Item = usize>>(engines: I) -> Self {
-        Self(engines.into_iter().fold(0, |set, engine| set | 1 << engine))
     }
 }

@@ -1,8 +1,7 @@
 //! What `parity fuzz` found: for people, and as JSON.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -12,8 +11,9 @@ use serde_json::value::RawValue;
 use unicode_width::UnicodeWidthStr;
 
 use super::failure::{self, Flags};
+use super::json::JsonFile;
 use super::screen::{self, BAD, FAINT, GOOD, STRONG};
-use super::{json, summary};
+use super::summary;
 use crate::error::{Error, Exit, Result};
 use crate::explain::difference::Difference;
 use crate::fuzz::{Counts, Explored, Finding, Fuzzed, Kind};
@@ -29,7 +29,7 @@ pub struct FuzzReport {
     suite: String,
     seed: u64,
     flags: Flags,
-    json: Option<BufWriter<File>>,
+    json: JsonFile,
     /// `None` until the search has ended, and for good if the call was handed over.
     ended: Option<Ended>,
 }
@@ -44,7 +44,7 @@ struct Ended {
 
 impl FuzzReport {
     pub fn new(suite: &str, seed: u64, flags: Flags, json: Option<&Path>) -> Result<Self> {
-        Ok(Self { suite: suite.into(), seed, flags, json: json.map(super::create).transpose()?, ended: None })
+        Ok(Self { suite: suite.into(), seed, flags, json: JsonFile::create(json)?, ended: None })
     }
 
     /// Prints the seed first, so that it survives an interrupt. Gives a counter, which only a terminal shows.
@@ -66,17 +66,14 @@ impl FuzzReport {
 
     /// Writes the JSON, and hands `exit` back.
     pub fn finish(mut self, exit: Result<Exit>) -> Result<Exit> {
-        if let Some(mut file) = self.json.take().filter(|_| self.ended.is_some() || exit.is_err()) {
+        if self.ended.is_some() || exit.is_err() {
             let report = Json {
-                version: json::VERSION,
-                exit: *exit.as_ref().unwrap_or(&Exit::NoVerdict) as u8,
                 suite: &self.suite,
                 seed: self.seed,
                 error: exit.as_ref().err().map(Error::to_string),
                 search: self.ended.as_ref().map(JsonSearch::new),
             };
-            writeln!(file, "{}", serde_json::to_string_pretty(&report).expect("plain data"))?;
-            file.flush()?;
+            self.json.write(*exit.as_ref().unwrap_or(&Exit::NoVerdict), report)?;
         }
         exit
     }
@@ -174,8 +171,6 @@ fn notes(fuzzed: &Fuzzed) -> Vec<String> {
 
 #[derive(Serialize)]
 struct Json<'a> {
-    version: u32,
-    exit: u8,
     suite: &'a str,
     seed: u64,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -70,3 +70,32 @@ impl Report for Json {
         self.write(Exit::NoVerdict, &serde_json::json!({ "orphans": [], "error": error.to_string() }))
     }
 }
+
+/// The `--json` of a command whose result is one small value, if it was asked for.
+pub struct JsonFile(Option<BufWriter<File>>);
+
+impl JsonFile {
+    pub fn create(path: Option<&Path>) -> Result<Self> {
+        path.map(super::create).transpose().map(Self)
+    }
+
+    pub fn abort(&mut self, error: &Error) -> Result<()> {
+        self.write(Exit::NoVerdict, serde_json::json!({ "error": error.to_string() }))
+    }
+
+    /// Writes the version and `exit`, then the keys of `rest`.
+    pub fn write(&mut self, exit: Exit, rest: impl Serialize) -> Result<()> {
+        #[derive(Serialize)]
+        struct Envelope<T> {
+            version: u32,
+            exit: u8,
+            #[serde(flatten)]
+            rest: T,
+        }
+
+        let Some(mut file) = self.0.take() else { return Ok(()) };
+        let envelope = Envelope { version: VERSION, exit: exit as u8, rest };
+        writeln!(file, "{}", serde_json::to_string_pretty(&envelope).expect("plain data"))?;
+        Ok(file.flush()?)
+    }
+}

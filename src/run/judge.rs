@@ -1,16 +1,13 @@
 //! Turns one case's answers into its outcome.
 
-use super::outcome::{EngineError, Excused, KnownMark, Outcome, Status};
+use super::lineup::Lineup;
+use super::outcome::{EngineError, KnownMark, Outcome, Status};
 use super::plan::Plan;
 use super::pool::Judge;
 use crate::compare::source::{EXPECT, Source};
-use crate::compare::verdict::majority;
-use crate::compare::{Comparison, compare};
 use crate::engine::Answer;
 use crate::error::Result;
-use crate::explain::difference::{Difference, differences};
 use crate::golden::Facts;
-use crate::normalise::Normaliser;
 use crate::output::Output;
 use crate::project::EngineSet;
 use crate::suite::Case;
@@ -27,45 +24,6 @@ pub struct Standards<'a> {
     pub golden: Option<(&'a Facts, Output)>,
     /// Why there is no golden, if there has to be one.
     pub missing: Option<Status>,
-}
-
-/// The sources of one comparison, and the baseline if it doesn't depend on the result.
-pub struct Lineup<'a> {
-    pub sources: Vec<Source<'a>>,
-    baseline: Option<usize>,
-}
-
-/// What a comparison found.
-pub struct Findings {
-    pub comparison: Comparison,
-    pub baseline: usize,
-    pub differences: Vec<Difference>,
-}
-
-impl<'a> Lineup<'a> {
-    /// Sources of which the largest group that agrees is the baseline.
-    pub fn of_equals(sources: Vec<Source<'a>>) -> Self {
-        Self { sources, baseline: None }
-    }
-
-    pub fn compare(mut self, normaliser: &Normaliser) -> std::io::Result<Findings> {
-        let comparison = compare(&mut self.sources, normaliser)?;
-        if comparison.partings.is_empty() {
-            return Ok(Findings { comparison, baseline: self.baseline.unwrap_or(0), differences: Vec::new() });
-        }
-        let baseline = self.baseline.unwrap_or_else(|| majority(&comparison, self.sources.len()));
-        let names: Vec<&str> = self.sources.iter().map(|source| source.name).collect();
-        Ok(Findings { differences: differences(&comparison, &names, baseline), comparison, baseline })
-    }
-}
-
-impl Findings {
-    pub fn excused(&self, normaliser: &Normaliser) -> Vec<Excused> {
-        let excuses = self.comparison.excuses.iter().filter(|excuse| excuse.lines > 0);
-        excuses
-            .map(|excuse| Excused { by: normaliser.label(excuse.step), lines: excuse.lines, worst_gap: excuse.gap })
-            .collect()
-    }
 }
 
 impl<'a> Referee<'a> {
@@ -113,7 +71,7 @@ impl<'a> Referee<'a> {
 
     /// The engines that answered the case and that no known failure excuses.
     pub fn trusted(&self, case: Case, id: &str, answers: &[Option<Answer>]) -> EngineSet {
-        let excused = self.plan.known.matching(case, id).map(|entry| self.plan.known.entries[entry].engine).collect();
+        let excused = self.plan.known.excused(case, id);
         (0..answers.len()).filter(|&engine| answers[engine].is_some()).collect::<EngineSet>().without(excused)
     }
 
@@ -239,24 +197,5 @@ impl Judge for Referee<'_> {
             .matching(case, &case.id())
             .map(|entry| &known.entries[entry])
             .any(|entry| entry.engine == engine && entry.error)
-    }
-}
-
-impl Outcome {
-    pub fn passed(id: String, suite: usize, line: u32) -> Self {
-        let (odd, errors, differences, stderr, excused, known) = Default::default();
-        Self { id, status: Status::Pass, odd, suite, line, lines: 0, errors, differences, stderr, excused, known }
-    }
-
-    fn add_error(&mut self, status: Status, error: EngineError) {
-        self.status = self.status.min(status);
-        self.errors.push(error);
-    }
-
-    pub fn add_differences(&mut self, status: Status, differences: Vec<Difference>) {
-        if !differences.is_empty() {
-            self.status = self.status.min(status);
-            self.differences.extend(differences);
-        }
     }
 }

@@ -4,10 +4,10 @@ use foldhash::HashMap;
 
 use super::outcome::KnownEntry;
 use crate::error::Result;
-use crate::project::Project;
 use crate::project::config::KnownFailure;
 use crate::project::document::Document;
 use crate::project::glob::{IdPattern, has_wildcard};
+use crate::project::{EngineSet, Project};
 use crate::suite::Case;
 use crate::suite::select::Selection;
 
@@ -92,6 +92,11 @@ impl Known {
             self.by_id.entry(id).or_default().push(number)
         }
         Ok(())
+    }
+
+    /// The engines that an entry excuses on `case`.
+    pub fn excused(&self, case: Case, id: &str) -> EngineSet {
+        self.matching(case, id).map(|entry| self.entries[entry].engine).collect()
     }
 
     /// The entries that match `case` and name one of its engines.

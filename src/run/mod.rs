@@ -5,6 +5,7 @@ pub mod failed;
 pub mod inspect;
 pub mod judge;
 pub mod known;
+pub mod lineup;
 pub mod member;
 pub mod outcome;
 pub mod plan;

@@ -61,6 +61,25 @@ pub struct Outcome {
     pub known: Vec<KnownMark>,
 }
 
+impl Outcome {
+    pub fn passed(id: String, suite: usize, line: u32) -> Self {
+        let (odd, errors, differences, stderr, excused, known) = Default::default();
+        Self { id, status: Status::Pass, odd, suite, line, lines: 0, errors, differences, stderr, excused, known }
+    }
+
+    pub fn add_error(&mut self, status: Status, error: EngineError) {
+        self.status = self.status.min(status);
+        self.errors.push(error);
+    }
+
+    pub fn add_differences(&mut self, status: Status, differences: Vec<Difference>) {
+        if !differences.is_empty() {
+            self.status = self.status.min(status);
+            self.differences.extend(differences);
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EngineError {
     pub engine: String,

@@ -130,8 +130,7 @@ impl<'a> Plan<'a> {
                 error.help("select a second engine, give the case an `expect`, or record a golden with `parity bless`"),
             ));
         }
-        let excused =
-            |case: Case| self.known.matching(case, &case.id()).map(|entry| self.known.entries[entry].engine).collect();
+        let excused = |case: Case| self.known.excused(case, &case.id());
         if self.cases().all(|(planned, case)| sources(planned, case, excused(case)) < 2) {
             return Err(Error::new("known failures leave no case with two sources to compare")
                 .help("record a golden with `parity bless`"));

@@ -1,4 +1,4 @@
-//! Stage 2: loads the suites. Cases are never stored: each is worked out from its number when needed.
+//! Loads the suites. Cases are never stored: each is worked out from its number when needed.
 
 pub mod axis;
 pub mod case;

@@ -5,21 +5,19 @@ mod nudge;
 mod repeat;
 mod ties;
 
-use std::fs::File;
 use std::hash::Hash;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::io::{self, Write};
 
 use indexmap::{IndexMap, IndexSet};
 use owo_colors::OwoColorize;
 use serde::Serialize;
 
 use super::failure::{self, Flags};
-use super::json::VERSION;
+use super::json::JsonFile;
 use super::screen::{self, BAD, STRONG};
 use crate::audit::rerun::Change;
 use crate::audit::{Audit, Failure};
-use crate::error::{Error, Exit, Result};
+use crate::error::{Exit, Result};
 use crate::text::{counted, printable};
 
 /// The findings of one kind of audit.
@@ -30,39 +28,11 @@ pub trait Findings: Serialize {
     fn write(&self, out: &mut dyn Write, whole: bool, flags: &Flags) -> io::Result<()>;
 }
 
-/// `--json`, if it was asked for.
-pub struct JsonFile(Option<BufWriter<File>>);
-
-#[derive(Serialize)]
-struct Envelope<T> {
-    version: u32,
-    exit: u8,
-    #[serde(flatten)]
-    rest: T,
-}
-
 #[derive(Serialize)]
 struct Named<'a, T> {
     audit: &'a str,
     #[serde(flatten)]
     found: &'a Audit<T>,
-}
-
-impl JsonFile {
-    pub fn create(path: Option<&Path>) -> Result<Self> {
-        path.map(super::create).transpose().map(Self)
-    }
-
-    pub fn abort(&mut self, error: &Error) -> io::Result<()> {
-        self.write(Exit::NoVerdict, serde_json::json!({ "error": error.to_string() }))
-    }
-
-    fn write(&mut self, exit: Exit, rest: impl Serialize) -> io::Result<()> {
-        let Some(mut file) = self.0.take() else { return Ok(()) };
-        serde_json::to_writer_pretty(&mut file, &Envelope { version: VERSION, exit: exit as u8, rest })?;
-        writeln!(file)?;
-        file.flush()
-    }
 }
 
 pub fn report<T: Findings>(audit: &Audit<T>, json: &mut JsonFile, flags: &Flags) -> Result<Exit> {

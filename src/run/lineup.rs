@@ -1,0 +1,47 @@
+//! One comparison of named sources, and what it found.
+
+use super::outcome::Excused;
+use crate::compare::source::Source;
+use crate::compare::verdict::majority;
+use crate::compare::{Comparison, compare};
+use crate::explain::difference::{Difference, differences};
+use crate::normalise::Normaliser;
+
+/// The sources of one comparison, and the baseline if it doesn't depend on the result.
+pub struct Lineup<'a> {
+    pub sources: Vec<Source<'a>>,
+    pub(super) baseline: Option<usize>,
+}
+
+/// What a comparison found.
+pub struct Findings {
+    pub comparison: Comparison,
+    pub baseline: usize,
+    pub differences: Vec<Difference>,
+}
+
+impl<'a> Lineup<'a> {
+    /// Sources of which the largest group that agrees is the baseline.
+    pub fn of_equals(sources: Vec<Source<'a>>) -> Self {
+        Self { sources, baseline: None }
+    }
+
+    pub fn compare(mut self, normaliser: &Normaliser) -> std::io::Result<Findings> {
+        let comparison = compare(&mut self.sources, normaliser)?;
+        if comparison.partings.is_empty() {
+            return Ok(Findings { comparison, baseline: self.baseline.unwrap_or(0), differences: Vec::new() });
+        }
+        let baseline = self.baseline.unwrap_or_else(|| majority(&comparison, self.sources.len()));
+        let names: Vec<&str> = self.sources.iter().map(|source| source.name).collect();
+        Ok(Findings { differences: differences(&comparison, &names, baseline), comparison, baseline })
+    }
+}
+
+impl Findings {
+    pub fn excused(&self, normaliser: &Normaliser) -> Vec<Excused> {
+        let excuses = self.comparison.excuses.iter().filter(|excuse| excuse.lines > 0);
+        excuses
+            .map(|excuse| Excused { by: normaliser.label(excuse.step), lines: excuse.lines, worst_gap: excuse.gap })
+            .collect()
+    }
+}
