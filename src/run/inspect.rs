@@ -74,6 +74,8 @@ pub(super) fn revisit(
     let engines = outcomes.iter().fold(EngineSet::default(), |all, outcome| all.or(plan.suites[outcome.suite].engines));
     let Ok(engines) = built.apart(engines) else { return Ok(()) };
     let pool = Pool::new(plan.project, engines, jobs);
+    // Finding out that an op has no trace takes new processes, so it is done once.
+    let mut untraced = Vec::new();
     for outcome in outcomes {
         let planned = &plan.suites[outcome.suite];
         let mut cases = planned.selected.iter().map(|&number| planned.suite.case(number));
@@ -83,7 +85,11 @@ pub(super) fn revisit(
             && judged.outcome.differences == outcome.differences
         {
             report.inspection(outcome, &judged.inspect())?;
-            report.traces(outcome, &trace::Tracer::new(built, &pool, &judged).trace(true))?;
+            if !untraced.contains(&case.op()) {
+                let traces = trace::Tracer::new(built, &pool, &judged).trace(true);
+                untraced.extend((traces.pairs.is_empty() && traces.errors.is_empty()).then_some(case.op()));
+                report.traces(outcome, &traces)?;
+            }
         }
     }
     pool.close();
