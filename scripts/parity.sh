@@ -13,20 +13,33 @@ is_for_this_project() {
   done
 }
 
+# Whether they may start an engine. Nothing else is worth a download of Swift, or fails without it.
+runs_engines() {
+  case $1 in list | new | merge | compare | schema | completions | help) return 1 ;; esac
+  local argument
+  for argument; do
+    case $argument in -h | --help | -V | --version) return 1 ;; esac
+  done
+}
+
 [[ $# -gt 0 ]] || set -- run
 need_cargo_and_node
 
-if is_for_this_project "$@"; then
-  set -- -C "$root" "$@"
-  if ! find_swift; then
-    [[ ${CI:-false} == false ]] || die "no Swift, and in CI the gate must run every engine"
-    say "no Swift, so running --without swift: the ports are checked against Swift's goldens"
-    set -- "$@" --without swift
+if runs_engines "$@"; then
+  if is_for_this_project "$@"; then
+    # A failure suggests a `parity` command, which needs that program and this script's Swift.
+    if ! have parity || ! have swiftc; then say "where a next step says \`parity\`, type $0"; fi
+    if [[ " $* " != *" --without swift "* ]] && ! find_swift; then
+      [[ ${CI:-false} == false ]] || die "no Swift, and in CI the gate must run every engine"
+      say "no Swift, so running --without swift: the ports are checked against Swift's goldens"
+      set -- "$@" --without swift
+    fi
+  else
+    # If the other project needs Swift, `parity` reports the missing engine itself.
+    find_swift || true
   fi
-else
-  # If the other project needs Swift, `parity` reports the missing engine itself.
-  find_swift || true
 fi
+if is_for_this_project "$@"; then set -- -C "$root" "$@"; fi
 
 target=${CARGO_TARGET_DIR:-$root/target}
 [[ -d $target/release ]] || say "building the runner; the first build takes a few minutes"

@@ -6,6 +6,7 @@ mod support;
 mod gate;
 mod layout;
 mod normalise;
+mod script;
 mod verdict;
 
 // Inspecting a case.
