@@ -11,7 +11,11 @@ use crate::scaffold::language::Language;
 
 /// Write a small project that passes at once
 #[derive(Args)]
-#[command(after_help = "It overwrites nothing, and adds one line to .gitignore.
+#[command(after_help = "It overwrites nothing.
+
+Any other language needs no starter. Name its command in parity.yaml, then run `parity new SUITE`:
+  engines:
+    perl: { exec: \"perl engine.pl {seed}\" }
 
 Examples:
   parity init

@@ -19,7 +19,6 @@ use crate::limits;
 use config::Config;
 use document::{At, Document};
 pub use engine_set::EngineSet;
-pub use state::STATE_FOLDER;
 
 pub const CONFIG_FILE: &str = "parity.yaml";
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Project;
 use crate::error::{Context, Result};
 
-pub const STATE_FOLDER: &str = ".parity";
+const STATE_FOLDER: &str = ".parity";
 
 impl Project {
     /// Where the runner keeps `name` between runs.
@@ -15,10 +15,11 @@ impl Project {
         self.root.join(STATE_FOLDER).join(name)
     }
 
-    /// Opens the state file `name` to lock or append to, and makes the state folder if need be.
+    /// Opens the state file `name` to lock or append to, and makes the state folder, which git ignores.
     pub fn state_file(&self, name: &str) -> Result<File> {
-        let path = self.state(name);
+        let (path, ignore) = (self.state(name), self.state(".gitignore"));
         fs::create_dir_all(self.state(""))
+            .and_then(|()| if ignore.exists() { Ok(()) } else { fs::write(ignore, "*\n") })
             .and_then(|()| File::options().create(true).append(true).open(&path))
             .context(|| format!("can't open {}", path.display()))
     }
