@@ -5,6 +5,7 @@ use clap::Args;
 use super::context::{Context, Set};
 use crate::compare::source::Source;
 use crate::error::{Error, Exit, Result};
+use crate::explain::trace::step::is_step;
 use crate::normalise::Normaliser;
 use crate::output::Output;
 use crate::project::EngineSet;
@@ -53,7 +54,10 @@ impl Show {
             let answer = pool.ask(planned.part(), self.trace)?.swap_remove(engine).expect("it was asked");
             let fault = match answer {
                 Ok(printed) => {
-                    print(&printed.output, (!self.raw).then_some(&planned.normaliser))?;
+                    let has_steps = print(&printed.output, (!self.raw).then_some(&planned.normaliser))?;
+                    if self.trace && !has_steps {
+                        screen::notice("it printed no `step=N` line; an `exec` engine needs a `trace:` command");
+                    }
                     pool.close().pop().map(|(_, fault)| fault)
                 }
                 Err(fault) => Some(fault),
@@ -66,11 +70,14 @@ impl Show {
 }
 
 /// A pipe gets the very bytes. A terminal gets them escaped, so that they can't steer it.
-fn print(output: &Output, normaliser: Option<&Normaliser>) -> Result<()> {
+/// Gives whether any line was a step of a trace.
+fn print(output: &Output, normaliser: Option<&Normaliser>) -> Result<bool> {
     let (mut out, escape) = (screen::raw(), std::io::stdout().is_terminal());
     let as_printed = Normaliser { fold_zero: false, exact_numbers: false, rules: Vec::new() };
     let mut source = Source::new("the engine", output.lines());
+    let mut has_steps = false;
     while let Some(line) = source.advance(normaliser.unwrap_or(&as_printed), |_| {})? {
+        has_steps |= is_step(&line.text);
         if escape {
             out.write_all(printable(&line.text).as_bytes())?
         } else {
@@ -78,5 +85,6 @@ fn print(output: &Output, normaliser: Option<&Normaliser>) -> Result<()> {
         }
         out.write_all(if line.newline { b"\n" } else { b"" })?;
     }
-    Ok(out.flush()?)
+    out.flush()?;
+    Ok(has_steps)
 }

@@ -93,19 +93,30 @@ pub fn select(project: &Project, filters: &Filters) -> Result<Selection> {
     if let Some((pattern, _)) =
         filters.patterns.iter().zip(&matched).find(|(_, matched)| !matched.load(Ordering::Relaxed))
     {
-        const SUGGEST_AMONG: usize = 20_000;
-        let ids = suites.iter().flat_map(|selected| selected.suite.cases()).take(SUGGEST_AMONG).map(|case| case.id());
-        let known: Vec<String> = found.iter().map(|found| found.name.clone()).chain(ids).collect();
-        let error = Error::new(format!("`{}` matches no case", pattern.text));
-        return Err(error.nearest(&pattern.text, known.iter().map(String::as_str)));
+        return Err(no_match(project, &pattern.text, &suites, &unread));
     }
     if suites.iter().all(|selected| selected.numbers.is_empty()) {
         return Err(match filters.only {
-            Some(_) => Error::new("no case is on record as having failed"),
+            Some(_) => Error::new("no case is on record as having failed").help("leave out `--failed`"),
             None => Error::new("no case is selected: a `manual` suite runs only when a filter names it"),
         });
     }
     Ok(Selection { suites, unread: unread.into_iter().map(|found| found.name.clone()).collect() })
+}
+
+fn no_match(project: &Project, filter: &str, suites: &[Selected], unread: &[&Found]) -> Error {
+    const SUGGEST_AMONG: usize = 20_000;
+    let error = Error::new(format!("`{filter}` matches no case"));
+    let ids = |suite: &Suite| suite.cases().take(SUGGEST_AMONG).map(|case| case.id()).collect::<Vec<_>>();
+    // A case's name, given without its suite's, reaches no suite.
+    let ending = format!("/{filter}");
+    let others = unread.iter().filter_map(|found| load::load(project, found).ok()).flat_map(|suite| ids(&suite));
+    if let Some(id) = others.take(SUGGEST_AMONG).find(|id| id.ends_with(&ending)) {
+        return error.nearest(filter, [id.as_str()]);
+    }
+    let ids: Vec<String> = suites.iter().flat_map(|selected| ids(&selected.suite)).take(SUGGEST_AMONG).collect();
+    let names = suites.iter().map(|selected| &*selected.suite.name).chain(unread.iter().map(|found| &*found.name));
+    error.nearest(filter, names.chain(ids.iter().map(String::as_str)))
 }
 
 pub fn hash(id: &str) -> u64 {

@@ -181,3 +181,20 @@ fn five_hundred_and_sixty_three_failures_fit_on_two_screens() {
     let next = ran.stdout.lines().find_map(|line| line.strip_prefix("  next: parity ")).unwrap();
     project.parity(next).exits(1).says("node differs from");
 }
+
+#[test]
+fn a_name_without_its_suite_is_pointed_to_its_id() {
+    let project = Project::shell(&[("a", "echo 1"), ("b", "echo 1")], "cases: [{ name: car, input: { n: 1 } }]");
+    project.parity("diff car").exits(2).says("did you mean `s/car`?");
+}
+
+#[test]
+fn show_says_when_the_trace_that_was_asked_for_is_missing() {
+    let project = Project::new(
+        "engines: { plain: { exec: echo 1 }, traced: { exec: echo 1, trace: echo step=1 } }",
+        "cases: [{ name: c }]",
+    );
+    let ran = project.parity("show s/c --engine plain --trace").exits(0).says("needs a `trace:` command");
+    assert_eq!(ran.stdout, "1\n");
+    project.parity("show s/c --engine traced --trace").exits(0).says("step=1").never_says("needs");
+}

@@ -1,7 +1,7 @@
 //! Compares two engines' traces, a step at a time. Steps are paired in order, and none is kept but the last.
 
 pub mod plot;
-mod step;
+pub mod step;
 mod value;
 
 use std::io;
