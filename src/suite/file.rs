@@ -119,6 +119,8 @@ pub struct Table {
     pub comment: Option<String>,
     /// The character between cells.
     pub delimiter: Option<char>,
+    /// Set it to false for a table in which `"` is a character like any other.
+    pub quotes: Option<bool>,
     /// Columns that are always text.
     #[serde(default)]
     pub strings: Vec<String>,

@@ -12,8 +12,9 @@ use crate::text::counted;
 
 pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fields>> {
     let text = &*document.text;
+    let quotes = table.quotes.unwrap_or(true);
     let mut builder = ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(delimiter);
+    builder.has_headers(false).flexible(true).delimiter(delimiter).quoting(quotes);
     let mut reader = builder.from_reader(std::io::Cursor::new(text.as_bytes()));
     let mut columns: Option<Vec<CompactString>> =
         table.columns.as_ref().map(|names| names.iter().map(Into::into).collect());
@@ -34,7 +35,9 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
         }
         let line = &text[start..reader.position().byte() as usize];
         let here = |error| document.locate_at(start, error);
-        check_quotes(line, delimiter).map_err(here)?;
+        if quotes {
+            check_quotes(line, delimiter).map_err(|error| here(error.help(QUOTES_HELP)))?;
+        }
         // In a table of one column, quotes are the only way to write a row of empty text.
         let is_quoted_row = line.starts_with('"') && columns.as_ref().is_some_and(|columns| columns.len() == 1);
         if record.iter().all(|cell| cell.trim().is_empty()) && !is_quoted_row {
@@ -51,13 +54,20 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
                 return Err(document.error_at(header_at, message).help(TITLE_HELP));
             }
             Some(columns) => {
-                rows.push(row(&record, columns).map_err(here)?);
+                // A list of words may well hold the word that heads it.
+                let may_be_header = columns.len() > 1 || rows.is_empty();
+                if may_be_header && record.iter().map(str::trim).eq(columns.iter().map(CompactString::as_str)) {
+                    return Err(here(Error::new("this row repeats the columns' names").help("delete it")));
+                }
+                rows.push(row(&record, columns, table).map_err(here)?);
                 check_padding(&record, line, columns, &padded_header, table).map_err(here)?;
             }
         }
     }
 }
 
+const QUOTES_HELP: &str =
+    "quote the whole cell and double the quotes in it; or set `quotes: false`, or the right `delimiter`";
 const TITLE_HELP: &str = "the header must come first: delete the title, or start it with a `comment` mark";
 
 /// Spaces around a number, or under a name that has them too, are likelier to be layout than part of the value.
@@ -97,8 +107,7 @@ fn check_quotes(line: &str, delimiter: u8) -> Result<()> {
                 }
             };
             if rest.bytes().next().is_some_and(|next| next != delimiter) {
-                return Err(Error::new("text follows a cell's closing quote")
-                    .help("quote the whole cell and double the quotes in it, or set `delimiter`"));
+                return Err(Error::new("text follows a cell's closing quote"));
             }
         }
         rest = rest.split_once(char::from(delimiter)).map_or("", |(_, tail)| tail);
@@ -130,21 +139,20 @@ fn header(record: &StringRecord, table: &Table) -> Result<Vec<CompactString>> {
     Ok(names)
 }
 
-fn row(record: &StringRecord, columns: &[CompactString]) -> Result<Fields> {
+fn row(record: &StringRecord, columns: &[CompactString], table: &Table) -> Result<Fields> {
     if record.len() < columns.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
         || record.len() > columns.len()
     {
         let (cells, columns) = (counted(record.len() as u64, "cell"), counted(columns.len() as u64, "column"));
         return Err(Error::new(format!("this row has {cells}, but the table has {columns}")));
     }
-    if record.iter().map(str::trim).eq(columns.iter().map(CompactString::as_str)) {
-        return Err(Error::new("this row repeats the columns' names").help("delete it"));
-    }
+    // pandas and R number the rows in a first column with no name. A title leaves the last ones without.
+    let skips_nameless = table.columns.is_some() || columns[1..].iter().all(|name| !name.is_empty());
     let mut fields = Vec::with_capacity(columns.len());
     for (at, (name, cell)) in columns.iter().zip(record).enumerate() {
         if !name.is_empty() {
             fields.push((name.clone(), Value::bare(cell)));
-        } else if !cell.trim().is_empty() {
+        } else if !skips_nameless && !cell.trim().is_empty() {
             return Err(Error::new(format!("column {} has no name in the header", at + 1)).help(TITLE_HELP));
         }
     }

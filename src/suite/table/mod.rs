@@ -23,13 +23,13 @@ impl Format {
     pub fn of(table: &Table) -> Result<Self> {
         let ending = Path::new(&table.file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let format = match (ending.as_str(), table.delimiter) {
-            ("json" | "jsonl", Some(_)) => return Err(Error::new("a JSON table has no `delimiter`")),
+            ("json" | "jsonl" | "ndjson", Some(_)) => return Err(Error::new("a JSON table has no `delimiter`")),
             (_, Some('"' | '\r' | '\n')) => return Err(Error::new("`delimiter` can't be a quote or a line end")),
             (_, Some(delimiter)) if delimiter.is_ascii() => Self::Delimited(delimiter as u8),
             (_, Some(_)) => return Err(Error::new("`delimiter` must be one ASCII character")),
             ("csv", _) => Self::Delimited(b','),
             ("tsv", _) => Self::Delimited(b'\t'),
-            ("jsonl", _) => Self::JsonLines,
+            ("jsonl" | "ndjson", _) => Self::JsonLines,
             ("json", _) => Self::Json,
             _ => {
                 return Err(Error::new("`rows` reads .csv, .tsv, .jsonl and .json files")

@@ -20,6 +20,9 @@ fn the_ordinary_forms_of_a_table_read_alike() {
         ("t.csv", "comment: '//'", "// a \"title\nid,x\né,1.10\r\n// b,2\r\nb,-0\n// the end"),
         ("t.csv", "comment: '#'", "id,x\ré,1.10\r# one\rb,-0\r"),
         ("t.txt", "delimiter: '|', columns: [id, x]", "é|1.10\nb|-0\n"),
+        ("t.csv", "", ",id,x\n0,é,1.10\n1,b,-0\n"),
+        ("t.csv", "columns: [id, '', x, '']", "é,a,1.10,b\nb,c,-0,d\n"),
+        ("t.ndjson", "", "{\"id\":\"é\",\"x\":1.10}\n{\"id\":\"b\",\"x\":-0}\n"),
         ("t.TSV", "", "id\tx\né\t1.10\nb\t-0\n"),
         ("t.jsonl", "", "\u{feff}{\"id\":\"\\u00e9\",\"x\":1.10}\r\n\r\n { \"id\": \"b\", \"x\": -0 }"),
         ("t.json", "at: data.rows, columns: [id, x]", "{\"data\": {\"rows\": [[\"é\", 1.10],\n[\"b\", -0]]}}"),
@@ -37,6 +40,20 @@ fn spaces_and_empty_text_are_kept_where_they_are_meant() {
     let rows = inputs_in(&table("t.csv", "strings: [z]", "x,y,z\n a ,\" 1\", 2\n,,3\n"));
     assert_eq!(rows, [r#"{"x":" a ","y":" 1","z":" 2"}"#, r#"{"x":"","y":"","z":"3"}"#]);
     assert_eq!(inputs_in(&table("t.csv", "", "x\n\"\"\n\na\n")), [r#"{"x":""}"#, r#"{"x":"a"}"#]);
+}
+
+#[test]
+fn quotes_can_be_plain_characters() {
+    let text = "x\ty\n\"Hi,\" she said\t\"\n\"a\"\tb\n";
+    table("t.tsv", "", text).parity("list").exits(2).says("`quotes: false`");
+    let rows = inputs_in(&table("t.tsv", "quotes: false", text));
+    assert_eq!(rows, [r#"{"x":"\"Hi,\" she said","y":"\""}"#, r#"{"x":"\"a\"","y":"b"}"#]);
+}
+
+#[test]
+fn a_list_of_words_may_hold_its_own_heading() {
+    assert_eq!(inputs_in(&table("t.csv", "", "word\nwood\nword\n")), [r#"{"word":"wood"}"#, r#"{"word":"word"}"#]);
+    table("t.csv", "columns: [word]", "word\nwood\n").parity("list").exits(2).says("repeats the columns' names");
 }
 
 #[test]
