@@ -8,7 +8,7 @@ use super::cleanup::TempFolder;
 use super::recipe::Recipe;
 use super::surroundings::Surroundings;
 use crate::error::{Error, Result};
-use crate::project::command::{ByOp, Command, Words, fill_text};
+use crate::project::command::{ByOp, Command, Words, fill_text, with_variables};
 use crate::project::document::{At, Document, Span};
 use crate::project::template::Template;
 use crate::project::value::Value;
@@ -24,6 +24,8 @@ pub struct Program {
     pub command: At<ByOp<Words>>,
     pub stdin: Option<At<ByOp<Template>>>,
     timeout: Duration,
+    /// What looks like a placeholder in `env`, but is left as text there.
+    unfilled: Vec<At<String>>,
 }
 
 impl Program {
@@ -34,6 +36,12 @@ impl Program {
         timeout: Duration,
     ) -> Result<Self> {
         let (name, document) = (recipe.name.into(), recipe.project.document.clone());
+        let mut unfilled = Vec::new();
+        for setting in recipe.config.env.values() {
+            let template = with_variables(setting)?;
+            let names = template.names().filter(|name| surroundings.get(name).is_none());
+            unfilled.extend(names.map(|name| At { value: name.into(), span: setting.span }));
+        }
         Ok(Self {
             name,
             document,
@@ -41,6 +49,7 @@ impl Program {
             command: words(recipe, command)?,
             stdin: recipe.config.stdin.clone(),
             timeout,
+            unfilled,
         })
     }
 
@@ -58,6 +67,15 @@ impl Program {
     }
 
     pub fn arguments(&self, key: &str, command: &At<ByOp<Words>>, case: Case, tmp: &Path) -> Result<Vec<String>> {
+        // Every case would get the same text in place of its input, and the engines would agree on that.
+        if let Some(At { value: name, span }) =
+            self.unfilled.iter().find(|name| self.placeholders(case, tmp)(name).is_some())
+        {
+            let error = Error::new(format!("`{{{name}}}` would stay as it is: `env` is the same for every case")).help(
+                format!("start the command with `env NAME={{{name}}}`, or write `{{{{{name}}}}}` for plain braces"),
+            );
+            return Err(self.locate(*span, case, error));
+        }
         let arguments = command.require(key, case.op()).and_then(|words| {
             let arguments = words.fill(&self.surroundings.folder, self.placeholders(case, tmp))?;
             if arguments.iter().any(|argument| argument.contains('\0')) {

@@ -112,7 +112,12 @@ impl Surroundings {
 
     /// The arguments of a command that belongs to no case.
     pub fn fill(&self, words: &Words) -> Result<Vec<String>> {
-        words.fill(&self.folder, |name| self.get(name))
+        words.fill(&self.folder, |name| self.get(name)).map_err(|error| {
+            error.help(
+                "inputs and `{tmp}` are for `exec` and `batch`; `{out}` needs `build`, and `{sources}` needs \
+                 `sources`; `{{` and `}}` are plain braces",
+            )
+        })
     }
 
     pub fn find(&self, program: &str) -> Result<PathBuf> {

@@ -10,6 +10,7 @@ use super::template::Template;
 use super::value::Value;
 use super::yaml::{Node, Pairs, Texts, schema};
 use crate::error::{Error, Result};
+use crate::limits;
 
 /// A list of arguments, or a string split as a shell splits words.
 #[derive(Clone, Debug, Deserialize)]
@@ -50,12 +51,8 @@ impl TryFrom<Value> for Steps {
     type Error = String;
 
     fn try_from(value: Value) -> std::result::Result<Self, String> {
-        let is_command = |item: &Value| match item {
-            Value::Text(text) => text.contains(' ') && !text.starts_with(['/', '$']),
-            other => matches!(other, Value::List(_)),
-        };
         let commands = match value {
-            Value::List(items) if items.first().is_some_and(is_command) => items,
+            Value::List(items) if are_commands(&items) => items,
             Value::Text(text) => {
                 let text = text.replace("\\\n", " ");
                 let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
@@ -64,6 +61,20 @@ impl TryFrom<Value> for Steps {
             one => vec![one],
         };
         commands.into_iter().map(Command::try_from).collect::<std::result::Result<_, _>>().map(Self)
+    }
+}
+
+/// Tells a list of commands from one command's arguments, whose program may have a space in its path.
+fn are_commands(items: &[Value]) -> bool {
+    let has_words = |item: &Value| match item {
+        Value::Text(text) => text.contains(' '),
+        other => matches!(other, Value::List(_)),
+    };
+    let starts_with = |item: &Value, marks: &[char]| matches!(item, Value::Text(text) if text.starts_with(marks));
+    match items {
+        [first, rest @ ..] if starts_with(first, &['/', '$']) => !rest.is_empty() && items.iter().all(has_words),
+        [first, rest @ ..] => has_words(first) && !rest.iter().any(|item| starts_with(item, &['-'])),
+        [] => false,
     }
 }
 
@@ -165,24 +176,39 @@ pub fn fill_text<'v>(
     Ok(text)
 }
 
-/// Parses `text`, and fills in `${VAR}` and `${VAR:-default}`. A variable's value is never a template.
+/// Parses `text`, and fills in `${VAR}` and `${VAR:-default}`. A default is a template, but a value never is.
 pub fn with_variables(text: &str) -> Result<Template> {
     let mut template = Template::default();
     let mut rest = text;
     while let Some(at) = rest.match_indices("${").map(|(at, _)| at).find(|at| !rest[at + 2..].starts_with('{')) {
-        let (inside, after) = rest[at + 2..].split_once('}').ok_or_else(|| Error::new("a `${` is never closed"))?;
-        let (name, default) = inside.split_once(":-").map_or((inside, None), |(name, text)| (name, Some(text)));
-        let value = std::env::var(name).ok().filter(|value| !value.is_empty() || default.is_none());
-        let value = value.as_deref().or(default).ok_or_else(|| {
-            Error::new(format!("the environment variable {name} is not set"))
-                .help(format!("set it, or give a default: ${{{name}:-default}}"))
+        let (inside, after) = up_to_closing_brace(&rest[at + 2..]).ok_or_else(|| {
+            Error::new("a `${` is never closed").help("in a command, quote a default that holds a space")
         })?;
+        let (name, default) = inside.split_once(":-").map_or((inside, None), |(name, text)| (name, Some(text)));
         template.append(Template::parse(&rest[..at]));
-        template.push_text(value);
+        match (std::env::var(name).ok().filter(|value| !value.is_empty() || default.is_none()), default) {
+            (Some(value), _) => template.push_text(&value),
+            (None, Some(default)) => template.append(with_variables(default)?),
+            (None, None) => {
+                return Err(Error::new(format!("the environment variable {name} is not set")).help(format!(
+                    "set it, or write `${{{name}:-default}}`; to leave it to a shell, write `${{{{{name}}}}}`"
+                )));
+            }
+        }
         rest = after;
     }
     template.append(Template::parse(rest));
     Ok(template)
+}
+
+/// Splits `text`, which follows an opening brace, around the one that closes it.
+fn up_to_closing_brace(text: &str) -> Option<(&str, &str)> {
+    let mut open = 1;
+    let (at, _) = text.match_indices(['{', '}']).find(|(_, brace)| {
+        open = if *brace == "{" { open + 1 } else { open - 1 };
+        open == 0 || open > limits::NESTING
+    })?;
+    (open == 0).then(|| (&text[..at], &text[at + 1..]))
 }
 
 schema!(Command, "Command", |_| schemars::json_schema!({

@@ -142,9 +142,9 @@ impl Config {
 
 fn check_engine(name: &str, engine: &At<EngineConfig>, document: &Document) -> Result<()> {
     let refuse = |span, why: &str| Err(document.error(span, format!("engine `{name}` {why}")));
-    let is_plain = |c: char| c.is_alphanumeric() || "_-+.".contains(c);
+    let is_plain = |c: char| c.is_alphanumeric() || "_-+.@#".contains(c);
     if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) {
-        return refuse(engine.span, "needs a name of letters, digits and `_-+.`");
+        return refuse(engine.span, "needs a name of letters, digits and `_-+.@#`");
     }
     if matches!(name, "golden" | "expect") {
         return refuse(engine.span, "has the name of another kind of source; choose another");

@@ -189,3 +189,34 @@ fn a_manual_suite_runs_only_when_it_is_named_and_its_golden_is_no_orphan() {
     project.parity("bless --prune").exits(0);
     assert!(project.path("golden/slow.txt").exists());
 }
+
+#[test]
+fn a_default_may_hold_placeholders_and_variables() {
+    let config = "engines:\n  c#@8:\n    exec: echo ${UNSET:-{n}} ${UNSET:-${SET}/bin} ${SET:-${UNSET}/bin}";
+    let project = Project::new(config, "cases: [{ name: c, input: { n: 1 }, expect: 1 here/bin here }]");
+    for command in ["bless", "run"] {
+        Ran::of(project.command(command).env("SET", "here")).exits(0);
+    }
+}
+
+#[test]
+fn an_input_in_env_is_refused_and_other_braces_stay() {
+    let config = "engines:\n  a:\n    exec: printenv FORMAT\n    env: { FORMAT: '{level}' }";
+    let project = Project::new(config, "cases: [{ name: c, input: { n: 1 }, expect: '{{level}}' }]");
+    project.run("").exits(0);
+    project.edit("suites/s.yaml", "n: 1", "level: 1").run("").exits(2).says("`env NAME={level}`");
+}
+
+#[test]
+fn a_list_in_build_is_one_command_or_several() {
+    for build in [
+        "[cp, a.txt, '{out}']",
+        "['my tools/copy', -f, a.txt, '{out}']",
+        "['/bin/cp a.txt b.txt', 'cp b.txt {out}']",
+        "['${UNSET:-cp} a.txt b.txt', [cp, b.txt, '{out}']]",
+    ] {
+        let config = format!("engines:\n  a:\n    build: {build}\n    exec: cat {{out}}");
+        let project = Project::new(&config, "cases: [{ name: c, expect: built }]");
+        project.write("a.txt", "built\n").script("my tools/copy", "cp \"$@\"").run("").exits(0);
+    }
+}
