@@ -125,13 +125,12 @@ impl Surroundings {
             return Ok(path.clone());
         }
         let path = which::which_in(program, self.variable("PATH"), &self.folder).map_err(|_| {
-            Error::new(match self.folder.join(program).is_file() {
-                true if program.contains('/') => format!("`{program}` is not executable"),
-                true => format!(
-                    "the program `{program}` was not found on PATH; for the file of that name write `./{program}`"
-                ),
-                false => format!("the program `{program}` was not found"),
-            })
+            let missing = format!("the program `{program}` was not found");
+            match self.folder.join(program).is_file() {
+                true if program.contains('/') => Error::new(format!("`{program}` is not executable")),
+                true => Error::new(format!("{missing} on PATH; for the file of that name write `./{program}`")),
+                false => Error::new(missing).help("put it on PATH, or leave out its engine with `--without NAME`"),
+            }
         })?;
         self.programs.lock().unwrap().insert(program.into(), path.clone());
         Ok(path)

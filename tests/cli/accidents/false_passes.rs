@@ -44,7 +44,7 @@ fn an_engine_that_is_not_installed_gives_no_verdict() {
         ["serve: absent", "exec: absent", "batch: absent, stdin: x", "linked: absent", "exec: pwd, build: absent"]
     {
         let config = format!("engines: {{ a: {{ exec: pwd }}, b: {{ exec: pwd }}, c: {{ {kind} }} }}");
-        Project::new(&config, ONE_CASE).run("").exits(2).says("the program `absent` was not found");
+        Project::new(&config, ONE_CASE).run("").exits(2).says("the program `absent` was not found").says("--without");
     }
 }
 
