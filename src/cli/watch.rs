@@ -130,7 +130,7 @@ impl Changes<'_> {
 
     fn next(&mut self) -> PathBuf {
         loop {
-            if let Some(path) = self.gather(Duration::MAX).pop() {
+            if let Some(path) = self.gather(Duration::MAX).into_iter().next() {
                 return path;
             }
         }
@@ -153,6 +153,8 @@ impl Changes<'_> {
                 File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize())).ok();
             self.seen.insert(path.clone(), content) != Some(content)
         });
+        // The first is named to the user, and an editor's temporary file is gone by now.
+        files.sort_by_cached_key(|path| !path.exists());
         files
     }
 

@@ -108,3 +108,12 @@ fn watch_rebuilds_and_reruns_on_each_change_with_earlier_failures_first() {
     assert_eq!(watching.round(), ["Parity fails: 4 of 4 cases failed"]);
     assert!(watching.lines.recv_timeout(Duration::from_millis(500)).is_err(), "its own files started a round");
 }
+
+#[test]
+fn watch_names_the_file_that_was_saved_and_not_the_editors_draft() {
+    let project = project();
+    let watching = Watching::start(&project);
+    watching.round();
+    std::fs::rename(project.write("draft", RIGHT).path("draft"), project.path("b.sh")).unwrap();
+    assert_eq!(watching.lines.recv_timeout(Duration::from_secs(60)).unwrap(), "parity: b.sh changed");
+}
