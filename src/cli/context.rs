@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use compact_str::CompactString;
+use indexmap::IndexSet;
 
 use super::handover;
 use crate::engine::linked::Links;
@@ -36,6 +37,16 @@ pub struct Global {
     /// Build the engines even if nothing has changed
     #[arg(long, global = true)]
     rebuild: bool,
+}
+
+impl Global {
+    pub fn add_engines_of(&mut self, other: Self) {
+        let join = |first: Vec<String>, second: &mut Vec<String>| {
+            *second = Vec::from_iter(first.into_iter().chain(second.drain(..)).collect::<IndexSet<_>>());
+        };
+        join(other.engines, &mut self.engines);
+        join(other.without, &mut self.without);
+    }
 }
 
 #[derive(Args)]

@@ -49,6 +49,15 @@ struct Arguments {
     command: Command,
 }
 
+/// The options before the command. clap drops one of these if it is given again after the command.
+#[derive(Parser)]
+struct Leading {
+    #[command(flatten)]
+    global: Global,
+    #[arg(trailing_var_arg = true)]
+    _rest: Vec<std::ffi::OsString>,
+}
+
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
@@ -78,7 +87,8 @@ enum Command {
 pub fn main(links: Links) -> Exit {
     let receipt = handover::accept();
     let exit = match Arguments::try_parse() {
-        Ok(Arguments { global, command }) => {
+        Ok(Arguments { mut global, command }) => {
+            global.add_engines_of(Leading::parse().global);
             execute(command, &Context::new(global, links, receipt.is_some())).unwrap_or_else(|error| print(&error))
         }
         Err(usage) => {

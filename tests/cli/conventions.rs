@@ -117,3 +117,11 @@ fn every_key_is_in_the_docs() {
         }
     }
 }
+
+#[test]
+fn engines_named_before_and_after_the_command_all_count() {
+    let engines = [("a", "echo 2"), ("b", "echo 1"), ("c", "echo 1"), ("d", "echo 1")];
+    let project = Project::shell(&engines, "cases: [{ name: one, input: { n: 1 } }]");
+    project.parity("--engine a run --engine b --engine c").exits(1).says("diff s/one --engine a --engine b --engine c");
+    project.parity("--without a run --without b").exits(0).says("left out: a, b");
+}
