@@ -30,16 +30,24 @@ impl TryFrom<Value> for Command {
 }
 
 fn split(line: &str) -> std::result::Result<Vec<String>, String> {
-    let words = shlex::split(line).ok_or("the command has a quote that is never closed")?;
-    // `a && b` would run only `a`, and seem to work.
+    // shlex would take a line's continuation for an empty argument.
+    let line = line.replace(" \\\n", " ");
+    if let Some(operator) = shell_operator(&line) {
+        return Err(format!("no shell runs this command, so `{operator}` won't work; use `sh -c '...'`"));
+    }
+    shlex::split(&line).ok_or_else(|| "the command has a quote that is never closed".into())
+}
+
+/// The first operator outside quotes. `a && b` would run only `a`, and seem to work.
+fn shell_operator(line: &str) -> Option<String> {
     let is_operator = |word: &str| {
         matches!(word, "&&" | "||" | "|" | "&" | ";" | ">" | ">>" | "<")
             || ["2>", "&>", ">&", ">/", ">{"].iter().any(|redirection| word.starts_with(redirection))
     };
-    match words.iter().find(|word| is_operator(word) && line.split_whitespace().any(|bare| bare == *word)) {
-        Some(operator) => Err(format!("no shell runs this command, so `{operator}` won't work; use `sh -c '...'`")),
-        None => Ok(words),
-    }
+    // Each gets a mark in front, which starts a word after splitting only if no quote was open.
+    let mark = |piece: &str| if is_operator(piece.trim_end()) { format!("\0{piece}") } else { piece.into() };
+    let marked: String = line.split_inclusive(char::is_whitespace).map(mark).collect();
+    shlex::split(&marked)?.iter().find_map(|word| word.strip_prefix('\0').map(Into::into))
 }
 
 /// The commands of a build: one a line of a string, or one list of arguments, or a list of commands.

@@ -220,3 +220,10 @@ fn a_list_in_build_is_one_command_or_several() {
         project.write("a.txt", "built\n").script("my tools/copy", "cp \"$@\"").run("").exits(0);
     }
 }
+
+#[test]
+fn a_command_may_go_on_over_lines_and_quote_what_a_shell_would_act_on() {
+    let config = "engines:\n  a:\n    exec: |\n      printf '[%s]' '|' \\\n        'a | b >{{c}}'\n";
+    let project = Project::new(config, "cases: [{ name: c }]");
+    assert_eq!(project.parity("show s/c --engine a --raw").exits(0).all(), "[|][a | b >{c}]");
+}
