@@ -6,6 +6,8 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +21,7 @@ use crate::report::screen;
 
 const VARIABLE: &str = "PARITY_HANDOVER";
 const STARTED: &str = "started";
+const SLOW_START: Duration = Duration::from_secs(3);
 
 /// What the second program needs in order to stand where the first stood.
 #[derive(Serialize, Deserialize)]
@@ -49,7 +52,10 @@ pub fn hand_over(context: &Context, project: &Project, engine: usize, arguments:
     // The other program takes the build lock itself.
     drop(built);
 
-    let status = run_to_end(&command)?;
+    let status = {
+        let _waiting = announce_slow_start(name, file.clone());
+        run_to_end(&command)?
+    };
     match fs::read_to_string(&file)?.as_str() {
         "0" if status.success() => Ok(Exit::Holds),
         "2" => Ok(Exit::NoVerdict),
@@ -61,6 +67,19 @@ pub fn hand_over(context: &Context, project: &Project, engine: usize, arguments:
         _ => Err(no_verdict
             .help(format!("it {}; it must build and run a program that calls `Parity::main`", describe(status)))),
     }
+}
+
+/// `cargo run --quiet` can build for minutes in silence. Dropping the result calls the notice off.
+fn announce_slow_start(name: &str, file: PathBuf) -> Sender<()> {
+    let (waiting, over) = mpsc::channel();
+    let notice = format!("waiting for `{name}` to build and start");
+    std::thread::spawn(move || {
+        let is_unread = || fs::read(file).is_ok_and(|text| serde_json::from_slice::<Letter>(&text).is_ok());
+        if over.recv_timeout(SLOW_START) == Err(RecvTimeoutError::Timeout) && is_unread() {
+            screen::notice(&notice);
+        }
+    });
+    waiting
 }
 
 /// Runs another `parity` on this terminal, and passes on any signal that ends this one.

@@ -112,3 +112,10 @@ fn a_linked_command_that_is_no_parity_gives_no_verdict() {
     let project = Project::new("engines: { rust: { linked: 'true' } }", "cases: [{ name: c, expect: x }]");
     project.run("").exits(2).says("its command never started parity");
 }
+
+#[test]
+fn a_long_silent_build_is_announced() {
+    let config = "engines: { slow: { linked: sh -c 'for n in $(seq 60); do grep -q waiting log || sleep 1; done' } }";
+    let project = Project::new(config, "cases: [{ name: c, expect: [x] }]");
+    Ran::of(&mut project.bash("parity run 2>log; cat log")).says("waiting for `slow` to build and start");
+}
