@@ -11,7 +11,7 @@ use crate::scaffold::language::Language;
 
 /// Write a small project that passes at once
 #[derive(Args)]
-#[command(after_help = "It overwrites nothing.
+#[command(after_help = "It overwrites nothing, and adds one line to .gitignore.
 
 Any other language needs no starter. Name its command in parity.yaml, then run `parity new SUITE`:
   engines:

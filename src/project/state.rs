@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Project;
 use crate::error::{Context, Result};
 
-const STATE_FOLDER: &str = ".parity";
+pub const STATE_FOLDER: &str = ".parity";
 
 impl Project {
     /// Where the runner keeps `name` between runs.

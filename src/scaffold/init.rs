@@ -1,16 +1,20 @@
 //! A small project that passes at once.
 
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::language::{Language, Starter};
 use super::schema::Kind;
 use super::{Draft, write_all};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::project::CONFIG_FILE;
+use crate::project::state::STATE_FOLDER;
 
 const SUITE_FILE: &str = "suites/savings.yaml";
+const IGNORE_FILE: &str = ".gitignore";
 
-/// Writes a project with an engine in each of `languages`, and gives the names of the files.
+/// Writes a project with an engine in each of `languages`, and gives the names of the files that it touched.
 pub fn write(root: &Path, languages: &[Language]) -> Result<Vec<String>> {
     let starters: Vec<Starter> = languages.iter().map(|language| language.starter()).collect();
     let mut drafts = vec![
@@ -22,8 +26,20 @@ pub fn write(root: &Path, languages: &[Language]) -> Result<Vec<String>> {
     }
     drafts.extend([Kind::Parity, Kind::Suite].map(|kind| Draft::new(kind.file(), kind.schema())));
 
+    let ignore_file = root.join(IGNORE_FILE);
+    let ignored = match fs::read(&ignore_file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        read => read.context(|| format!("can't read {}", ignore_file.display()))?,
+    };
     write_all(root, &drafts, "to start in a folder of its own, run `parity init -C FOLDER`")?;
-    Ok(drafts.into_iter().map(|draft| draft.name).collect())
+    let mut names: Vec<String> = drafts.into_iter().map(|draft| draft.name).collect();
+    if let Some(line) = line_to_ignore(&String::from_utf8_lossy(&ignored)) {
+        let file = File::options().create(true).append(true).open(&ignore_file);
+        file.and_then(|mut file| file.write_all(line.as_bytes()))
+            .context(|| format!("can't write {}", ignore_file.display()))?;
+        names.push(IGNORE_FILE.into());
+    }
+    Ok(names)
 }
 
 fn config(starters: &[Starter]) -> String {
@@ -36,4 +52,14 @@ fn config(starters: &[Starter]) -> String {
         text += &format!("    version: {tool} --version\n");
     }
     text
+}
+
+/// What to append to a `.gitignore` that reads `ignored`, in its own line ends.
+fn line_to_ignore(ignored: &str) -> Option<String> {
+    if ignored.lines().any(|line| line.trim_end().trim_matches('/') == STATE_FOLDER) {
+        return None;
+    }
+    let end = if ignored.contains("\r\n") { "\r\n" } else { "\n" };
+    let start = if ignored.is_empty() || ignored.ends_with('\n') { "" } else { end };
+    Some(format!("{start}{STATE_FOLDER}/{end}"))
 }

@@ -87,6 +87,22 @@ fn a_dangling_link_is_in_the_way_too() {
 }
 
 #[test]
+fn gitignore_gains_one_line_and_loses_none() {
+    assert_eq!(started("node").read(".gitignore"), ".parity/\n");
+    for (before, after) in [
+        ("target\n", "target\n.parity/\n"),
+        ("target", "target\n.parity/\n"),
+        ("a\r\nb", "a\r\nb\r\n.parity/\r\n"),
+        ("/.parity\nb", "/.parity\nb"),
+        ("# .parity/\n", "# .parity/\n.parity/\n"),
+    ] {
+        let project = Project::empty();
+        project.write(".gitignore", before).parity("init node").exits(0);
+        assert_eq!(project.read(".gitignore"), after);
+    }
+}
+
+#[test]
 fn git_ignores_what_a_run_leaves_even_in_a_project_written_by_hand() {
     let project = Project::shell(&[("a", "echo 1"), ("b", "echo 2")], "cases: [{ name: one, input: { n: 1 } }]");
     project.parity("run").exits(1);
