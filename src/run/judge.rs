@@ -90,7 +90,11 @@ impl<'a> Referee<'a> {
         for (engine, answer) in answers.iter().enumerate() {
             if let Some(Err(fault)) = answer {
                 let status = if self.expects_fault(case, engine) { Status::Known } else { Status::Error };
-                outcome.add_error(status, EngineError::new(project.engine_name(engine), fault));
+                let mut error = EngineError::new(project.engine_name(engine), fault);
+                if status == Status::Error && !trusted.contains(engine) {
+                    error.message += "; its known failure would excuse that only with `error: true`";
+                }
+                outcome.add_error(status, error);
             }
         }
         let printing = || trusted.iter().filter(|&engine| matches!(answers[engine], Some(Ok(_))));

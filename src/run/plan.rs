@@ -139,6 +139,12 @@ impl<'a> Plan<'a> {
     }
 
     pub fn build(&self, workshop: Workshop<'a>) -> Result<Built<'a>> {
+        // An engine may take inputs that no case gives, so this can't be an error.
+        for (key, _) in &self.suites[0].suite.overrides {
+            if !self.cases().any(|(_, case)| case.has_input(key)) {
+                (workshop.notice)(&format!("no selected case has an input `{key}`, so `--set` adds one"));
+            }
+        }
         Built::new(self.project, self.live, workshop)
     }
 

@@ -45,6 +45,11 @@ impl<'a> Case<'a> {
         self.input_under(&self.suite.overrides)
     }
 
+    /// Whether it has the input `key` without `--set`.
+    pub fn has_input(&self, key: &str) -> bool {
+        self.input_under(&[]).iter().any(|(written, _)| *written == key)
+    }
+
     fn input_under(&self, overrides: &'a [(CompactString, Value)]) -> Input<'a> {
         let (defaults, own) = (&self.suite.defaults, &self.entry.input);
         let borrow = |(key, value): &'a (CompactString, Value)| (key.as_str(), Cow::Borrowed(value));

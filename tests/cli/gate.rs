@@ -123,3 +123,10 @@ fn colour_and_the_progress_bar_are_for_a_terminal_alone() {
     on_terminal("").says("/3 cases").says("\x1b[32;1mParity holds:");
     on_terminal("1").says("Parity holds:").never_says("\x1b[32");
 }
+
+#[test]
+fn a_misspelt_set_is_pointed_out() {
+    let project = Project::shell(&[("a", "echo $1"), ("b", "echo $1")], THREE_CASES);
+    project.run("--set m=1").exits(0).says("no selected case has an input `m`");
+    project.run("--set n=1").exits(0).never_says("no selected case");
+}

@@ -92,3 +92,9 @@ fn excusing_all_but_one_source_leaves_no_verdict() {
     let suite = "cases: [{ name: one, input: { n: 2 } }]\nknown_failures: [{ case: '*', engine: b }]";
     Project::shell(&[("a", OLD), ("b", NEW)], suite).run("").exits(2);
 }
+
+#[test]
+fn a_crash_that_is_not_excused_says_what_would_excuse_it() {
+    let suite = "cases: [{ name: c, input: { n: 1 }, expect: [1] }]\nknown_failures: [{ case: c, engine: b }]";
+    Project::shell(&[("a", "echo 1"), ("b", "exit 3")], suite).run("").exits(1).says("only with `error: true`");
+}
