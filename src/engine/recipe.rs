@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use super::cleanup::TempFolder;
 use super::surroundings::Surroundings;
 use crate::error::{Context, Error, Result};
 use crate::project::command::Words;
@@ -47,8 +48,11 @@ impl<'a> Recipe<'a> {
     /// What its `version` command prints.
     pub fn version(&self) -> Result<Option<String>> {
         let ask = |command: &At<_>| {
-            let arguments = Words::new(command).and_then(|words| self.surroundings.fill(&words));
-            let printed = arguments.and_then(|arguments| self.surroundings.run_step("`version`", &arguments));
+            // `swiftc --version` leaves a temporary folder behind each time.
+            let (tmp, mut surroundings) = (TempFolder::new()?, self.surroundings.clone());
+            surroundings.set("TMPDIR", tmp.path());
+            let arguments = Words::new(command).and_then(|words| surroundings.fill(&words));
+            let printed = arguments.and_then(|arguments| surroundings.run_step("`version`", &arguments));
             printed.map_err(|error| self.locate(command.span, error))
         };
         self.version.get_or_init(|| self.config.version.as_ref().map(ask).transpose()).clone()

@@ -129,3 +129,12 @@ fn engines_whose_builds_would_share_a_folder_are_refused() {
     let project = Project::new("engines: { swift: { exec: pwd }, Swift: { exec: pwd } }", "cases: [{ name: c }]");
     project.run("").exits(2).says("differ only by letter case");
 }
+
+#[test]
+fn asking_swift_for_its_version_leaves_no_temporary_folder() {
+    let project = Project::new("engines: { a: { exec: echo 1, version: swiftc --version } }", ONE_CASE);
+    std::fs::create_dir(project.path("tmp")).unwrap();
+    crate::support::Ran::of(project.command("bless").env("TMPDIR", project.path("tmp"))).exits(0);
+    assert!(project.read("golden/s.txt").contains("Swift version"));
+    assert_eq!(project.path("tmp").read_dir().unwrap().count(), 0);
+}
