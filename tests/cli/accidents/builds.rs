@@ -2,6 +2,7 @@
 
 use std::fs::File;
 
+use super::ONE_CASE;
 use super::{count, start, wait_until};
 use crate::support::{Project, Ran};
 
