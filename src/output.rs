@@ -46,9 +46,16 @@ impl Output {
     }
 
     pub fn copy_to(&self, to: &mut impl Write) -> io::Result<()> {
+        self.copy_part(0..self.len(), to)
+    }
+
+    pub fn copy_part(&self, range: Range<u64>, to: &mut impl Write) -> io::Result<()> {
         match self {
-            Self::Memory(bytes) => to.write_all(bytes),
-            Self::File(file, part) => io::copy(&mut FilePart { file, range: part.clone() }, to).map(drop),
+            Self::Memory(bytes) => to.write_all(&bytes[range.start as usize..range.end as usize]),
+            Self::File(file, part) => {
+                let range = part.start + range.start..part.start + range.end;
+                io::copy(&mut FilePart { file, range }, to).map(drop)
+            }
         }
     }
 

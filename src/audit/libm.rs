@@ -125,7 +125,7 @@ pub fn audit(project: &Project, wish: &Wish, Options { workshop, jobs, .. }: Opt
             found.pairs.extend(measure(project, &pool, &answering, function, wish, &mut failures)?);
         }
     }
-    failures.close(project, pool);
+    failures.close(pool);
     Ok(Audit::measured(found, failures))
 }
 

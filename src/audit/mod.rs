@@ -11,7 +11,6 @@ use serde::Serialize;
 
 use crate::engine::prepare::Built;
 use crate::error::{Exit, Result};
-use crate::project::Project;
 use crate::run::outcome::EngineError;
 use crate::run::plan::Plan;
 use crate::run::pool::Pool;
@@ -66,10 +65,8 @@ impl Failures {
     }
 
     /// Ends `pool`, and adds what its engines do wrong on the way out.
-    fn close(&mut self, project: &Project, pool: Pool) {
-        for (engine, fault) in pool.close() {
-            self.add(None, EngineError::new(project.engine_name(engine), &fault));
-        }
+    fn close(&mut self, pool: Pool) {
+        pool.close().into_iter().for_each(|error| self.add(None, error));
     }
 }
 

@@ -109,8 +109,8 @@ pub fn audit(bench: &Bench) -> Result<Audit<Repeat>> {
 
     // As in the gate, a suite with a `setup` runs apart from the others.
     let suites: Vec<usize> = (0..bench.plan.suites.len()).collect();
-    let plain = |suite: &usize| bench.plan.suites[*suite].suite.setup.is_none();
-    for stage in suites.chunk_by(|one, next| plain(one) && plain(next)) {
+    let suite = |at: &usize| &bench.plan.suites[*at].suite;
+    for stage in suites.chunk_by(|one, next| suite(one).runs_beside(suite(next))) {
         bench.pool.set_up(bench.plan.suites[stage[0]].part())?;
         let works: Vec<Work> = bench.plan.live.iter().flat_map(|engine| stretches(bench, stage, engine)).collect();
         for work in &works {

@@ -112,7 +112,7 @@ impl Bench<'_> {
             }
             Ok(ControlFlow::Continue(()))
         })?;
-        failures.close(self.plan.project, pool);
+        failures.close(pool);
         Ok((Recording { output: spool.finish()?, index }, failures))
     }
 
@@ -153,8 +153,7 @@ impl Bench<'_> {
             flow = verdict.map_or(flow, |(place, change)| changed(place, change));
             Ok(flow)
         })?;
-        let fault = if flow.is_break() { None } else { pool.close().pop() };
-        Ok(fault.map(|(_, fault)| EngineError::new(engine, &fault)))
+        Ok(if flow.is_break() { None } else { pool.close().pop() })
     }
 }
 

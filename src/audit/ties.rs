@@ -112,7 +112,7 @@ pub fn audit(Bench { plan, pool, .. }: Bench) -> Result<Audit<Ties>> {
         counted.errors.into_iter().for_each(|error| failures.add(Some(counted.case.to_string()), error));
         Ok(ControlFlow::Continue(()))
     })?;
-    failures.close(plan.project, pool);
+    failures.close(pool);
     let mut all = Census::default();
     suites.iter().for_each(|suite| all.add(suite.census.clone()));
     Ok(Audit::measured(Ties { all, suites }, failures))

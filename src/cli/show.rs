@@ -52,18 +52,18 @@ impl Show {
             let pool = Pool::new(&project, built.engines()?, 1);
             pool.check(&plan.parts())?;
             let answer = pool.ask(planned.part(), self.trace)?.swap_remove(engine).expect("it was asked");
-            let fault = match answer {
+            let error = match answer {
                 Ok(printed) => {
                     let has_steps = print(&printed.output, (!self.raw).then_some(&planned.normaliser))?;
                     if self.trace && !has_steps {
                         screen::notice("it printed no `step=N` line; an `exec` engine needs a `trace:` command");
                     }
-                    pool.close().pop().map(|(_, fault)| fault)
+                    pool.close().pop()
                 }
-                Err(fault) => Some(fault),
+                Err(fault) => Some(EngineError::new(project.engine_name(engine), &fault)),
             };
-            let Some(fault) = fault else { return Ok(Exit::Holds) };
-            failure::write_error(&mut anstream::stderr(), &EngineError::new(project.engine_name(engine), &fault))?;
+            let Some(error) = error else { return Ok(Exit::Holds) };
+            failure::write_error(&mut anstream::stderr(), &error)?;
             Ok(Exit::Fails)
         })
     }

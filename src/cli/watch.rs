@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -13,7 +12,7 @@ use notify::{EventKind, RecursiveMode, Watcher};
 use super::context::Context;
 use super::handover;
 use crate::error::{Context as _, Exit, Result};
-use crate::project::{Project, glob};
+use crate::project::{Project, glob, state};
 use crate::report::screen;
 use crate::run::failed;
 use crate::suite::select::{self, Filters};
@@ -149,8 +148,7 @@ impl Changes<'_> {
             |path: PathBuf| if path.is_dir() { glob::files(&path, "**").unwrap_or_default() } else { vec![path] };
         let mut files: Vec<PathBuf> = paths.into_iter().flat_map(within).filter(|path| self.counts(path)).collect();
         files.retain(|path| {
-            let content =
-                File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize())).ok();
+            let content = state::content_hash(path).ok();
             self.seen.insert(path.clone(), content) != Some(content)
         });
         // The first is named to the user, and an editor's temporary file is gone by now.

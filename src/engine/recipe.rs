@@ -1,6 +1,5 @@
 //! An engine's settings, with its files found and its surroundings worked out.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -12,7 +11,7 @@ use crate::project::config::EngineConfig;
 use crate::project::document::{At, Span};
 use crate::project::value::Value;
 use crate::project::yaml::Texts;
-use crate::project::{Project, glob};
+use crate::project::{Project, glob, state};
 
 pub struct Recipe<'a> {
     pub project: &'a Project,
@@ -73,7 +72,7 @@ impl<'a> Recipe<'a> {
         files.dedup();
         for path in files {
             let name = self.project.name_of(&path);
-            let content = File::open(&path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
+            let content = state::content_hash(&path);
             hasher.update(format!("{name}\0{}\0", content.context(|| format!("can't read {name}"))?).as_bytes());
         }
         Ok(())

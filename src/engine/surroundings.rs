@@ -156,11 +156,9 @@ impl Surroundings {
 /// A compiler's first errors are the ones that matter.
 fn head(output: &Output) -> std::io::Result<String> {
     const SHOWN: u64 = 16 << 10;
-    let (mut lines, mut text) = (output.lines_in(0..output.len().min(SHOWN)), String::new());
-    while let Some(line) = lines.next()? {
-        text.push_str(&String::from_utf8_lossy(line));
-    }
-    Ok(text)
+    let mut bytes = Vec::new();
+    output.copy_part(0..output.len().min(SHOWN), &mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into())
 }
 
 /// Python trusts bytecode whose source has the same size and the same second, so it can miss an edit.

@@ -166,7 +166,7 @@ pub fn fuzz(project: &Project, found: &Found, search: Search, options: Options, 
         shapes: shapes.iter().map(|shape| explored(project, suite, shape)).collect(),
         known: excused,
         lonely: lonely.into_iter().collect(),
-        left_out: names(project, EngineSet::all(project).without(search.engines)),
+        left_out: project.names_in(EngineSet::all(project).without(search.engines)),
         ..Fuzzed::default()
     };
 
@@ -178,14 +178,9 @@ pub fn fuzz(project: &Project, found: &Found, search: Search, options: Options, 
     if let Some(seen) = seek(&bench, search, &mut fuzzed, advance)? {
         fuzzed.finding = Some(settle(&bench, &built, *seen, search.seed)?);
     }
-    let fault = |(engine, fault): (usize, Box<_>)| EngineError::new(project.engine_name(engine), &fault);
-    fuzzed.faults = pool.close().into_iter().map(fault).collect();
+    fuzzed.faults = pool.close();
     fuzzed.elapsed = started.elapsed();
     Ok(fuzzed)
-}
-
-fn names(project: &Project, engines: EngineSet) -> Vec<String> {
-    engines.iter().map(|engine| project.engine_name(engine).into()).collect()
 }
 
 fn explored(project: &Project, suite: &Suite, shape: &Shape) -> Explored {
@@ -193,7 +188,7 @@ fn explored(project: &Project, suite: &Suite, shape: &Shape) -> Explored {
     shape.domains.iter().for_each(|(key, domain)| domain.describe(key, &mut domains));
     Explored {
         op: suite.entries[shape.entry].op.to_string(),
-        engines: names(project, shape.engines),
+        engines: project.names_in(shape.engines),
         domains: domains.into_iter().collect(),
         counts: Counts::default(),
     }

@@ -147,7 +147,7 @@ fn known_to_fail<'a>(plan: &Plan, suite: &'a Suite) -> HashMap<&'a str, EngineSe
     let mut by_op: HashMap<&str, EngineSet> = HashMap::default();
     for case in suite.cases().take_while(|_| !plan.known.entries.is_empty()) {
         let engines = by_op.entry(case.op()).or_default();
-        *engines = engines.or(plan.known.matching(case, &case.id()).map(|at| plan.known.entries[at].engine).collect());
+        *engines = engines.or(plan.known.excused(case, &case.id()));
     }
     by_op
 }

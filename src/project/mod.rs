@@ -56,6 +56,17 @@ impl Project {
         self.config.engines.get_index(engine).expect("an engine of this project").0
     }
 
+    pub fn names_in(&self, engines: EngineSet) -> Vec<String> {
+        engines.iter().map(|engine| self.engine_name(engine).into()).collect()
+    }
+
+    /// `engines` in order, but with the reference first.
+    pub fn reference_first(&self, engines: EngineSet) -> Vec<usize> {
+        let (mut engines, reference) = (Vec::from_iter(engines.iter()), self.reference());
+        engines.sort_by_key(|&engine| Some(engine) != reference);
+        engines
+    }
+
     pub fn engine(&self, name: &str) -> Result<usize> {
         self.config.engines.get_index_of(name).ok_or_else(|| {
             Error::new(format!("{CONFIG_FILE} has no engine `{name}`")).nearest(name, self.engine_names())

@@ -42,3 +42,7 @@ pub fn wait_for(
 pub fn stamp(path: &Path) -> Option<(u64, u64, i64, i64)> {
     path.metadata().ok().map(|about| (about.ino(), about.len(), about.ctime(), about.ctime_nsec()))
 }
+
+pub fn content_hash(path: &Path) -> std::io::Result<blake3::Hash> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize())
+}

@@ -104,10 +104,7 @@ impl Junit {
         for Suite { name, end, tests, problems: [failures, errors, skipped], seconds } in &self.suites {
             write!(out, r#"  <testsuite name="{}" tests="{tests}" "#, escape(printable(name)))?;
             writeln!(out, r#"failures="{failures}" errors="{errors}" skipped="{skipped}" time="{seconds:.3}">"#)?;
-            let mut lines = cases.lines_in(std::mem::replace(&mut start, *end)..*end);
-            while let Some(line) = lines.next()? {
-                out.write_all(line)?;
-            }
+            cases.copy_part(std::mem::replace(&mut start, *end)..*end, out)?;
             writeln!(out, "  </testsuite>")?;
         }
         writeln!(out, "</testsuites>")?;

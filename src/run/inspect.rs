@@ -54,7 +54,7 @@ pub fn diff(plan: &Plan, options: Options, report: &mut dyn Report) -> Result<Su
     let mut tally = Tally::new(plan.header(&built)?, report);
     tally.push(judged.outcome.clone())?;
     let tracer = trace::Tracer::new(&built, &pool, &judged);
-    let summary = tally.finish(super::close(plan, pool), judged.times.clone(), started.elapsed())?;
+    let summary = tally.finish(pool.close(), judged.times.clone(), started.elapsed())?;
     report.inspection(&judged.outcome, &judged.inspect())?;
     report.traces(&judged.outcome, &tracer.trace(report.wants_plots()))?;
     report.finish(&summary)?;
@@ -114,10 +114,8 @@ impl<'a> Judged<'a> {
 
     /// The engines that gave lines, the reference first.
     pub fn printers(&self) -> Vec<usize> {
-        let mut engines: Vec<usize> =
-            (0..self.answers.len()).filter(|&engine| matches!(self.answers[engine], Some(Ok(_)))).collect();
-        engines.sort_by_key(|&engine| Some(engine) != self.plan.project.reference());
-        engines
+        let printed = (0..self.answers.len()).filter(|&engine| matches!(self.answers[engine], Some(Ok(_))));
+        self.plan.project.reference_first(printed.collect())
     }
 
     pub fn is_odd(&self, engine: usize) -> bool {

@@ -22,7 +22,7 @@ use crate::engine::prepare::{Built, Workshop};
 use crate::error::{Error, Result};
 use inspect::Inspection;
 use judge::Referee;
-use outcome::{EngineError, Header, Outcome, Status, Summary};
+use outcome::{Header, Outcome, Status, Summary};
 use plan::Plan;
 use pool::{Judge, Pool};
 use tally::Tally;
@@ -99,10 +99,5 @@ pub fn judge_all<J: Judge>(
         tally.push(split(verdict)?)?;
         Ok(if options.fail_fast && tally.has_failed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    tally.finish(close(plan, pool), times, started.elapsed())
-}
-
-/// Ends the engines, and gives what they did wrong after their last case.
-fn close(plan: &Plan, pool: Pool) -> Vec<EngineError> {
-    pool.close().into_iter().map(|(engine, fault)| EngineError::new(plan.project.engine_name(engine), &fault)).collect()
+    tally.finish(pool.close(), times, started.elapsed())
 }

@@ -154,7 +154,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn header(&self, built: &Built) -> Result<Header> {
-        let names = |engines: EngineSet| engines.iter().map(|engine| self.project.engine_name(engine).into()).collect();
+        let names = |engines| self.project.names_in(engines);
         let file = |PlannedSuite { suite, engines, .. }: &PlannedSuite| SuiteFile {
             name: suite.name.to_string(),
             file: suite.document.name.to_string(),

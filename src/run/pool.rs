@@ -7,10 +7,10 @@ use std::time::Duration;
 use foldhash::HashSet;
 
 use super::member::Member;
-use super::outcome::Time;
+use super::outcome::{EngineError, Time};
 use super::schedule::Schedule;
 use crate::engine::surroundings::Surroundings;
-use crate::engine::{Answer, Call, Engine, Fault};
+use crate::engine::{Answer, Call, Engine};
 use crate::error::Result;
 use crate::parallel;
 use crate::project::command::Words;
@@ -102,8 +102,7 @@ impl<'a> Pool<'a> {
         mut sink: impl FnMut(J::Verdict) -> Result<ControlFlow<()>>,
     ) -> Result<Vec<Time>> {
         let (call, mut times, mut first) = (Call::new(trace), Vec::new(), 0);
-        // A `setup` may change what other suites' cases read, so it waits for them, and they for its suite.
-        for stage in parts.chunk_by(|one, next| one.suite.setup.is_none() && next.suite.setup.is_none()) {
+        for stage in parts.chunk_by(|one, next| one.suite.runs_beside(next.suite)) {
             if call.is_stopped() {
                 break;
             }
@@ -161,7 +160,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Ends every session, and gives what each engine did wrong on the way out.
-    pub fn close(self) -> Vec<(usize, Box<Fault>)> {
+    pub fn close(self) -> Vec<EngineError> {
         let members = self.members.into_iter().enumerate().filter_map(|(engine, member)| Some((engine, member?)));
         let sessions: Vec<_> = members
             .flat_map(|(engine, member)| member.into_sessions().into_iter().map(move |session| (engine, session)))
@@ -170,6 +169,6 @@ impl<'a> Pool<'a> {
             parallel::map(sessions, usize::MAX, |(engine, session)| session.close().err().map(|fault| (engine, fault)));
         let mut faults: Vec<_> = closed.into_iter().flatten().collect();
         faults.dedup_by_key(|(engine, _)| *engine);
-        faults
+        faults.iter().map(|(engine, fault)| EngineError::new(self.project.engine_name(*engine), fault)).collect()
     }
 }

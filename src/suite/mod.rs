@@ -71,6 +71,11 @@ impl Suite {
         self.entries.last().map_or(0, |last| last.first + last.len)
     }
 
+    /// Whether its cases may run at the same time as `other`'s. A `setup` may change what other suites' cases read.
+    pub fn runs_beside(&self, other: &Self) -> bool {
+        self.setup.is_none() && other.setup.is_none()
+    }
+
     pub fn case(&self, number: u32) -> Case<'_> {
         let entry = &self.entries[self.entries.partition_point(|entry| entry.first <= number) - 1];
         Case { suite: self, entry, number }

@@ -106,11 +106,7 @@ impl Pipes {
 
     pub fn count_text_as_stderr(&mut self) -> io::Result<()> {
         let text = self.take_text()?;
-        let mut lines = text.lines_in(text.len().saturating_sub(STDERR_TAIL as u64)..text.len());
-        while let Some(line) = lines.next()? {
-            self.stderr_end.extend_from_slice(line);
-        }
-        Ok(())
+        text.copy_part(text.len().saturating_sub(STDERR_TAIL as u64)..text.len(), &mut self.stderr_end)
     }
 
     pub fn stderr(&self) -> Option<Arc<str>> {

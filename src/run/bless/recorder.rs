@@ -60,8 +60,7 @@ impl Judge for Recorder<'_> {
         if outcome.status.fails() || planned.suite.golden == Some(false) {
             return Ok((outcome, None));
         }
-        let mut engines: Vec<usize> = self.referee.trusted(case, &outcome.id, answers).iter().collect();
-        engines.sort_by_key(|&engine| Some(engine) != self.plan.project.reference());
+        let engines = self.plan.project.reference_first(self.referee.trusted(case, &outcome.id, answers));
         let outputs: Vec<&Output> = engines
             .iter()
             .flat_map(|&engine| answers[engine].iter().flatten())
