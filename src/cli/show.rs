@@ -73,7 +73,7 @@ impl Show {
 /// Gives whether any line was a step of a trace.
 fn print(output: &Output, normaliser: Option<&Normaliser>) -> Result<bool> {
     let (mut out, escape) = (screen::raw(), std::io::stdout().is_terminal());
-    let as_printed = Normaliser { fold_zero: false, exact_numbers: false, rules: Vec::new() };
+    let as_printed = Normaliser::verbatim();
     let mut source = Source::new("the engine", output.lines());
     let mut has_steps = false;
     while let Some(line) = source.advance(normaliser.unwrap_or(&as_printed), |_| {})? {

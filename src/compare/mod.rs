@@ -13,8 +13,9 @@ use std::io;
 
 use memchr::{memchr_iter, memrchr};
 
+use crate::normalise::Normaliser;
 use crate::normalise::line::Line;
-use crate::normalise::{Normaliser, Steps, WITNESS};
+use crate::normalise::set::{Normalisation, NormalisationSet};
 use source::Source;
 
 /// How much of each source is kept from a first difference on, for hints and reports.
@@ -52,7 +53,7 @@ pub struct Excerpt {
 /// Lines that matched only by one normalisation.
 #[derive(Debug, PartialEq)]
 pub struct Excuse {
-    pub step: usize,
+    pub step: Normalisation,
     pub lines: u64,
     /// For a tolerance, the widest gap that it let through.
     pub gap: Option<f64>,
@@ -68,7 +69,7 @@ impl Comparison {
         self.parting(a, b).is_none()
     }
 
-    fn excuse(&mut self, step: usize, lines: u64) -> &mut Excuse {
+    fn excuse(&mut self, step: Normalisation, lines: u64) -> &mut Excuse {
         let at = self.excuses.iter().position(|excuse| excuse.step == step).unwrap_or_else(|| {
             self.excuses.push(Excuse { step, lines: 0, gap: None });
             self.excuses.len() - 1
@@ -82,7 +83,7 @@ impl Comparison {
 pub fn compare(sources: &mut [Source], normaliser: &Normaliser) -> io::Result<Comparison> {
     let mut comparison = Comparison::default();
     // Equal bytes have equal canonical lines only if they go through the same rules, and dropped lines are counted.
-    let may_skip = !normaliser.drops_lines() && sources.iter().all(|source| source.rules_done == 0);
+    let may_skip = !normaliser.drops_lines() && sources.iter().all(|source| source.rules_done.is_empty());
     let count = sources.len();
     let mut agreeing: Option<Vec<(usize, usize)>> = None;
     let all_pairs = || (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))).collect();
@@ -166,13 +167,13 @@ fn compare_lines(
     comparison: &mut Comparison,
 ) -> Vec<(usize, usize)> {
     let mut parted = Vec::new();
-    let mut steps: Steps = 0;
+    let mut steps = NormalisationSet::EMPTY;
     if agreeing.iter().any(|&(a, b)| !sources[a].same_line_as(&sources[b])) {
         if witness::settle(
             &mut sources.iter_mut().filter_map(Source::line_mut).collect::<Vec<_>>(),
-            normaliser.fold_zero,
+            normaliser.negative_zero,
         ) {
-            steps |= 1 << WITNESS;
+            steps.insert(Normalisation::Witness);
         }
         parted.extend(agreeing.extract_if(.., |&mut (a, b)| {
             let (Some(one), Some(other)) = (sources[a].line(), sources[b].line()) else {
@@ -180,7 +181,8 @@ fn compare_lines(
             };
             let Some(gaps) = tolerance::gaps(one, other, normaliser) else { return true };
             for (rule, gap) in gaps {
-                steps |= 1 << rule;
+                let rule = Normalisation::Rule(rule);
+                steps.insert(rule);
                 let worst = &mut comparison.excuse(rule, 0).gap;
                 *worst = Some(worst.unwrap_or(0.0).max(gap));
             }
@@ -188,10 +190,9 @@ fn compare_lines(
         }));
     }
     if parted.is_empty() && agreeing.iter().any(|&(a, b)| sources[a].lines.last() != sources[b].lines.last()) {
-        steps |= sources.iter().filter_map(Source::line).fold(0, |all, line| all | line.steps);
-        while steps != 0 {
-            comparison.excuse(steps.trailing_zeros() as usize, 1);
-            steps &= steps - 1;
+        steps = sources.iter().filter_map(Source::line).fold(steps, |all, line| all.union(line.changed_by));
+        for step in steps.iter() {
+            comparison.excuse(step, 1);
         }
     }
     parted

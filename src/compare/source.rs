@@ -2,8 +2,9 @@
 
 use std::io;
 
-use crate::normalise::line::Line;
-use crate::normalise::{Fate, Normaliser, Steps};
+use crate::normalise::line::{Line, LineOrigin};
+use crate::normalise::set::{Normalisation, NormalisationSet};
+use crate::normalise::{LineStatus, Normaliser};
 use crate::output::Lines;
 
 pub const EXPECT: &str = "expect";
@@ -12,8 +13,10 @@ pub const GOLDEN: &str = "golden";
 pub struct Source<'a> {
     pub name: &'a str,
     pub(super) lines: Lines<'a>,
+    pub(super) origin: LineOrigin,
     /// The rules that its lines have been through already.
-    pub(super) rules_done: Steps,
+    pub(super) rules_done: NormalisationSet,
+    /// Whether each of its lines is [`Line::rigid`].
     rigid: bool,
     line: Line,
     ended: bool,
@@ -21,25 +24,37 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(name: &'a str, lines: Lines<'a>) -> Self {
-        Self { name, lines, rules_done: 0, rigid: false, line: Line::default(), ended: false }
+        Self {
+            name,
+            lines,
+            origin: LineOrigin::Printed,
+            rules_done: NormalisationSet::EMPTY,
+            rigid: false,
+            line: Line::default(),
+            ended: false,
+        }
     }
 
     /// A golden's lines, which are canonical under `rules_done`. If its numbers were `exact`, no tie excuses them.
-    pub fn recorded(lines: Lines<'a>, rules_done: Steps, exact: bool) -> Self {
-        Self { rules_done, rigid: exact, ..Self::new(GOLDEN, lines) }
+    pub fn recorded(lines: Lines<'a>, rules_done: NormalisationSet, exact: bool) -> Self {
+        Self { origin: LineOrigin::Recorded, rules_done, rigid: exact, ..Self::new(GOLDEN, lines) }
     }
 
     /// Moves to the next canonical line, telling `dropped` of each rule that drops one on the way.
-    pub fn advance(&mut self, normaliser: &Normaliser, mut dropped: impl FnMut(usize)) -> io::Result<Option<&Line>> {
+    pub fn advance(
+        &mut self,
+        normaliser: &Normaliser,
+        mut dropped: impl FnMut(Normalisation),
+    ) -> io::Result<Option<&Line>> {
         loop {
             self.fill()?;
             let Some(raw) = self.lines.next()? else {
                 self.ended = true;
                 return Ok(None);
             };
-            match normaliser.normalise(raw, self.rules_done, &mut self.line) {
-                Ok(Fate::Kept) => break,
-                Ok(Fate::DroppedBy(rule)) => dropped(rule),
+            match normaliser.normalise(raw, self.origin, self.rules_done, &mut self.line) {
+                Ok(LineStatus::Kept) => break,
+                Ok(LineStatus::DroppedBy(rule)) => dropped(rule),
                 Err(error) => return Err(io::Error::other(format!("{}, line {}: {error}", self.name, self.number()))),
             }
         }

@@ -11,8 +11,10 @@ use super::{Comparison, EXCERPT_BYTES, EXCERPT_LINES, compare};
 use crate::invariants::numbers::rounded;
 use crate::invariants::random::{self, pick, repeat};
 use crate::invariants::{NORMALISERS, compared, normaliser};
-use crate::normalise::line::Line;
-use crate::normalise::{EXACT_NUMBERS, Fate, NEGATIVE_ZERO, Normaliser, WITNESS};
+use crate::normalise::line::{Line, LineOrigin};
+use crate::normalise::set::Normalisation::{self, ExactNumbers, NegativeZero, Rule, Witness};
+use crate::normalise::set::NormalisationSet;
+use crate::normalise::{LineStatus, Normaliser};
 use crate::output::Lines;
 
 fn passes(texts: &[impl AsRef<[u8]>], normaliser: &Normaliser) -> bool {
@@ -34,7 +36,7 @@ fn judges(settings: &str, passing: &[&str], failing: &[&str]) {
     }
 }
 
-fn excuses(settings: &str, texts: &[&str]) -> Vec<(usize, u64, Option<f64>)> {
+fn excuses(settings: &str, texts: &[&str]) -> Vec<(Normalisation, u64, Option<f64>)> {
     let comparison = compared(texts, &normaliser(settings)).unwrap();
     comparison.excuses.iter().map(|excuse| (excuse.step, excuse.lines, excuse.gap)).collect()
 }
@@ -89,9 +91,9 @@ fn numbered_lines(text: &[u8], normaliser: &Normaliser) -> Vec<(Option<Vec<u8>>,
     let raws: Vec<&[u8]> = text.split_inclusive(|byte| *byte == b'\n').collect();
     let kept = raws.iter().zip(1..).filter_map(|(raw, number)| {
         let mut line = Line::default();
-        let fate = normaliser.normalise(raw, 0, &mut line).unwrap();
+        let fate = normaliser.normalise(raw, LineOrigin::Printed, NormalisationSet::EMPTY, &mut line).unwrap();
         line.text.extend(line.newline.then_some(b'\n'));
-        (fate == Fate::Kept).then_some((Some(line.text), number))
+        (fate == LineStatus::Kept).then_some((Some(line.text), number))
     });
     kept.chain([(None, raws.len() as u64 + 1)]).collect()
 }
@@ -221,17 +223,17 @@ fn a_tolerance_reaches_only_its_own_lines_and_groups() {
 fn excused_lines_are_counted_with_the_worst_gap() {
     assert_eq!(
         excuses("{}", &["-0\n-0\n{1:.0}\n-0", "0\n-0\n1\n-0"]),
-        [(NEGATIVE_ZERO, 1, None), (EXACT_NUMBERS, 1, None)]
+        [(NegativeZero, 1, None), (ExactNumbers, 1, None)]
     );
-    assert_eq!(excuses("{}", &["{0.5:.0}", "1"]), [(EXACT_NUMBERS, 1, None), (WITNESS, 1, None)]);
-    assert_eq!(excuses("{}", &["{1:.0}", "{1.2:.0}"]), [(EXACT_NUMBERS, 1, None)]);
+    assert_eq!(excuses("{}", &["{0.5:.0}", "1"]), [(ExactNumbers, 1, None), (Witness, 1, None)]);
+    assert_eq!(excuses("{}", &["{1:.0}", "{1.2:.0}"]), [(ExactNumbers, 1, None)]);
     assert_eq!(excuses("{}", &["-0 a", "0 b", "0 a"]), []);
-    assert_eq!(excuses("rules: [{ match: x, ignore: true }]", &["a\nx\n", "a\nx\n"]), [(0, 2, None)]);
+    assert_eq!(excuses("rules: [{ match: x, ignore: true }]", &["a\nx\n", "a\nx\n"]), [(Rule(0), 2, None)]);
     let gap = |bound: &str, texts| excuses(&format!("rules: [{{ json: true }}, {{ tolerance: {bound} }}]"), texts);
-    assert_eq!(gap("{ abs: 1 }", &["1.5 7.0\n1.0\n", "1.0 7.0\n1.25\n"]), [(1, 2, Some(0.5))]);
-    assert_eq!(gap("{ rel: 1 }", &["3.0", "4.0"]), [(1, 1, Some(0.25))]);
-    assert_eq!(gap("{ ulps: 9 }", &["0.3", "0.3000000000000001"]), [(1, 1, Some(2.0))]);
-    assert_eq!(gap("{ abs: 1 }", &["-0 1.0", "0 1.5"]), [(1, 1, Some(0.5)), (NEGATIVE_ZERO, 1, None)]);
+    assert_eq!(gap("{ abs: 1 }", &["1.5 7.0\n1.0\n", "1.0 7.0\n1.25\n"]), [(Rule(1), 2, Some(0.5))]);
+    assert_eq!(gap("{ rel: 1 }", &["3.0", "4.0"]), [(Rule(1), 1, Some(0.25))]);
+    assert_eq!(gap("{ ulps: 9 }", &["0.3", "0.3000000000000001"]), [(Rule(1), 1, Some(2.0))]);
+    assert_eq!(gap("{ abs: 1 }", &["-0 1.0", "0 1.5"]), [(Rule(1), 1, Some(0.5)), (NegativeZero, 1, None)]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use bigdecimal::{BigDecimal, ToPrimitive};
 
 use super::common_prefix;
 use crate::normalise::line::Line;
-use crate::normalise::rule::Rule;
+use crate::normalise::rule::CompiledRule;
 use crate::normalise::{Normaliser, token};
 use crate::project::rules::{Action, Tolerance, decimal};
 
@@ -14,7 +14,7 @@ use crate::project::rules::{Action, Tolerance, decimal};
 struct Pair<'a> {
     spans: [Range<usize>; 2],
     number: usize,
-    rule: &'a Rule,
+    rule: &'a CompiledRule,
     tolerance: &'a Tolerance,
 }
 

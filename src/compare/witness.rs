@@ -7,9 +7,10 @@ use std::ops::Range;
 use crate::normalise::exact::is_zero;
 use crate::normalise::line::{Line, Mark};
 use crate::normalise::token::fraction_end;
+use crate::project::rules::NegativeZero;
 
 /// Rewrites each plain number that a witness excuses as the witness has it. Says whether there was one.
-pub fn settle(lines: &mut [&mut Line], fold_zero: bool) -> bool {
+pub fn settle(lines: &mut [&mut Line], negative_zero: NegativeZero) -> bool {
     if !lines.iter().any(|line| may_witness(line)) {
         return false;
     }
@@ -20,7 +21,7 @@ pub fn settle(lines: &mut [&mut Line], fold_zero: bool) -> bool {
             lines.iter().zip(&places).enumerate().filter_map(|(at, (line, runs))| Some((at, &**line, runs.get(place)?)))
         };
         let exact = runs().filter(|(_, line, run)| !line.marks_in(run).is_empty()).map(|(_, line, run)| (line, run));
-        let Some(witness) = Witness::of(exact, fold_zero) else { continue };
+        let Some(witness) = Witness::of(exact, negative_zero) else { continue };
         for (at, line, run) in runs().filter(|(_, line, run)| !line.rigid && line.marks_in(run).is_empty()) {
             edits[at].extend(witness.excuse(&line.text, run));
         }
@@ -65,7 +66,7 @@ struct Witness<'a> {
 }
 
 impl<'a> Witness<'a> {
-    fn of(exact: impl Iterator<Item = (&'a Line, &'a Range<usize>)>, fold_zero: bool) -> Option<Self> {
+    fn of(exact: impl Iterator<Item = (&'a Line, &'a Range<usize>)>, negative_zero: NegativeZero) -> Option<Self> {
         let mut witness: Option<Self> = None;
         for (line, run) in exact {
             // An exact number glued to other digits isn't the number in this place.
@@ -73,7 +74,7 @@ impl<'a> Witness<'a> {
             if mark.span.end != run.end || mark.digits(line).len() != run.len() {
                 return None;
             }
-            let all = witness.get_or_insert(Self { line, mark, tie: true, zero: fold_zero });
+            let all = witness.get_or_insert(Self { line, mark, tie: true, zero: negative_zero == NegativeZero::Fold });
             all.tie &= mark.tie.is_some() && mark.tie_text(line) == all.mark.tie_text(all.line);
             all.zero &= is_zero(mark.digits(line)) && mark.digits(line) == all.mark.digits(all.line);
         }
@@ -91,7 +92,7 @@ impl<'a> Witness<'a> {
         let digits = &text[run.clone()];
         let signed_zero = self.zero && negative && digits == self.mark.digits(self.line);
         let neighbour =
-            self.tie && negative == (self.mark.value < 0.0) && self.mark.odd_neighbour(self.line)? == digits;
+            self.tie && negative == self.mark.value.is_sign_negative() && self.mark.odd_neighbour(self.line)? == digits;
         (signed_zero || neighbour).then(|| Edit {
             span: run.start - usize::from(negative)..run.end,
             text: self.line.text[self.mark.span.clone()].to_vec(),

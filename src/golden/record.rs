@@ -9,6 +9,7 @@ use crate::compare::source::Source;
 use crate::compare::witness;
 use crate::normalise::exact::is_zero;
 use crate::normalise::line::{Line, Mark};
+use crate::normalise::set::Normalisation;
 use crate::normalise::{Normaliser, zero};
 use crate::output::{Output, Spool};
 
@@ -17,7 +18,7 @@ impl Facts {
     pub fn source<'a>(&self, lines: &'a Output, normaliser: &Normaliser) -> Source<'a> {
         let done = |fingerprint: &str| self.rules.split(',').any(|recorded| recorded == fingerprint);
         let rules = normaliser.rules.iter().enumerate().filter(|(_, rule)| done(&rule.fingerprint));
-        Source::recorded(lines.lines(), rules.fold(0, |set, (number, _)| set | 1 << number), self.exact)
+        Source::recorded(lines.lines(), rules.map(|(number, _)| Normalisation::Rule(number)).collect(), self.exact)
     }
 }
 
@@ -42,7 +43,7 @@ fn canonical(outputs: &[&Output], normaliser: &Normaliser) -> io::Result<(bool, 
         if sources.len() > 1 {
             witness::settle(
                 &mut sources.iter_mut().filter_map(Source::line_mut).collect::<Vec<_>>(),
-                normaliser.fold_zero,
+                normaliser.negative_zero,
             );
         }
         let Some(line) = sources[0].line() else { return Ok((exact, spool.finish()?)) };
@@ -68,6 +69,6 @@ fn write_line(line: &Line, normaliser: &Normaliser, out: &mut impl Write) -> io:
 fn lone_zero(line: &Line, mark: &Mark, normaliser: &Normaliser) -> Option<Vec<u8>> {
     let (before, from) = line.text.split_at(mark.span.start);
     let text = &from[..mark.span.len()];
-    let is_lone = normaliser.fold_zero && is_zero(text) && !zero::folds(before, from);
+    let is_lone = normaliser.folds_zero() && is_zero(text) && !zero::folds(before, from);
     is_lone.then(|| text.iter().copied().take_while(u8::is_ascii_digit).collect())
 }

@@ -62,6 +62,20 @@ fn a_record_witnesses_for_plain_text_and_is_excused_only_if_it_was_plain() {
 }
 
 #[test]
+fn a_long_decimal_survives_its_record_and_a_change_to_its_last_place_does_not() {
+    let round = "rules: [{ round: 2 }]";
+    let passes = |then, now| passes((round, then), (round, now));
+    for (then, alike, changed) in [
+        ("90071992547409.93", "90071992547409.931", "90071992547409.94"),
+        ("90071992547409.945", "90071992547409.94", "90071992547409.95"),
+        ("-1000000000000000050.755", "-1000000000000000050.76", "-1000000000000000050.75"),
+        ("1.000000000000000050745e18", "1000000000000000050.74", "1000000000000000050.75"),
+    ] {
+        assert!(passes(then, then) && passes(then, alike) && !passes(then, changed), "{then}");
+    }
+}
+
+#[test]
 fn a_plain_engine_is_recorded_as_it_printed_whatever_the_others_witness() {
     let (facts, lines) = record::of(&[&output("0.13"), &output("{0.125:.2}")], 0, &normaliser("{}")).unwrap();
     assert_eq!((facts.exact, bytes_of(&lines)), (false, b"0.13".into()));

@@ -14,7 +14,8 @@ use std::sync::LazyLock;
 use crate::compare::source::Source;
 use crate::compare::{Comparison, compare};
 use crate::normalise::Normaliser;
-use crate::normalise::line::Line;
+use crate::normalise::line::{Line, LineOrigin};
+use crate::normalise::set::NormalisationSet;
 use crate::output::{Lines, Output};
 use crate::project::document::Document;
 use crate::project::rules::Compare;
@@ -46,7 +47,8 @@ pub(crate) fn normaliser(settings: &str) -> Normaliser {
 /// `None` if it is past a limit.
 pub(crate) fn canonical(raw: &[u8], normaliser: &Normaliser) -> Option<Line> {
     let mut line = Line::default();
-    normaliser.normalise(raw, 0, &mut line).ok().map(|_| line)
+    normaliser.normalise(raw, LineOrigin::Printed, NormalisationSet::EMPTY, &mut line).ok()?;
+    Some(line)
 }
 
 /// `None` if a line is past a limit.

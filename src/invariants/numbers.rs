@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use bigdecimal::{BigDecimal, RoundingMode, Signed};
 use regex::bytes::Regex;
 
-use super::{NORMALISERS, assert_same, canonical};
+use super::{NORMALISERS, assert_same, canonical, normaliser};
+use crate::normalise::line::Line;
 use crate::normalise::token;
 
 /// Tokens are decimal numbers, in order, and none is a piece of a word or of a longer number.
@@ -15,7 +16,8 @@ pub fn tokens_are_whole_numbers(text: &[u8]) {
     static GOES_ON: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)^(\w*\.?|[eE][-+])\d").unwrap());
     let mut done = 0;
     for span in token::numbers(text) {
-        let (number, after) = (&text[span.clone()], &text[span.end..]);
+        let number = &text[span.clone()];
+        let after = &text[span.end..];
         let in_word = text[..span.start].last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
         // A second exponent is none: `1e1e-1` is `1e1`, a unit, and a subtraction.
         let has_exponent = number.iter().any(|byte| byte.eq_ignore_ascii_case(&b'e'));
@@ -45,37 +47,58 @@ pub fn normalising_twice_changes_nothing(raw: &[u8]) {
 pub fn rounding_is_exact(value: f64, places: usize) {
     let raw = format!("{{{value:e}:.{places}}}");
     let line = canonical(raw.as_bytes(), &NORMALISERS[0]).unwrap();
-    let Rounded { text, tie } = rounded(value, places);
-    assert_same(&line.text, text.as_bytes(), raw.as_bytes());
-    let named = line.marks[0].tie_text(&line).zip(line.marks[0].odd_neighbour(&line));
-    assert_eq!(named, tie.map(|tie| (tie.text.into_bytes(), tie.odd_digits.into_bytes())), "{raw}");
+    assert_rounded(&line, rounded(value, places), &raw);
 }
 
-pub(crate) struct Rounded {
+/// `round` rounds a plain `decimal`, and names its tie, as decimal arithmetic on all its digits has it.
+pub fn round_counts_every_digit(decimal: &str, places: usize) {
+    let line = canonical(decimal.as_bytes(), &normaliser(&format!("rules: [{{ round: {places} }}]"))).unwrap();
+    assert_rounded(&line, rounded_decimal(&decimal.parse().unwrap(), places), decimal);
+}
+
+#[track_caller]
+fn assert_rounded(line: &Line, expected: ExpectedRounding, raw: &str) {
+    assert_same(&line.text, expected.text.as_bytes(), raw.as_bytes());
+    let mark = &line.marks[0];
+    let tie = mark.tie_text(line).map(|text| ExpectedTie {
+        text: String::from_utf8(text).unwrap(),
+        odd_digits: String::from_utf8(mark.odd_neighbour(line).unwrap()).unwrap(),
+    });
+    assert_eq!(tie, expected.tie, "{raw}");
+}
+
+pub(crate) struct ExpectedRounding {
     pub text: String,
-    pub tie: Option<Tie>,
+    pub tie: Option<ExpectedTie>,
 }
 
-pub(crate) struct Tie {
+#[derive(Debug, PartialEq)]
+pub(crate) struct ExpectedTie {
     pub text: String,
     pub odd_digits: String,
 }
 
-pub(crate) fn rounded(value: f64, places: usize) -> Rounded {
-    let Ok(size) = BigDecimal::try_from(value.abs()) else {
-        return Rounded { text: value.to_string().to_lowercase(), tie: None };
-    };
+pub(crate) fn rounded(value: f64, places: usize) -> ExpectedRounding {
+    match BigDecimal::try_from(value) {
+        Ok(value) => rounded_decimal(&value, places),
+        Err(_) => ExpectedRounding { text: value.to_string().to_lowercase(), tie: None },
+    }
+}
+
+fn rounded_decimal(value: &BigDecimal, places: usize) -> ExpectedRounding {
     let decimal = |digits: i64, places: usize| BigDecimal::new(digits.into(), places as i64);
     let rounding = |number: &BigDecimal, mode| number.with_scale_round(places as i64, mode);
+    let plain = |number: &BigDecimal, places: usize| number.with_scale(places as i64).to_plain_string();
+    let sign = |number: &BigDecimal| if value.is_negative() && number.is_positive() { "-" } else { "" };
+
+    let size = value.abs();
     let tie = rounding(&size, RoundingMode::Down) + decimal(5, places + 1);
     let window = (&size * decimal(1, 13)).clamp(decimal(5, places + 10), decimal(1, places + 3));
     let is_tie = (&size - &tie).abs() <= window;
     let nearest = rounding(if is_tie { &tie } else { &size }, RoundingMode::HalfEven);
-    let plain = |number: &BigDecimal, places: usize| number.with_scale(places as i64).to_plain_string();
-    let sign = |number: &BigDecimal| if value < 0.0 && number.is_positive() { "-" } else { "" };
-    Rounded {
+    ExpectedRounding {
         text: sign(&nearest).to_owned() + &plain(&nearest, places),
-        tie: is_tie.then(|| Tie {
+        tie: is_tie.then(|| ExpectedTie {
             text: sign(&tie).to_owned() + &plain(&tie, places + 1),
             odd_digits: plain(&(tie.double() - &nearest), places),
         }),

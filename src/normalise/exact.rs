@@ -1,145 +1,87 @@
-//! Exact numbers, `{VALUE:.PLACES}`: the runner rounds them, so that every engine is rounded alike.
+//! Rounding. The runner rounds every exact number here, so that every engine is rounded alike.
+//!
+//! A *unit* is the size of the last printed place. A *tie* lies half way between two units, and a value within the
+//! tie's *window* counts as that tie.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use memchr::memchr_iter;
-
-use super::EXACT_NUMBERS;
+use super::decimal::Decimal;
 use super::line::{Line, Mark, Tie};
-use crate::limits;
 
-/// Appends `raw` to `line`, with each exact number rounded.
-///
-/// It looks back from each `}` in what it has written, so that no exact number is left in the result.
-pub fn expand(raw: &[u8], fold_zero: bool, line: &mut Line) -> io::Result<()> {
-    let mut copied = 0;
-    for close in memchr_iter(b'}', raw) {
-        line.text.extend_from_slice(&raw[copied..close]);
-        copied = close;
-        let Some((open, value, places)) = split(&line.text) else { continue };
-        let Some(number) = Number::read(value) else { continue };
-        if places > limits::PLACES {
-            return Err(io::Error::other(format!(
-                "an exact number is past the limit of {} decimal places",
-                limits::PLACES
-            )));
-        }
-        line.text.truncate(open);
-        while line.marks.pop_if(|mark| mark.span.end > open).is_some() {}
-        number.write(places, fold_zero, line);
-        line.steps |= 1 << EXACT_NUMBERS;
-        copied = close + 1;
-    }
-    line.text.extend_from_slice(&raw[copied..]);
-    Ok(())
+/// The powers of ten that a double holds exactly.
+const POWERS: [f64; 23] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
+    1e21, 1e22,
+];
+/// A double is rounded by arithmetic while its rounded text has at most this many digits, and by its digits beyond.
+const QUICK_DIGITS: usize = 15;
+/// The digits past the last printed place are read in two blocks of this many, each of which fits an `i64`.
+const BLOCK_DIGITS: u32 = 18;
+
+/// How a number was rounded.
+pub struct Rounding {
+    pub tie: Option<Tie>,
+    /// How far its size is above the nearest tie, in units: from -0.5 to 0.5.
+    pub past_tie: f64,
 }
 
-/// Expands the exact numbers that a rule has spelt, as a golden's reader would.
-pub fn expand_again(fold_zero: bool, line: &mut Line) -> io::Result<()> {
-    let spelt = |close| split(&line.text[..close]).is_some_and(|(_, value, _)| Number::read(value).is_some());
-    if !memchr_iter(b'}', &line.text).any(spelt) {
-        return Ok(());
-    }
-    line.rigid |= !std::mem::take(&mut line.marks).is_empty();
-    expand(&std::mem::take(&mut line.text), fold_zero, line)
-}
-
-/// Reads `{VALUE:.PLACES` at the end of `text`: where it starts, the value, and the places.
-fn split(text: &[u8]) -> Option<(usize, &[u8], usize)> {
-    let digits = text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-    let (before, places) = text.split_at(text.len() - digits);
-    let before = before.strip_suffix(b":.").filter(|_| digits > 0)?;
-    let near = before.len().saturating_sub(limits::NUMBER_BYTES + 1);
-    let open = near + memchr::memrchr2(b'{', b'}', &before[near..])?;
-    let places = places.iter().fold(0_usize, |sum, digit| sum.saturating_mul(10).saturating_add((digit - b'0').into()));
-    (before[open] == b'{').then(|| (open, &before[open + 1..], places))
-}
-
-pub struct Number {
-    pub value: f64,
-    /// The digits of an integer spelling, which are kept even where a double couldn't hold them.
-    digits: Option<compact_str::CompactString>,
-}
-
-impl Number {
-    pub fn read(text: &[u8]) -> Option<Self> {
-        let (negative, unsigned) = match text {
-            [sign @ (b'-' | b'+'), rest @ ..] => (*sign == b'-', rest),
-            _ => (false, text),
-        };
-        let size = match unsigned.first()? {
-            b'0'..=b'9' | b'.' => fast_float2::parse::<f64, _>(unsigned).ok(),
-            _ => None,
-        };
-        let digits =
-            unsigned.iter().all(u8::is_ascii_digit).then(|| compact_str::CompactString::from_utf8_lossy(unsigned));
-        // A decimal too large for a double is no spelling of one.
-        let size = size.filter(|size| size.is_finite() || digits.is_some()).or_else(|| non_finite(unsigned))?;
-        Some(Self { value: if negative { -size } else { size }, digits })
-    }
-
-    /// Appends the rounded text to `line`, and marks it.
-    pub fn write(&self, places: usize, fold_zero: bool, line: &mut Line) {
-        let (value, text) = (self.value, &mut line.text);
-        let start = text.len();
-        if value.is_sign_negative() && !value.is_nan() {
-            text.push(b'-');
-        }
-        let mut tie = None;
-        match &self.digits {
-            Some(digits) => {
-                text.extend_from_slice(digits.as_bytes());
-                text.extend((places > 0).then_some(b'.'));
-                text.resize(text.len() + places, b'0');
-            }
-            None if value.is_nan() => text.extend_from_slice(b"nan"),
-            None if value.is_infinite() => text.extend_from_slice(b"inf"),
-            None => tie = round(value.abs(), places, text),
-        }
-        if fold_zero && text[start] == b'-' && is_zero(&text[start + 1..]) {
-            text.remove(start);
-        }
-        line.marks.push(Mark { span: start..text.len(), value, places, tie });
-    }
-}
-
-/// Not-a-number and infinity, as C, Swift, JavaScript, Java, Go, .NET and others print them.
-fn non_finite(text: &[u8]) -> Option<f64> {
-    let text = str::from_utf8(text).ok()?.to_ascii_lowercase();
-    let word = text.strip_suffix(')').and_then(|open| open.split_once('(')).map_or(&*text, |(word, _payload)| word);
-    match word {
-        "nan" | "snan" | "qnan" | "nanq" | "nans" | "nan.0" | "1.#qnan" | "1.#snan" | "1.#ind" => Some(f64::NAN),
-        "inf" | "infinity" | "inf.0" | "∞" | "1.#inf" if word == text => Some(f64::INFINITY),
-        _ => None,
-    }
+struct Decision {
+    away_from_zero: bool,
+    tie: Option<Tie>,
 }
 
 pub fn is_zero(digits: &[u8]) -> bool {
     digits.iter().all(|byte| matches!(byte, b'0' | b'.'))
 }
 
-/// How near to a tie a value must be to be that tie. Both are in units of the last printed place.
+/// How near to a tie a value of this `size` must be to be that tie. Both are in units.
 pub fn window(size: f64) -> f64 {
     (size * 1e-13).clamp(5e-10, 1e-3)
 }
 
-/// Appends `size`, which is finite and not negative, rounded to `places`.
-fn round(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie> {
-    const POWERS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let Some(scaled) = POWERS.get(places).map(|power| size * power).filter(|&scaled| scaled < 1e15) else {
-        return round_by_digits(size, places, text);
-    };
-    let below = scaled as u64;
-    let past_half = scaled - below as f64 - 0.5;
-    // The product was rounded once, so it decides only where that error can't matter.
-    if (past_half.abs() - window(scaled)).abs() <= scaled * f64::EPSILON {
-        return round_by_digits(size, places, text);
+/// The one rounding decision, for a `size` in units that lies `past_tie` above the tie after the integer `below`.
+///
+/// Of `below` only the last digit matters.
+fn decide(size: f64, past_tie: f64, below: u64) -> Decision {
+    if past_tie.abs() > window(size) {
+        Decision { away_from_zero: past_tie > 0.0, tie: None }
+    } else if below % 2 == 1 {
+        Decision { away_from_zero: true, tie: Some(Tie::AwayFromZero) }
+    } else {
+        Decision { away_from_zero: false, tie: Some(Tie::TowardZero) }
     }
-    let (up, tie) = decide(past_half, scaled, below % 2 == 1);
-    // Written from the last digit back; there are 16 at most, and a point.
-    let (mut units, mut digits, mut start) = (below + u64::from(up), [b'.'; 17], 17);
+}
+
+/// Appends `size`, which is finite and not negative, rounded to `places`.
+pub fn round_double(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie> {
+    if places <= QUICK_DIGITS
+        && let Some(units) = in_units(size, places)
+    {
+        let below = units as u64;
+        let past_tie = units - below as f64 - 0.5;
+        // The product was rounded once, so it decides only where that error can't matter.
+        if (past_tie.abs() - window(units)).abs() > units * f64::EPSILON {
+            let decision = decide(units, past_tie, below);
+            write_units(below + u64::from(decision.away_from_zero), places, text);
+            return decision.tie;
+        }
+    }
+    round_double_by_digits(size, places, text).tie
+}
+
+/// `size` in units, if it is small enough for a double to hold a fraction of a unit.
+fn in_units(size: f64, places: usize) -> Option<f64> {
+    let units = size * POWERS.get(places)?;
+    (units < POWERS[QUICK_DIGITS]).then_some(units)
+}
+
+fn write_units(mut units: u64, places: usize, text: &mut Vec<u8>) {
+    // It is filled from the back, and has room for a carry and a point.
+    let mut digits = [b'.'; QUICK_DIGITS + 2];
+    let mut start = digits.len();
     for place in 0.. {
-        start -= 1 + usize::from(place == places && places > 0);
+        let follows_point = place == places && places > 0;
+        start -= 1 + usize::from(follows_point);
         digits[start] = b'0' + (units % 10) as u8;
         units /= 10;
         if units == 0 && place >= places {
@@ -147,37 +89,71 @@ fn round(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie> {
         }
     }
     text.extend_from_slice(&digits[start..]);
-    tie
 }
 
-fn round_by_digits(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie> {
-    // More than a double's worth, so that cutting the digits off here changes no decision.
-    const BEYOND: usize = 40;
+fn round_double_by_digits(size: f64, places: usize, text: &mut Vec<u8>) -> Rounding {
+    // More than a double's worth, so that stopping here changes no decision.
+    const MORE_DIGITS: usize = 2 * BLOCK_DIGITS as usize;
     let start = text.len();
-    write!(text, "{size:.*}", places + BEYOND).expect("writing to memory");
-    let cut = text.len() - BEYOND;
-    // Half is 0.5000… or 0.4999…. Taking it away digit by digit keeps a small distance from it precise.
-    let [first, rest] = if text[cut] >= b'5' { *b"50" } else { *b"49" };
-    let shift_in = |sum: f64, digit: u8, half: u8| (f64::from(digit) - f64::from(half) + sum) / 10.0;
-    let tail = text[cut + 1..].iter().rev().fold(0.0, |sum, &digit| shift_in(sum, digit, rest));
-    let past_half = shift_in(tail, text[cut], first);
-    text.truncate(cut - usize::from(places == 0));
-    let scaled =
-        text[start..].iter().filter(|byte| **byte != b'.').fold(0.0, |sum, digit| sum * 10.0 + f64::from(digit - b'0'));
-    let (up, tie) = decide(past_half, scaled + 0.5, text[text.len() - 1] % 2 == 1);
-    if up {
+    write!(text, "{size:.*}", places + MORE_DIGITS).expect("writing to memory");
+    let cut = text.len() - MORE_DIGITS;
+    let past_tie = past_tie_of_digits(text[cut..].iter().copied());
+    let end = if places == 0 { cut - ".".len() } else { cut };
+    text.truncate(end);
+    round_last_place(text, start, past_tie)
+}
+
+/// Appends `decimal`, rounded to `places`.
+pub fn round_decimal(decimal: Decimal, places: usize, text: &mut Vec<u8>) -> Rounding {
+    let start = text.len();
+    let mut digits = decimal.digits();
+    if decimal.whole_digits() == 0 {
+        text.push(b'0');
+    }
+    for _ in 0..decimal.whole_digits() {
+        text.push(digits.next().unwrap_or(b'0'));
+    }
+    if places > 0 {
+        text.push(b'.');
+    }
+    for _ in 0..places {
+        text.push(digits.next().unwrap_or(b'0'));
+    }
+    round_last_place(text, start, past_tie_of_digits(digits))
+}
+
+/// How far the `digits` that follow the last printed place are above a half.
+fn past_tie_of_digits(mut digits: impl Iterator<Item = u8>) -> f64 {
+    const BLOCK: i64 = 10_i64.pow(BLOCK_DIGITS);
+    // The half is taken away from an integer, which keeps a small distance from it precise.
+    let first = next_block(&mut digits) - BLOCK / 2;
+    let second = next_block(&mut digits);
+    (first as f64 + second as f64 / BLOCK as f64) / BLOCK as f64
+}
+
+/// The next block of digits as an integer, with zeros for those that are missing.
+fn next_block(digits: &mut impl Iterator<Item = u8>) -> i64 {
+    let mut block = 0;
+    let mut missing = BLOCK_DIGITS;
+    for digit in digits.take(BLOCK_DIGITS as usize) {
+        block = block * 10 + i64::from(digit - b'0');
+        missing -= 1;
+    }
+    block * 10_i64.pow(missing)
+}
+
+/// Rounds the digits from `start` on, which were cut off after the last printed place.
+fn round_last_place(text: &mut Vec<u8>, start: usize, past_tie: f64) -> Rounding {
+    let mut below = 0.0;
+    for digit in text[start..].iter().filter(|byte| **byte != b'.') {
+        below = below * 10.0 + f64::from(digit - b'0');
+    }
+    let last_digit = text[text.len() - 1] - b'0';
+    let decision = decide(below + 0.5 + past_tie, past_tie, last_digit.into());
+    if decision.away_from_zero {
         step_up(text, start);
     }
-    tie
-}
-
-/// Whether to round away from zero, and the tie if it is one.
-fn decide(past_half: f64, scaled: f64, below_is_odd: bool) -> (bool, Option<Tie>) {
-    if past_half.abs() <= window(scaled) {
-        (below_is_odd, Some(if below_is_odd { Tie::AwayFromZero } else { Tie::TowardZero }))
-    } else {
-        (past_half > 0.0, None)
-    }
+    Rounding { tie: decision.tie, past_tie }
 }
 
 /// Adds one to the last place of the digits from `start` on.
@@ -230,8 +206,11 @@ impl Mark {
             Tie::TowardZero => self.digits(line).to_vec(),
             Tie::AwayFromZero => self.odd_neighbour(line)?,
         };
-        text.extend_from_slice(if self.places == 0 { b".5" } else { b"5" });
-        if self.value < 0.0 {
+        if self.places == 0 {
+            text.push(b'.');
+        }
+        text.push(b'5');
+        if self.value.is_sign_negative() {
             text.insert(0, b'-');
         }
         Some(text)

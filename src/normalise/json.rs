@@ -2,33 +2,39 @@
 
 use std::ops::Range;
 
-use super::line::{Builder, Line};
+use super::line::{Line, LineBuilder};
 use super::zero::zero_len;
 use crate::limits;
+use crate::project::rules::NegativeZero;
 
-enum Node {
+enum JsonNode {
     Scalar(Range<usize>),
-    List(Vec<Node>),
-    /// Keys and values.
-    Object(Vec<(Range<usize>, Node)>),
+    List(Vec<JsonNode>),
+    Object(Vec<JsonMember>),
+}
+
+struct JsonMember {
+    key: Range<usize>,
+    value: JsonNode,
 }
 
 /// Says whether the line changed. One that isn't JSON stays as it is.
-pub fn canonicalise(line: &mut Line, fold_zero: bool) -> bool {
+pub fn canonicalise(line: &mut Line, negative_zero: NegativeZero) -> bool {
     if serde_json::from_slice::<serde::de::IgnoredAny>(&line.text).is_err() {
         return false;
     }
-    let Some(root) = (Reader { text: &line.text, at: 0 }).node(0) else { return false };
-    line.rebuild(|builder| write(&root, fold_zero, builder))
+    let mut scanner = JsonScanner { text: &line.text, at: 0 };
+    let Some(root) = scanner.node(0) else { return false };
+    line.rebuild(|builder| write(&root, negative_zero, builder))
 }
 
 /// Finds the parts of text that is known to be valid JSON, which serde_json can't locate.
-struct Reader<'a> {
+struct JsonScanner<'a> {
     text: &'a [u8],
     at: usize,
 }
 
-impl Reader<'_> {
+impl JsonScanner<'_> {
     fn peek(&mut self) -> u8 {
         while b" \t\r\n,:".contains(&self.text[self.at]) {
             self.at += 1;
@@ -51,56 +57,65 @@ impl Reader<'_> {
         start..self.at
     }
 
-    fn node(&mut self, depth: usize) -> Option<Node> {
+    fn node(&mut self, depth: usize) -> Option<JsonNode> {
+        if depth > limits::NESTING {
+            return None;
+        }
         let node = match self.peek() {
-            _ if depth > limits::NESTING => return None,
             b'[' => {
                 self.at += 1;
                 let mut items = Vec::new();
                 while self.peek() != b']' {
                     items.push(self.node(depth + 1)?);
                 }
-                Node::List(items)
+                JsonNode::List(items)
             }
             b'{' => {
                 self.at += 1;
-                let mut pairs = Vec::new();
+                let mut members = Vec::new();
                 while self.peek() != b'}' {
-                    pairs.push((self.scalar(), self.node(depth + 1)?));
+                    let key = self.scalar();
+                    let value = self.node(depth + 1)?;
+                    members.push(JsonMember { key, value });
                 }
-                pairs.sort_by_key(|(key, _)| &self.text[key.clone()]);
-                Node::Object(pairs)
+                members.sort_by_key(|member| &self.text[member.key.clone()]);
+                JsonNode::Object(members)
             }
-            _ => return Some(Node::Scalar(self.scalar())),
+            _ => return Some(JsonNode::Scalar(self.scalar())),
         };
         self.at += 1;
         Some(node)
     }
 }
 
-fn write(node: &Node, fold_zero: bool, out: &mut Builder) {
+fn write(node: &JsonNode, negative_zero: NegativeZero, out: &mut LineBuilder) {
     match node {
         // In `[-0,5]` the comma is known to separate, so this zero folds though plain text's wouldn't.
-        Node::Scalar(span) => {
+        JsonNode::Scalar(span) => {
             let unsigned = out.old.text[span.clone()].strip_prefix(b"-");
-            let folds = fold_zero && unsigned.is_some_and(|digits| zero_len(digits) == Some(digits.len()));
+            let folds = negative_zero == NegativeZero::Fold
+                && unsigned.is_some_and(|digits| zero_len(digits) == Some(digits.len()));
             out.copy(span.start + usize::from(folds)..span.end);
         }
-        Node::List(items) => {
+        JsonNode::List(items) => {
             out.new.text.push(b'[');
             for (at, item) in items.iter().enumerate() {
-                out.new.text.extend((at > 0).then_some(b','));
-                write(item, fold_zero, out);
+                if at > 0 {
+                    out.new.text.push(b',');
+                }
+                write(item, negative_zero, out);
             }
             out.new.text.push(b']');
         }
-        Node::Object(pairs) => {
+        JsonNode::Object(members) => {
             out.new.text.push(b'{');
-            for (at, (key, value)) in pairs.iter().enumerate() {
-                out.new.text.extend((at > 0).then_some(b','));
+            for (at, JsonMember { key, value }) in members.iter().enumerate() {
+                if at > 0 {
+                    out.new.text.push(b',');
+                }
                 out.copy(key.clone());
                 out.new.text.push(b':');
-                write(value, fold_zero, out);
+                write(value, negative_zero, out);
             }
             out.new.text.push(b'}');
         }

@@ -2,7 +2,16 @@
 
 use std::ops::Range;
 
-use super::Steps;
+use super::set::NormalisationSet;
+
+/// Where a line comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LineOrigin {
+    /// An engine, a file or a case's `expect`.
+    Printed,
+    /// A golden, whose lines were canonical when they were written.
+    Recorded,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Line {
@@ -14,7 +23,7 @@ pub struct Line {
     /// Whether it may hold numbers that were exact but have no mark. No witness excuses any number in it.
     pub rigid: bool,
     /// The normalisations that changed it.
-    pub steps: Steps,
+    pub changed_by: NormalisationSet,
 }
 
 /// An exact number, as rounded in a line's text.
@@ -24,6 +33,21 @@ pub struct Mark {
     pub value: f64,
     pub places: usize,
     pub tie: Option<Tie>,
+    pub rounded_from: RoundedFrom,
+}
+
+/// What a mark's text was rounded from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RoundedFrom {
+    /// The mark's `value`.
+    Double,
+    /// An integer, which has all its digits in the text.
+    Integer,
+    /// A plain decimal, to which `value` is only the nearest double.
+    Decimal {
+        /// How far its size is above the nearest tie, in units of the last place.
+        past_tie: f64,
+    },
 }
 
 /// Which way a tie went to reach its even neighbour.
@@ -39,7 +63,9 @@ impl Line {
         self.text.clear();
         self.marks.clear();
         let text = raw.strip_suffix(b"\n");
-        (self.newline, self.rigid, self.steps) = (text.is_some(), false, 0);
+        self.newline = text.is_some();
+        self.rigid = false;
+        self.changed_by = NormalisationSet::EMPTY;
         text.unwrap_or(raw)
     }
 
@@ -55,23 +81,27 @@ impl Line {
     }
 
     /// Replaces the text with what `build` makes from it, and says whether that differs.
-    pub fn rebuild(&mut self, build: impl FnOnce(&mut Builder)) -> bool {
+    pub fn rebuild(&mut self, build: impl FnOnce(&mut LineBuilder)) -> bool {
         let new = Self { text: Vec::with_capacity(self.text.len() + 16), marks: Vec::new(), ..*self };
-        let mut builder = Builder { old: self, new, carried: 0 };
+        let mut builder = LineBuilder { old: self, new, carried: 0 };
         build(&mut builder);
-        let Builder { mut new, carried, .. } = builder;
+        let LineBuilder { mut new, carried, .. } = builder;
         new.rigid |= carried < self.marks.len();
-        std::mem::replace(self, new).text != self.text
+        let changed = new.text != self.text;
+        *self = new;
+        changed
     }
 }
 
-pub struct Builder<'a> {
+/// Makes a new line out of parts of an old one.
+pub struct LineBuilder<'a> {
     pub old: &'a Line,
     pub new: Line,
+    /// How many marks have been copied.
     carried: usize,
 }
 
-impl Builder<'_> {
+impl LineBuilder<'_> {
     /// Copies part of the old line, with the marks that lie wholly in it.
     pub fn copy(&mut self, part: Range<usize>) {
         let start = self.new.text.len();

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use regex::bytes::Regex;
 
-use super::exact::Number;
 use super::line::Line;
+use super::number::Unrounded;
 use super::{json, token, zero};
 use crate::project::document::{At, Document};
-use crate::project::rules::{self, Action};
+use crate::project::rules::{Action, NegativeZero, Rule};
 
 #[derive(Clone, Debug)]
-pub struct Rule {
+pub struct CompiledRule {
     lines: Option<Regex>,
     pub action: Action,
     /// What it does and where it is written.
@@ -21,14 +21,19 @@ pub struct Rule {
     pub fingerprint: String,
 }
 
-impl Rule {
-    pub fn new(rule: &At<rules::Rule>, document: &Document) -> Self {
-        let (kind, settings) = match &rule.action {
-            Action::Ignore => ("ignore", String::new()),
-            Action::Replace(pattern, with) => ("replace", format!("{pattern}\n{with}")),
-            Action::Json => ("json", String::new()),
-            Action::Round(places) => ("round", places.to_string()),
-            Action::Tolerance(_) => ("tolerance", String::new()),
+impl CompiledRule {
+    pub fn new(rule: &At<Rule>, document: &Document) -> Self {
+        let kind = match rule.action {
+            Action::Ignore => "ignore",
+            Action::Replace(..) => "replace",
+            Action::Json => "json",
+            Action::Round(_) => "round",
+            Action::Tolerance(_) => "tolerance",
+        };
+        let settings = match &rule.action {
+            Action::Replace(pattern, with) => format!("{pattern}\n{with}"),
+            Action::Round(places) => places.to_string(),
+            Action::Ignore | Action::Json | Action::Tolerance(_) => String::new(),
         };
         let lines = rule.lines.as_ref().map_or("", Regex::as_str);
         let matching = if lines.is_empty() { String::new() } else { format!(" on `{lines}`") };
@@ -61,9 +66,9 @@ impl Rule {
         let mut found = Vec::new();
         for groups in lines.captures_iter(text) {
             for group in groups.iter().skip(1).flatten() {
-                found.extend(
-                    token::numbers(group.as_bytes()).map(|span| group.start() + span.start..group.start() + span.end),
-                );
+                for span in token::numbers(group.as_bytes()) {
+                    found.push(group.start() + span.start..group.start() + span.end);
+                }
             }
         }
         // Cut off from its exponent, a number would be judged at the wrong scale.
@@ -75,25 +80,28 @@ impl Rule {
     }
 
     /// Says whether the line changed.
-    pub(super) fn rewrite(&self, line: &mut Line, fold_zero: bool) -> bool {
+    pub(super) fn rewrite(&self, line: &mut Line, negative_zero: NegativeZero) -> bool {
         match &self.action {
             Action::Replace(pattern, with) => pattern.is_match(&line.text) && replace(line, pattern, with),
-            Action::Json => json::canonicalise(line, fold_zero),
-            Action::Round(places) => self.round(line, *places, fold_zero),
+            Action::Json => json::canonicalise(line, negative_zero),
+            Action::Round(places) => self.round(line, *places, negative_zero),
             Action::Ignore | Action::Tolerance(_) => false,
         }
     }
 
-    fn round(&self, line: &mut Line, places: usize, fold_zero: bool) -> bool {
+    fn round(&self, line: &mut Line, places: usize, negative_zero: NegativeZero) -> bool {
         line.rebuild(|out| {
-            let (old, mut copied) = (out.old, 0);
+            let old = out.old;
+            let mut copied = 0;
             for span in self.numbers(&old.text).into_iter().filter(|span| old.marks_in(span).is_empty()) {
-                let (text, after) = (&old.text[span.clone()], &old.text[span.end..]);
-                if let Some(number) = Number::read(text).filter(|_| !zero::signs_more(text, after)) {
-                    out.copy(copied..span.start);
-                    number.write(places, fold_zero, &mut out.new);
-                    copied = span.end;
+                let text = &old.text[span.clone()];
+                if zero::signs_more(text, &old.text[span.end..]) {
+                    continue;
                 }
+                let Some(number) = Unrounded::decimal(text) else { continue };
+                out.copy(copied..span.start);
+                number.write(places, negative_zero, &mut out.new);
+                copied = span.end;
             }
             out.copy(copied..old.text.len());
         })
@@ -102,7 +110,8 @@ impl Rule {
 
 fn replace(line: &mut Line, pattern: &Regex, with: &str) -> bool {
     line.rebuild(|out| {
-        let (old, mut copied) = (out.old, 0);
+        let old = out.old;
+        let mut copied = 0;
         for groups in pattern.captures_iter(&old.text) {
             let found = groups.get_match();
             out.copy(copied..found.start());

@@ -1,5 +1,6 @@
-use super::line::Line;
-use super::{EXACT_NUMBERS, Fate, NEGATIVE_ZERO, Normaliser, WITNESS, token};
+use super::line::{Line, LineOrigin};
+use super::set::Normalisation::{self, ExactNumbers, NegativeZero, Rule, Witness};
+use super::{LineStatus, Normaliser, token};
 use crate::invariants::random::{self, pick, repeat};
 use crate::invariants::{canonical, normaliser, numbers};
 use crate::limits;
@@ -122,13 +123,14 @@ fn a_line_whose_exact_number_loses_its_mark_is_rigid() {
 }
 
 #[test]
-fn a_line_knows_which_steps_changed_it() {
+fn a_line_knows_which_normalisations_changed_it() {
     let rules = "rules: [{ replace: a, with: a }, { replace: b, with: c }, { round: 1 }, { json: true }]";
-    assert_eq!(line(rules, "a 1.0").steps, 0);
-    assert_eq!(line(rules, "b -0.0 {1:.0}").steps, 1 << 1 | 1 << NEGATIVE_ZERO | 1 << EXACT_NUMBERS);
-    assert_eq!(line(rules, "[ 1]").steps, 1 << 2 | 1 << 3);
-    assert_eq!(line(rules, "[1.0]").steps, 0);
-    let labels = [1, NEGATIVE_ZERO, EXACT_NUMBERS, WITNESS].map(|step| normaliser(rules).label(step).to_string());
+    let changed_by = |raw| Vec::from_iter(line(rules, raw).changed_by.iter());
+    assert_eq!(changed_by("a 1.0"), []);
+    assert_eq!(changed_by("b -0.0 {1:.0}"), [Rule(1), NegativeZero, ExactNumbers]);
+    assert_eq!(changed_by("[ 1]"), [Rule(2), Rule(3)]);
+    assert_eq!(changed_by("[1.0]"), []);
+    let labels = [Rule(1), NegativeZero, ExactNumbers, Witness].map(|one| normaliser(rules).label(one).to_string());
     assert_eq!(labels, ["replace (rules.yaml:1)", "negative zero", "exact numbers", "a witnessed tie or zero"]);
 }
 
@@ -162,6 +164,32 @@ fn round_reads_plain_numbers_as_exact() {
 }
 
 #[test]
+fn round_counts_every_digit() {
+    let examples = [
+        ("90071992547409.93 90071992547409.94", "90071992547409.93 90071992547409.94"),
+        ("9.007199254740993e13 900719925474099349E-4", "90071992547409.93 90071992547409.93"),
+        ("1000000000000000050.75 -1000000000000000050.756", "1000000000000000050.75 -1000000000000000050.76"),
+        ("90071992547409.925 90071992547409.935", "90071992547409.92 90071992547409.94"),
+        ("99999999999999999999.995 1e23", "100000000000000000000.00 100000000000000000000000.00"),
+        ("007.5 .5 -.004 0.0e99999999999999999999 1e-99999999999999999999", "7.50 0.50 0.00 0.00 0.00"),
+    ];
+    gives("rules: [{ round: 2 }]", &examples);
+    gives("rules: [{ round: 20 }]", &[("0.1 0.10000000000000001", "0.10000000000000000000 0.10000000000000001000")]);
+    numbers::round_counts_every_digit("-5e-341", limits::PLACES);
+    numbers::round_counts_every_digit("1.7976931348623157e308", limits::PLACES);
+}
+
+#[test]
+fn the_window_of_a_plain_decimal_takes_in_its_edges() {
+    let examples = [
+        ("0.5000000005 0.50000000051 1.4999999995 1.49999999949", "0 1 2 1"),
+        ("20000000000.501 20000000000.5010001", "20000000000 20000000001"),
+        ("20000000001.499 20000000001.4989999", "20000000002 20000000001"),
+    ];
+    gives("rules: [{ round: 0 }]", &examples);
+}
+
+#[test]
 fn round_keeps_the_sign_of_an_offset_or_an_angle() {
     gives("rules: [{ round: 0 }]", &[("-00:30", "-00:30"), ("-0°30′", "-0°30′"), ("-0h 30m", "-0h 30m")]);
 }
@@ -192,9 +220,15 @@ fn json_loses_only_key_order_and_spacing() {
 fn rules_apply_in_order_unless_done() {
     let normaliser =
         normaliser("rules: [{ replace: a, with: b }, { match: b, ignore: true }, { replace: c, with: '' }]");
-    let fate = |raw: &[u8], done| normaliser.normalise(raw, done, &mut Line::default()).unwrap();
-    assert_eq!([fate(b"a\n", 0), fate(b"a\n", 1), fate(b"a\n", 2)], [Fate::DroppedBy(1), Fate::Kept, Fate::Kept]);
-    assert_eq!([fate(b"c\n", 0), fate(b"cd", 0), fate(b"c", 0)], [Fate::Kept, Fate::Kept, Fate::DroppedBy(2)]);
+    let status = |raw: &[u8], done: &[Normalisation]| {
+        normaliser.normalise(raw, LineOrigin::Printed, done.iter().copied().collect(), &mut Line::default()).unwrap()
+    };
+    assert_eq!(status(b"a\n", &[]), LineStatus::DroppedBy(Rule(1)));
+    assert_eq!(status(b"a\n", &[Rule(0)]), LineStatus::Kept);
+    assert_eq!(status(b"a\n", &[Rule(1)]), LineStatus::Kept);
+    assert_eq!(status(b"c\n", &[]), LineStatus::Kept);
+    assert_eq!(status(b"cd", &[]), LineStatus::Kept);
+    assert_eq!(status(b"c", &[]), LineStatus::DroppedBy(Rule(2)));
     gives("rules: [{ replace: 'x(.)', with: '$1' }]", &[("x-0 xa", "0 a")]);
 }
 
@@ -203,10 +237,11 @@ fn a_later_block_overrides_settings_and_adds_rules_up_to_the_limit() {
     let rules = ["{ json: true }"; limits::RULES / 2].join(",");
     let document =
         Document::new("a.yaml", &format!("{{ negative_zero: keep, exact_numbers: false, rules: [{rules}] }}"));
-    let (block, empty) = (yaml::parse::<Compare>(&document).unwrap(), Compare::default());
+    let block = yaml::parse::<Compare>(&document).unwrap();
+    let empty = Compare::default();
     let full = Normaliser::new(&[(&block, &document), (&block, &document), (&empty, &document)]).unwrap();
-    assert_eq!((full.fold_zero, full.exact_numbers, full.rules.len()), (false, false, limits::RULES));
-    assert!((0..limits::RULES).all(|rule| full.label(rule).starts_with("json")));
+    assert_eq!((full.folds_zero(), full.exact_numbers, full.rules.len()), (false, false, limits::RULES));
+    assert!((0..limits::RULES).all(|rule| full.label(Rule(rule)).starts_with("json")));
     assert!(Normaliser::new(&[(&block, &document); 3]).is_err());
-    assert!(normaliser("negative_zero: fold").fold_zero);
+    assert!(normaliser("negative_zero: fold").folds_zero());
 }

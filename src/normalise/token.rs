@@ -10,7 +10,8 @@ pub fn numbers(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         loop {
             let digit = from + text[from..].iter().position(u8::is_ascii_digit)?;
-            let start = digit - usize::from(digit > from && text[digit - 1] == b'.' && !follows_value(text, digit - 1));
+            let starts_with_point = digit > from && text[digit - 1] == b'.' && !follows_value(text, digit - 1);
+            let start = digit - usize::from(starts_with_point);
             let end = exponent_end(text, fraction_end(text, start));
             from = word_end(text, end);
             let glued = start > 0 && (is_word(text[start - 1]) || text[start - 1] == b'.');

@@ -2,8 +2,8 @@
 
 use memchr::memchr_iter;
 
-use super::NEGATIVE_ZERO;
 use super::line::Line;
+use super::set::Normalisation;
 
 pub fn fold(line: &mut Line) {
     let text = &line.text;
@@ -11,7 +11,7 @@ pub fn fold(line: &mut Line) {
         memchr_iter(b'-', text).filter(|&at| text.get(at + 1) == Some(&b'0') && folds(&text[..at], &text[at + 1..]));
     let Some(first) = minuses.next() else { return };
     let rest: Vec<usize> = minuses.collect();
-    line.steps |= 1 << NEGATIVE_ZERO;
+    line.changed_by.insert(Normalisation::NegativeZero);
     let minuses = || std::iter::once(first).chain(rest.iter().copied());
     let ends = rest.iter().copied().chain([line.text.len()]);
     for (removed, (minus, end)) in minuses().zip(ends).enumerate() {

@@ -10,7 +10,9 @@ fn printing(outputs: &[&str], rules: &str) -> Project {
     let config: String = names.clone().map(|(name, _)| format!("  {name}: {{ exec: cat {name}.txt }}\n")).collect();
     let suite = format!("cases: [{{ name: one }}]\ncompare:\n  rules: [{rules}]");
     let project = Project::new(&format!("engines:\n{config}"), &suite);
-    names.for_each(|(name, output)| _ = project.write(&format!("{name}.txt"), format!("{output}\n")));
+    for (name, output) in names {
+        project.write(&format!("{name}.txt"), format!("{output}\n"));
+    }
     project
 }
 
@@ -90,4 +92,13 @@ fn a_rule_is_not_applied_twice_to_a_golden() {
     let project = printing(&["a"], "{ replace: a, with: aa }");
     project.parity("bless").exits(0);
     project.run("").exits(0);
+}
+
+#[test]
+fn a_tie_that_no_double_holds_is_blessed_and_guards_its_last_place() {
+    let project = printing(&["total 1000000000000000050.745"], "{ round: 2 }");
+    project.parity("bless").exits(0);
+    assert!(project.read("golden/s.txt").contains("total {1000000000000000050.745:.2}"));
+    project.run("").exits(0);
+    project.write("a.txt", "total 1000000000000000050.75\n").run("").exits(1);
 }

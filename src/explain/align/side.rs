@@ -90,7 +90,7 @@ impl Entry<'_> {
     /// Takes out of two lines that differ the ties and zeros that a witness excuses, as the comparison does.
     pub fn settle(&mut self, other: &mut Self) {
         let lines = self.lines.iter_mut().chain(&mut other.lines).map(|(_, line)| line);
-        witness::settle(&mut lines.collect::<Vec<_>>(), self.normaliser.fold_zero);
+        witness::settle(&mut lines.collect::<Vec<_>>(), self.normaliser.negative_zero);
     }
 
     /// This line from the source that has the most exact numbers in it: a golden has lost them.
@@ -112,7 +112,7 @@ impl PartialEq for Entry<'_> {
         let passes = |one: &Line, other: &Line| tolerance::gaps(one, other, self.normaliser).is_some();
         let passes_beside = |third: &Line| {
             let mut lines = [self.line(), other.line(), third].map(Line::clone);
-            witness::settle(&mut lines.each_mut(), self.normaliser.fold_zero) && passes(&lines[0], &lines[1])
+            witness::settle(&mut lines.each_mut(), self.normaliser.negative_zero) && passes(&lines[0], &lines[1])
         };
         let all = self.lines.iter().chain(&other.lines).map(|(_, line)| line);
         passes(self.line(), other.line()) || all.filter(|line| witness::may_witness(line)).any(passes_beside)

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::step::Pair;
-use crate::normalise::exact::Number;
+use crate::normalise::number::Unrounded;
 use crate::normalise::token;
 use crate::project::rules::decimal;
 
@@ -48,7 +48,7 @@ pub fn gap(values: Pair) -> String {
 }
 
 pub fn number(value: &[u8]) -> Option<f64> {
-    Number::read(&unbraced(value)).map(|number| number.value)
+    Unrounded::double(&unbraced(value)).map(|number| number.value)
 }
 
 fn unbraced(value: &[u8]) -> Cow<'_, [u8]> {
@@ -61,7 +61,7 @@ fn is_long(value: f64) -> bool {
 }
 
 fn between_numbers(one: &[u8], other: &[u8], size: f64) -> Option<Distance> {
-    let (left, right) = (Number::read(one)?.value, Number::read(other)?.value);
+    let (left, right) = (Unrounded::double(one)?.value, Unrounded::double(other)?.value);
     let integers = [one, other].into_iter().filter(|text| token::is_integer(text)).count();
     let equal = if integers > 0 && left == right && is_long(left) {
         let read = |text| decimal(str::from_utf8(text).ok()?);

@@ -1,0 +1,103 @@
+//! A number that is to be rounded: how it is read, and how it is written into a line.
+
+use super::decimal::Decimal;
+use super::exact::{is_zero, round_decimal, round_double};
+use super::line::{Line, Mark, RoundedFrom};
+use crate::project::rules::NegativeZero;
+
+pub struct Unrounded<'a> {
+    /// The nearest double.
+    pub value: f64,
+    form: NumberForm<'a>,
+}
+
+enum NumberForm<'a> {
+    /// Any spelling of a double. The double is what is rounded.
+    Double,
+    /// An integer. Its digits are kept even where a double couldn't hold them.
+    Integer(&'a [u8]),
+    /// A decimal of which every digit counts.
+    Decimal(Decimal<'a>),
+}
+
+impl<'a> Unrounded<'a> {
+    /// Reads the VALUE of an exact number, which stands for a double unless it is an integer.
+    pub fn double(text: &'a [u8]) -> Option<Self> {
+        let unsigned = without_sign(text);
+        let size = match unsigned.first()? {
+            b'0'..=b'9' | b'.' => fast_float2::parse::<f64, _>(unsigned).ok(),
+            _ => None,
+        };
+        let is_integer = unsigned.iter().all(u8::is_ascii_digit);
+        // A decimal too large for a double is no spelling of one.
+        let size = size.filter(|size| size.is_finite() || is_integer).or_else(|| non_finite(unsigned))?;
+        Some(Self {
+            value: if text[0] == b'-' { -size } else { size },
+            form: if is_integer { NumberForm::Integer(unsigned) } else { NumberForm::Double },
+        })
+    }
+
+    /// Reads a plain number, of which every digit counts.
+    pub fn decimal(text: &'a [u8]) -> Option<Self> {
+        let mut number = Self::double(text)?;
+        if matches!(number.form, NumberForm::Double) && number.value.is_finite() {
+            number.form = NumberForm::Decimal(Decimal::read(without_sign(text))?);
+        }
+        Some(number)
+    }
+
+    /// Appends the rounded text to `line`, and marks it.
+    pub fn write(&self, places: usize, negative_zero: NegativeZero, line: &mut Line) {
+        let value = self.value;
+        let text = &mut line.text;
+        let start = text.len();
+        if value.is_sign_negative() && !value.is_nan() {
+            text.push(b'-');
+        }
+        let mut tie = None;
+        let mut rounded_from = RoundedFrom::Double;
+        match self.form {
+            NumberForm::Integer(digits) => {
+                text.extend_from_slice(digits);
+                if places > 0 {
+                    text.push(b'.');
+                }
+                text.resize(text.len() + places, b'0');
+                rounded_from = RoundedFrom::Integer;
+            }
+            NumberForm::Decimal(decimal) => {
+                let rounding = round_decimal(decimal, places, text);
+                tie = rounding.tie;
+                rounded_from = RoundedFrom::Decimal { past_tie: rounding.past_tie };
+            }
+            NumberForm::Double if value.is_nan() => text.extend_from_slice(b"nan"),
+            NumberForm::Double if value.is_infinite() => text.extend_from_slice(b"inf"),
+            NumberForm::Double => tie = round_double(value.abs(), places, text),
+        }
+        if negative_zero == NegativeZero::Fold && text[start] == b'-' && is_zero(&text[start + 1..]) {
+            text.remove(start);
+        }
+        line.marks.push(Mark { span: start..text.len(), value, places, tie, rounded_from });
+    }
+}
+
+fn without_sign(text: &[u8]) -> &[u8] {
+    match text {
+        [b'-' | b'+', rest @ ..] => rest,
+        _ => text,
+    }
+}
+
+/// Not-a-number and infinity, as C, Swift, JavaScript, Java, Go, .NET and others print them.
+fn non_finite(text: &[u8]) -> Option<f64> {
+    let text = str::from_utf8(text).ok()?.to_ascii_lowercase();
+    let word = match text.split_once('(') {
+        Some((word, payload)) if payload.ends_with(')') => word,
+        _ => &text,
+    };
+    match word {
+        "nan" | "snan" | "qnan" | "nanq" | "nans" | "nan.0" | "1.#qnan" | "1.#snan" | "1.#ind" => Some(f64::NAN),
+        "inf" | "infinity" | "inf.0" | "∞" | "1.#inf" if word == text => Some(f64::INFINITY),
+        _ => None,
+    }
+}

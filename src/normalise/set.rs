@@ -1,0 +1,84 @@
+//! The normalisations by name, and sets of them.
+
+use crate::limits;
+
+/// One way in which lines that differ can come to match.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Normalisation {
+    /// One of the user's rules, by its place among them.
+    Rule(usize),
+    NegativeZero,
+    ExactNumbers,
+    /// Plain text that stands beside an exact tie or zero.
+    Witness,
+}
+
+/// One bit per normalisation: the user's rules, then the built-in ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct NormalisationSet(u64);
+
+const NEGATIVE_ZERO_BIT: usize = limits::RULES;
+const EXACT_NUMBERS_BIT: usize = limits::RULES + 1;
+const WITNESS_BIT: usize = limits::RULES + 2;
+
+impl Normalisation {
+    fn bit(self) -> usize {
+        match self {
+            Self::Rule(number) => number,
+            Self::NegativeZero => NEGATIVE_ZERO_BIT,
+            Self::ExactNumbers => EXACT_NUMBERS_BIT,
+            Self::Witness => WITNESS_BIT,
+        }
+    }
+
+    fn from_bit(bit: usize) -> Self {
+        match bit {
+            NEGATIVE_ZERO_BIT => Self::NegativeZero,
+            EXACT_NUMBERS_BIT => Self::ExactNumbers,
+            WITNESS_BIT => Self::Witness,
+            number => Self::Rule(number),
+        }
+    }
+}
+
+impl NormalisationSet {
+    pub const EMPTY: Self = Self(0);
+
+    pub fn of(normalisation: Normalisation) -> Self {
+        Self(1 << normalisation.bit())
+    }
+
+    pub fn insert(&mut self, normalisation: Normalisation) {
+        *self = self.union(Self::of(normalisation));
+    }
+
+    pub fn contains(self, normalisation: Normalisation) -> bool {
+        self.0 & Self::of(normalisation).0 != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Normalisation> {
+        let mut bits = self.0;
+        std::iter::from_fn(move || {
+            if bits == 0 {
+                return None;
+            }
+            let lowest = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(Normalisation::from_bit(lowest))
+        })
+    }
+}
+
+impl FromIterator<Normalisation> for NormalisationSet {
+    fn from_iter<I: IntoIterator<Item = Normalisation>>(normalisations: I) -> Self {
+        normalisations.into_iter().map(Self::of).fold(Self::EMPTY, Self::union)
+    }
+}
