@@ -2,6 +2,7 @@
 //!
 //! Equal bytes are passed over in bulk. Only where they differ are lines normalised and compared.
 
+mod prefix;
 pub mod source;
 #[cfg(test)]
 mod tests;
@@ -14,8 +15,9 @@ use std::io;
 use memchr::{memchr_iter, memrchr};
 
 use crate::normalise::Normaliser;
-use crate::normalise::line::Line;
+use crate::normalise::line::{Line, LineOrigin};
 use crate::normalise::set::{Normalisation, NormalisationSet};
+pub use prefix::common_prefix;
 use source::Source;
 
 /// How much of each source is kept from a first difference on, for hints and reports.
@@ -46,6 +48,7 @@ pub struct Parting {
 pub struct Excerpt {
     /// The number of the first, as the source printed it.
     pub number: u64,
+    pub origin: LineOrigin,
     pub lines: Vec<Line>,
     bytes: usize,
 }
@@ -100,7 +103,12 @@ pub fn compare(sources: &mut [Source], normaliser: &Normaliser) -> io::Result<Co
         }
         let parted = compare_lines(sources, agreeing.get_or_insert_with(all_pairs), normaliser, &mut comparison);
         if !parted.is_empty() {
-            let excerpt = |source: &Source| Excerpt { number: source.number(), lines: Vec::new(), bytes: 0 };
+            let excerpt = |source: &Source| Excerpt {
+                number: source.number(),
+                origin: source.origin,
+                lines: Vec::new(),
+                bytes: 0,
+            };
             comparison.partings.push(Parting { pairs: parted, excerpts: sources.iter().map(excerpt).collect() });
         }
         for parting in comparison.partings.iter_mut().filter(|parting| parting.wants_more()) {
@@ -140,13 +148,6 @@ fn common_to_all(window: &[u8], others: &[Source]) -> usize {
     }
 }
 
-pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    const BLOCK: usize = 16;
-    let (a_blocks, b_blocks) = (a.as_chunks::<BLOCK>().0, b.as_chunks::<BLOCK>().0);
-    let equal = BLOCK * a_blocks.iter().zip(b_blocks).take_while(|(a, b)| a == b).count();
-    equal + a[equal..].iter().zip(&b[equal..]).take_while(|(a, b)| a == b).count()
-}
-
 /// Moves every source to its next canonical line, and says whether any had one.
 fn advance(sources: &mut [Source], normaliser: &Normaliser, comparison: &mut Comparison) -> io::Result<bool> {
     let mut any = false;
@@ -180,8 +181,7 @@ fn compare_lines(
                 return !sources[a].same_line_as(&sources[b]);
             };
             let Some(gaps) = tolerance::gaps(one, other, normaliser) else { return true };
-            for (rule, gap) in gaps {
-                let rule = Normalisation::Rule(rule);
+            for tolerance::ToleratedGap { rule, size: gap } in gaps {
                 steps.insert(rule);
                 let worst = &mut comparison.excuse(rule, 0).gap;
                 *worst = Some(worst.unwrap_or(0.0).max(gap));

@@ -187,6 +187,20 @@ fn an_exact_zero_excuses_either_sign() {
 }
 
 #[test]
+fn no_rule_for_numbers_excuses_the_sign_of_a_quantity() {
+    let failing = ["-0:30|0:30", "-0 30 00|0 30 00", "-00 30 00|00 30 00", "-0 05.5|0 05.5", "-0 1/2|0 1/2"];
+    for rules in [
+        "{ round: 0 }",
+        "{ round: 2 }",
+        "{ tolerance: { abs: 0.1 } }",
+        "{ match: '(.*)', tolerance: { abs: 0.1 } }",
+        "{ round: 2 }, { tolerance: { abs: 0.1 } }",
+    ] {
+        judges(&format!("rules: [{rules}]"), &["-0 30 00.51|-0 30 00.512"], &failing);
+    }
+}
+
+#[test]
 fn a_tolerance_holds_for_every_pair_and_for_nothing_but_numbers() {
     let passing = ["1.00|1.01|1.005", "a 1.01 b 7 c -0.005m|a 1.02 b 7 c 0.005m", "1|1.0", "9.999 1.0|10 1.001"];
     let failing = [

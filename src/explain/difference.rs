@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::hint::{Hint, hint};
+use super::hint::{DifferingLines, Hint, HintKind, RoundedBy, hint};
 use crate::compare::verdict::{Odd, odd_sources};
 use crate::compare::{Comparison, Excerpt, common_prefix};
 use crate::normalise::line::Line;
@@ -46,18 +46,11 @@ pub fn differences(comparison: &Comparison, names: &[&str], baseline: usize) -> 
 
 fn between(comparison: &Comparison, names: &[&str], odd: &Odd) -> Difference {
     let parting = comparison.parting(odd.source, odd.against).expect("an odd source differs");
-    let (expected, actual) = (&parting.excerpts[odd.against], &parting.excerpts[odd.source]);
-    let firsts = expected.lines.first().zip(actual.lines.first());
-    let (at, column) = firsts.map_or((0, 1), |(one, other)| first_difference(&one.text, &other.text));
-    let hint = match firsts {
-        Some((one, other)) if one.text == other.text => Some(Hint {
-            kind: "invisible".into(),
-            text: "only one of them ends its last line with a newline; end every line with one.".into(),
-        }),
-        _ => {
-            let is_exact = |line: &Line| line.rigid || !line.marks_in(&(at..at + 1)).is_empty();
-            hint(&texts(expected), &texts(actual), firsts.is_some_and(|(one, other)| is_exact(one) && is_exact(other)))
-        }
+    let expected = &parting.excerpts[odd.against];
+    let actual = &parting.excerpts[odd.source];
+    let (at, column) = match (expected.lines.first(), actual.lines.first()) {
+        (Some(one), Some(other)) => first_difference(&one.text, &other.text),
+        _ => (0, 1),
     };
     Difference {
         sources: vec![names[odd.source].into()],
@@ -66,8 +59,25 @@ fn between(comparison: &Comparison, names: &[&str], odd: &Odd) -> Difference {
         column,
         expected: shown(expected, at),
         actual: shown(actual, at),
-        hint,
+        hint: hint_for(expected, actual, at),
     }
+}
+
+/// The first lines of the excerpts differ from byte `at` on.
+fn hint_for(expected: &Excerpt, actual: &Excerpt, at: usize) -> Option<Hint> {
+    let one = expected.lines.first()?;
+    let other = actual.lines.first()?;
+    if one.text == other.text {
+        let text = "only one of them ends its last line with a newline; end every line with one.";
+        return Some(Hint::new(HintKind::Invisible, text));
+    }
+    let is_exact = |line: &Line| line.rigid || !line.marks_in(&(at..at + 1)).is_empty();
+    let rounded_by = if is_exact(one) && is_exact(other) { RoundedBy::Runner } else { RoundedBy::Engines };
+    hint(
+        DifferingLines { lines: &texts(expected), origin: expected.origin },
+        DifferingLines { lines: &texts(actual), origin: actual.origin },
+        rounded_by,
+    )
 }
 
 fn texts(excerpt: &Excerpt) -> Vec<&[u8]> {

@@ -22,7 +22,7 @@ pub fn mixture(rng: &mut Rng, pieces: &str, most: usize) -> Vec<u8> {
 
 /// Numbers, near misses and what stands around them.
 pub fn text(rng: &mut Rng) -> Vec<u8> {
-    const PIECES: &str = "-|-|-0|0|00|0.00|-0.0|1|5|0.125|.|e|e+|x|m|°| | |,|:|=|\"|[|]|(|{|}|:.2}|:.0}|\n|\
+    const PIECES: &str = "-|-|-0|0|00|0.00|-0.0|1|5|0.125| 30| 05.5| h |/|.|e|e+|x|m|°| | |,|:|=|\"|[|]|(|{|}|:.2}|:.0}|\n|\
         {0.125:.2}|{-0.005:.2}|{0.5:.0}|{-0.001:.2}|{00:.0}|{9.995:.2}|{-nan:.1}|{\"b\": -0, \"a\":[1.50]}";
     mixture(rng, PIECES, 9)
 }

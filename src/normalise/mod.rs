@@ -8,6 +8,7 @@ pub mod exact;
 mod json;
 pub mod line;
 pub mod number;
+mod quantity;
 pub mod rule;
 pub mod set;
 #[cfg(test)]

@@ -90,12 +90,22 @@ impl CompiledRule {
     }
 
     fn round(&self, line: &mut Line, places: usize, negative_zero: NegativeZero) -> bool {
-        line.rebuild(|out| {
+        // A zero that signs a longer quantity is left as it is, or rounding would fold it.
+        let signs_quantity = match negative_zero {
+            NegativeZero::Fold => zero::signs_quantity,
+            NegativeZero::Keep => zero::signs_joined_quantity,
+        };
+        let mut has_kept_sign = false;
+        let changed = line.rebuild(|out| {
             let old = out.old;
             let mut copied = 0;
-            for span in self.numbers(&old.text).into_iter().filter(|span| old.marks_in(span).is_empty()) {
+            for span in self.numbers(&old.text) {
                 let text = &old.text[span.clone()];
-                if zero::signs_more(text, &old.text[span.end..]) {
+                if !old.marks_in(&span).is_empty() {
+                    continue;
+                }
+                if signs_quantity(text, &old.text[span.end..]) {
+                    has_kept_sign = true;
                     continue;
                 }
                 let Some(number) = Unrounded::decimal(text) else { continue };
@@ -104,7 +114,13 @@ impl CompiledRule {
                 copied = span.end;
             }
             out.copy(copied..old.text.len());
-        })
+        });
+        // Another source's rounded zero would otherwise be a witness that excuses the sign.
+        line.rigid |= has_kept_sign;
+        if changed && negative_zero == NegativeZero::Fold {
+            zero::keep_signs_after_rounding(line);
+        }
+        changed
     }
 }
 

@@ -103,6 +103,27 @@ fn a_minus_stays_when_in_doubt() {
 }
 
 #[test]
+fn a_quantity_in_several_words_keeps_its_sign() {
+    leaves(
+        "{}",
+        "-0 30 00|-00 30 00|-0 30 00.5|-0\t30\t00|-0   30  00|-0 30|-0 30.5 N|-0 5 03|-0 59 60.0|-0 30 00 812",
+    );
+    leaves("{}", "-0 30′ 15″|-0 1/2|-0 11/128 in|-0 1⁄2|-0 ½|-0⅜|-0h\t30m|-0 \u{a0}30\u{202f}00");
+    leaves("{}", "-0 h 30 min|-0 h 30|-0 h30|-0 deg 30 min|-0 hours 30 minutes|-0 Hours, 5 Minutes|-0 ° 5 ′");
+    leaves("{}", "-0 hr. 5 min.|-0 days and 3 hours|-0 ft 6 in|-0 m 30 s|-0\th\t30\tmin|-0 h\u{a0}30");
+}
+
+#[test]
+fn a_zero_in_a_list_of_numbers_folds() {
+    let lists = "-0 5 3|x -0 y 5|x -0 y 5 z 3|-0 10 200|-0.0 30 00|-0 61|-0 100 10|-0 10 -5|-0 10 60.5|-0 1.5 2.5|\
+        -0 12e5|-0, 30, 00|-0 m 5 m|(-0 deg, 5 deg)|-0 ms 5|-0 hits 30 misses|-0 h|-0 h -5|-0 1/x|-0.0 h 30 min";
+    for raw in lists.split('|') {
+        gives("{}", &[(raw, &raw.replace("-0", "0"))]);
+    }
+    gives("{}", &[("{-0:.0} 30 00", "0 30 00")]);
+}
+
+#[test]
 fn marks_follow_their_numbers_through_folds_and_rules() {
     assert_eq!(marked(&line("{}", "{1:.1} -0 {2:.1} -0 -0 {3:.1} -{0:.1}")), ["1.0", "2.0", "3.0", "0.0"]);
     assert_eq!(marked(&line("{}", "{1:.0}{{2:.0}:.1}")), ["1", "2.0"]);
@@ -192,6 +213,18 @@ fn the_window_of_a_plain_decimal_takes_in_its_edges() {
 #[test]
 fn round_keeps_the_sign_of_an_offset_or_an_angle() {
     gives("rules: [{ round: 0 }]", &[("-00:30", "-00:30"), ("-0°30′", "-0°30′"), ("-0h 30m", "-0h 30m")]);
+    let spaced = [
+        ("-0 30 00.51", "-0 30.0 0.5"),
+        ("-0 05.51", "-00 5.5"),
+        ("-00 5 3", "-00 5.0 3.0"),
+        ("-0 1/2", "-0 1.0/2.0"),
+        ("-0 h 30 min", "-0 h 30.0 min"),
+        ("-0 5 3", "0.0 5.0 3.0"),
+    ];
+    gives("rules: [{ round: 1 }]", &spaced);
+    gives("rules: [{ round: 1 }, { round: 0 }]", &spaced);
+    gives(r"rules: [{ match: '(\S+)$', round: 1 }]", &[("-0 5 03.21", "-00 5 3.2")]);
+    gives("{ negative_zero: keep, rules: [{ round: 1 }] }", &[("-0 30 00", "-0.0 30.0 00.0")]);
 }
 
 #[test]

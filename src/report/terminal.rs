@@ -102,7 +102,7 @@ fn likeness(outcome: &Outcome) -> Likeness {
             let message = error.message.split_once("; it last ").map_or(&*error.message, |(_, last)| last);
             message.chars().filter(|c| !c.is_ascii_digit()).take(60).collect()
         }
-        (None, Some(difference)) => difference.hint.as_ref().map(|hint| hint.kind.clone()).unwrap_or_default(),
+        (None, Some(difference)) => difference.hint.as_ref().map(|hint| hint.kind.to_string()).unwrap_or_default(),
         (None, None) => String::new(),
     };
     // Each suite has its own `bless` to run, and each known failure its own line to delete.

@@ -102,3 +102,25 @@ fn a_tie_that_no_double_holds_is_blessed_and_guards_its_last_place() {
     project.run("").exits(0);
     project.write("a.txt", "total 1000000000000000050.75\n").run("").exits(1);
 }
+
+#[test]
+fn the_hint_for_a_kept_sign_gives_a_rule_that_folds_it() {
+    let rule = r"{ replace: '\B-(0+\s)', with: $1 }";
+    let list = ["velocity -0 10 20", "velocity 0 10 20"];
+    printing(&list, "").run("").exits(1).says("hint[kept-sign]").says(rule).never_says("bless again");
+    printing(&list, rule).run("").exits(0);
+    printing(&["won 3-0 10 20", "won 30 10 20"], rule).run("").exits(1);
+    printing(&["velocity {-0:.0} 10 20", list[1]], "").run("").exits(0);
+}
+
+#[test]
+fn a_golden_that_lost_a_sign_is_to_be_blessed_again() {
+    for rules in ["", "{ round: 2 }"] {
+        let project = printing(&["dec 0 30 00"], rules);
+        project.parity("bless").exits(0);
+        project.write("a.txt", "dec -0 30 00\n").run("").exits(1).says("hint[kept-sign]").says("bless again");
+        project.parity("bless").exits(0);
+        project.run("").exits(0);
+        project.write("a.txt", "dec 0 30 00\n").run("").exits(1).never_says("bless again");
+    }
+}

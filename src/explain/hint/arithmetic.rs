@@ -1,7 +1,9 @@
 //! Hints for two lines that differ in their numbers.
 
+use super::evidence::RoundedBy;
+use super::kind::{Hint, HintKind};
 use super::number::Number;
-use super::{Hint, words};
+use super::words;
 use crate::normalise::token::ulps;
 
 /// A gap that rounding errors add up to over a long calculation: about 2e-13 of the value.
@@ -21,7 +23,7 @@ enum Finding {
     Strong(Hint),
 }
 
-pub fn hint(left: &[u8], right: &[u8], rounded: bool) -> Option<Hint> {
+pub fn hint(left: &[u8], right: &[u8], rounded_by: RoundedBy) -> Option<Hint> {
     let (mut left, mut right) = (words::split(left), words::split(right));
     let (mut harmless, mut weak) = (None, None::<Hint>);
     loop {
@@ -30,7 +32,7 @@ pub fn hint(left: &[u8], right: &[u8], rounded: bool) -> Option<Hint> {
             (a, b) if a == b => continue,
             (a, b) => (Number::parse(a?)?, Number::parse(b?)?),
         };
-        match explain(&a, &b, rounded)? {
+        match explain(&a, &b, rounded_by)? {
             Finding::Harmless(hint) => harmless = harmless.or(Some(hint)),
             Finding::Strong(hint) => return weak.or(Some(hint)),
             Finding::Weak(hint) => match &weak {
@@ -53,11 +55,11 @@ pub fn decimal_comma(left: &[u8], right: &[u8]) -> Option<Hint> {
     (left.len() == right.len() && (0..left.len()).all(fits)).then(|| {
         let text = "One side prints a decimal comma, so it formats by a locale. \
                     Format with a fixed one (C, POSIX or Locale.ROOT).";
-        Hint::new("decimal-comma", text)
+        Hint::new(HintKind::DecimalComma, text)
     })
 }
 
-fn explain(a: &Number, b: &Number, rounded: bool) -> Option<Finding> {
+fn explain(a: &Number, b: &Number, rounded_by: RoundedBy) -> Option<Finding> {
     let either_way = |test: fn(&Number, &Number) -> Option<Hint>| test(a, b).or_else(|| test(b, a));
     if let Some(hint) = either_way(signed).or_else(|| either_way(precision_53)) {
         return Some(Finding::Strong(hint));
@@ -69,12 +71,18 @@ fn explain(a: &Number, b: &Number, rounded: bool) -> Option<Finding> {
         return Some(Finding::Weak(hint));
     }
     if let Some(hint) = last_digit(a, b) {
-        return (!rounded).then_some(Finding::Weak(hint));
+        return match rounded_by {
+            RoundedBy::Runner => None,
+            RoundedBy::Engines => Some(Finding::Weak(hint)),
+        };
     }
     if let Some(hint) = last_bits(a, b).or_else(|| either_way(float32)) {
         return Some(Finding::Strong(hint));
     }
-    off_by_one(a, b).filter(|_| !rounded).map(Finding::Weak)
+    match rounded_by {
+        RoundedBy::Runner => None,
+        RoundedBy::Engines => off_by_one(a, b).map(Finding::Weak),
+    }
 }
 
 fn signed(negative: &Number, positive: &Number) -> Option<Hint> {
@@ -86,7 +94,7 @@ fn signed(negative: &Number, positive: &Number) -> Option<Hint> {
         "These are the same {bits} bits, read as signed on one side and unsigned on the other. \
          Convert to one type before printing."
     );
-    Some(Hint::new("signed", text))
+    Some(Hint::new(HintKind::Signed, text))
 }
 
 fn precision_53(integer: &Number, double: &Number) -> Option<Hint> {
@@ -100,7 +108,7 @@ fn precision_53(integer: &Number, double: &Number) -> Option<Hint> {
     lost_digits.then(|| {
         let text = "An integer beyond 2^53 passed through a double and lost its last digits. \
                     Keep it in a 64-bit integer (BigInt in JavaScript), and as a string in JSON.";
-        Hint::new("precision-53", text)
+        Hint::new(HintKind::Precision53, text)
     })
 }
 
@@ -113,7 +121,7 @@ fn spelling(a: &Number, b: &Number) -> Option<Hint> {
              Print it as an exact number, {{VALUE:.PLACES}}, or in one fixed format.",
             a.text, b.text
         );
-        Hint::new("spelling", text)
+        Hint::new(HintKind::Spelling, text)
     })
 }
 
@@ -124,7 +132,7 @@ fn sign(a: &Number, b: &Number) -> Option<Hint> {
         } else {
             "Only the sign differs. Look for swapped operands, a flipped axis or a lost minus."
         };
-        Hint::new("sign", text)
+        Hint::new(HintKind::Sign, text)
     })
 }
 
@@ -139,7 +147,7 @@ fn last_digit(a: &Number, b: &Number) -> Option<Hint> {
             "The last digit is one apart: a tie rounded two ways, or a real difference. \
              To settle it, print the exact number, {{VALUE:.{places}}}, and let parity round it."
         );
-        Hint::new("last-digit", text)
+        Hint::new(HintKind::LastDigit, text)
     })
 }
 
@@ -153,7 +161,7 @@ fn last_bits(a: &Number, b: &Number) -> Option<Hint> {
             "The values are {gap} {unit} apart: another maths library, a fused multiply-add or \
              regrouped terms. Keep the order of operations, or round as an exact number."
         );
-        Hint::new("last-bits", text)
+        Hint::new(HintKind::LastBits, text)
     })
 }
 
@@ -182,7 +190,7 @@ fn float32(narrow: &Number, wide: &Number) -> Option<Hint> {
     };
     fits.then(|| {
         let text = format!("{} has been through a 32-bit float. Use one float width on both sides.", narrow.text);
-        Hint::new("float32", text)
+        Hint::new(HintKind::Float32, text)
     })
 }
 
@@ -196,6 +204,6 @@ fn off_by_one(a: &Number, b: &Number) -> Option<Hint> {
             "The numbers are one apart: a half rounded another way, or a count or index that \
              starts or ends elsewhere. Check round(), casts and loop bounds."
         };
-        Hint::new("off-by-one", text)
+        Hint::new(HintKind::OffByOne, text)
     })
 }

@@ -2,10 +2,11 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Hint;
+use super::kind::{Hint, HintKind};
 
 pub fn hint(left: &[u8], right: &[u8]) -> Option<Hint> {
-    let (left, right) = (str::from_utf8(left).ok()?, str::from_utf8(right).ok()?);
+    let left = str::from_utf8(left).ok()?;
+    let right = str::from_utf8(right).ok()?;
     if !visible(left).eq(visible(right)) {
         return None;
     }
@@ -25,7 +26,7 @@ pub fn hint(left: &[u8], right: &[u8]) -> Option<Hint> {
     } else {
         "Only white space or unseen characters differ. Use the same padding, tabs and separators."
     };
-    Some(Hint::new("invisible", text))
+    Some(Hint::new(HintKind::Invisible, text))
 }
 
 /// The characters that a reader sees, with one space after each word.

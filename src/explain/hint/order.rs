@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::kind::{Hint, HintKind};
 use super::number::Number;
-use super::{Hint, words};
+use super::words;
 
 /// How many equal lines show that the sources are back in step after a reordered block.
 const SETTLED_LINES: usize = 3;
@@ -46,7 +47,7 @@ fn reordered(what: &str) -> Hint {
         "The same {what} come in another order: the order of a map or set, or an unstable sort. \
          Sort before printing, by a key that breaks every tie."
     );
-    Hint::new("reordered", text)
+    Hint::new(HintKind::Reordered, text)
 }
 
 fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -87,7 +88,7 @@ pub fn shifted(expected: &[&[u8]], actual: &[&[u8]]) -> Option<Hint> {
         "The same values come {places} {unit} later on one side: an extra or missing random draw \
          or step. Compare what each side draws just before this."
     );
-    Some(Hint::new("shifted", text))
+    Some(Hint::new(HintKind::Shifted, text))
 }
 
 fn values<'a>(lines: &[&'a [u8]], skip: usize) -> Values<'a> {

@@ -1,17 +1,22 @@
-use super::{Hint, hint};
+use super::{DifferingLines, Hint, HintKind, RoundedBy, hint};
+use crate::normalise::line::LineOrigin;
 
-fn hint_for(expected: &str, actual: &str, rounded: bool) -> Option<Hint> {
+fn printed<'a>(lines: &'a [&'a [u8]]) -> DifferingLines<'a> {
+    DifferingLines { lines, origin: LineOrigin::Printed }
+}
+
+fn hint_for(expected: &str, actual: &str, rounded_by: RoundedBy) -> Option<Hint> {
     fn lines(text: &str) -> Vec<&[u8]> {
         text.split('\n').map(str::as_bytes).collect()
     }
-    hint(&lines(expected), &lines(actual), rounded)
+    hint(printed(&lines(expected)), printed(&lines(actual)), rounded_by)
 }
 
 #[track_caller]
 fn assert_kind(kind: Option<&str>, pairs: &[(&str, &str)]) {
     for (a, b) in pairs {
         for (expected, actual) in [(a, b), (b, a)] {
-            let found = hint_for(expected, actual, false).map(|hint| hint.kind);
+            let found = hint_for(expected, actual, RoundedBy::Engines).map(|hint| hint.kind.to_string());
             assert_eq!(found.as_deref(), kind, "{expected:?} against {actual:?}");
         }
     }
@@ -19,7 +24,7 @@ fn assert_kind(kind: Option<&str>, pairs: &[(&str, &str)]) {
 
 #[track_caller]
 fn assert_says(expected: &str, actual: &str, words: &str) {
-    let text = hint_for(expected, actual, false).unwrap().text;
+    let text = hint_for(expected, actual, RoundedBy::Engines).unwrap().text;
     assert!(text.contains(words), "{text:?} lacks {words:?}");
 }
 
@@ -59,9 +64,9 @@ fn last_digit_shows_the_edit_with_the_real_places() {
 
 #[test]
 fn rounding_is_not_blamed_when_the_runner_rounded() {
-    assert_eq!(hint_for("x 0.12", "x 0.13", true), None);
-    assert_eq!(hint_for("x 2", "x 3", true), None);
-    assert_eq!(hint_for("x 0.12", "x -0.12", true).unwrap().kind, "sign");
+    assert_eq!(hint_for("x 0.12", "x 0.13", RoundedBy::Runner), None);
+    assert_eq!(hint_for("x 2", "x 3", RoundedBy::Runner), None);
+    assert_eq!(hint_for("x 0.12", "x -0.12", RoundedBy::Runner).unwrap().kind, HintKind::Sign);
 }
 
 #[test]
@@ -173,6 +178,31 @@ fn sign() {
 }
 
 #[test]
+fn kept_sign() {
+    assert_kind(
+        Some("kept-sign"),
+        &[
+            ("dec -0 30 00", "dec 0 30 00"),
+            ("-0 1/2 and -0 h 30 min, -0 10 20", "0 1/2 and -0 h 30 min, 0 10 20"),
+            ("-00 30 00", "00 30 00"),
+            ("-0 30.00 0.50", "0.00 30.00 0.50"),
+        ],
+    );
+    assert_kind(Some("sign"), &[("-0 5 3", "0 5 3"), ("-0:30", "0:30"), ("-0 30 00 1", "0 30 00 -1")]);
+    assert_kind(None, &[("-0 30 00", "0 45 00"), ("-0 30 00", "7 30 00"), ("-0 30 00", "0.5 30 00")]);
+}
+
+#[test]
+fn only_a_golden_without_the_sign_is_to_be_blessed_again() {
+    let says_bless = |recorded: &[u8], now: &[u8]| {
+        let golden = DifferingLines { lines: &[recorded], origin: LineOrigin::Recorded };
+        hint(golden, printed(&[now]), RoundedBy::Engines).unwrap().text.contains("bless again")
+    };
+    assert!(says_bless(b"0 30 00", b"-0 30 00"));
+    assert!(!says_bless(b"-0 30 00", b"0 30 00"));
+}
+
+#[test]
 fn reordered() {
     assert_kind(
         Some("reordered"),
@@ -247,7 +277,7 @@ fn near_misses_get_no_hint() {
             ("same", "same"),
         ],
     );
-    assert_eq!(hint(&[], &[b"extra"], false), None);
+    assert_eq!(hint(printed(&[]), printed(&[b"extra"]), RoundedBy::Engines), None);
 }
 
 #[test]
@@ -294,7 +324,7 @@ fn any_bytes_give_the_same_kind_in_both_orders() {
         let mut b = a.clone();
         b[random.usize(..a.len())] = pieces[random.usize(..16)];
         let (a, b) = (a.concat(), b.concat());
-        let kind = |x: &[u8], y: &[u8]| hint(&[x], &[y], false).map(|hint| hint.kind);
+        let kind = |x: &[u8], y: &[u8]| hint(printed(&[x]), printed(&[y]), RoundedBy::Engines).map(|hint| hint.kind);
         assert_eq!(kind(&a, &b), kind(&b, &a), "{} against {}", a.escape_ascii(), b.escape_ascii());
     }
 }
@@ -304,7 +334,7 @@ fn any_bytes_give_the_same_kind_in_both_orders() {
 fn a_very_long_line_is_explained() {
     for filler in ["7", "a", "a1", "1.", "-1", "e\u{301}", "12 "] {
         let start = filler.repeat(200_000);
-        let found = hint_for(&format!("{start} x 0.12"), &format!("{start} x 0.13"), false);
-        assert_eq!(found.unwrap().kind, "last-digit");
+        let found = hint_for(&format!("{start} x 0.12"), &format!("{start} x 0.13"), RoundedBy::Engines);
+        assert_eq!(found.unwrap().kind, HintKind::LastDigit);
     }
 }

@@ -74,7 +74,7 @@ impl<'a> Excerpt<'a> {
             line: *line,
             first,
             rest: [expected, actual].map(|lines| lines.get(1..).filter(|_| !brief).unwrap_or_default()),
-            hint: hint.as_ref().map(|hint| [&hint.kind, &hint.text].map(printable)),
+            hint: hint.as_ref().map(|hint| [&hint.kind.to_string(), &hint.text].map(printable)),
         }
     }
 }
