@@ -11,8 +11,8 @@ use crate::compare::source::Source;
 use crate::engine::Answer;
 use crate::error::{Context, Result};
 use crate::normalise::Normaliser;
-use crate::normalise::exact::window;
-use crate::normalise::line::{Line, Mark, Tie};
+use crate::normalise::exact::narrowest_window;
+use crate::normalise::line::{Line, Mark};
 use crate::normalise::token::ulps;
 use crate::run::judge::{Referee, Standards};
 use crate::run::outcome::{EngineError, Status};
@@ -175,8 +175,9 @@ impl Census {
     fn count(&mut self, case: &Arc<str>, alike: &[Printing]) {
         self.numbers += 1;
         let finite = || alike.iter().filter(|printing| printing.mark.value.is_finite());
-        let measured = finite().map(|printing| (printing, printing.distances()));
-        let Some((nearest, (distance, margin))) = measured.min_by(|(_, one), (_, other)| one.1.total_cmp(&other.1))
+        let measured = finite().map(|printing| (printing, printing.mark.tie_distance(printing.line)));
+        let Some((nearest, distance)) =
+            measured.min_by(|(_, one), (_, other)| one.to_boundary.total_cmp(&other.to_boundary))
         else {
             return;
         };
@@ -188,8 +189,8 @@ impl Census {
             engine: nearest.engine.clone(),
             value,
             places,
-            distance,
-            margin,
+            distance: distance.to_tie,
+            margin: distance.to_boundary,
         };
         list(if tie.is_some() { &mut self.nearest_ties } else { &mut self.nearest }, near);
 
@@ -200,7 +201,7 @@ impl Census {
             self.drifting += 1;
             let (line, engines) = (ends[0].number, ends.map(|end| end.engine.clone()));
             let drift = Drift { case: case.clone(), line, engines, values, ulps: ulps(low, high), gap: high - low };
-            let is_zero = low.abs().max(high.abs()) < window(0.0) * unit(places);
+            let is_zero = low.abs().max(high.abs()) < narrowest_window(places);
             self.weigh((!is_zero).then(|| drift.clone()), Some(drift));
         }
     }
@@ -235,37 +236,4 @@ impl<'a> Printing<'a> {
     fn place(&self) -> (usize, &'a [u8]) {
         (self.mark.span.start, &self.line.text[self.mark.span.clone()])
     }
-
-    /// To the nearest tie, and to the boundary.
-    fn distances(&self) -> (f64, f64) {
-        let (size, places) = (self.mark.value.abs(), self.mark.places);
-        let (unit, beyond) = (unit(places), beyond_tie(size, places));
-        let window = window(size / unit);
-        // A tie goes to its even neighbour, so the boundary lies on the side of the odd one.
-        let margin = match self.mark.tie {
-            Some(Tie::TowardZero) => window - beyond,
-            Some(Tie::AwayFromZero) => window + beyond,
-            None if self.mark.digits(self.line).last().is_some_and(|digit| digit % 2 == 1) => beyond.abs() - window,
-            None => beyond.abs() + window,
-        };
-        (beyond.abs() * unit, margin.max(0.0) * unit)
-    }
-}
-
-/// The size of the last printed place.
-fn unit(places: usize) -> f64 {
-    0.1_f64.powi(places as i32)
-}
-
-/// How far `size` is above the nearest tie, in units of the last place: from -0.5 to 0.5.
-fn beyond_tie(size: f64, places: usize) -> f64 {
-    const EXACT_POWERS: usize = 22;
-    let power = (places <= EXACT_POWERS).then(|| 10_u128.pow(places as u32) as f64);
-    if let Some(power) = power.filter(|power| size * power < 1e15) {
-        // The product is rounded, and the fused one gives back what that lost.
-        return (size * power).fract() - 0.5 + size.mul_add(power, -(size * power));
-    }
-    const MORE: usize = 17;
-    let text = format!("{size:.*}", places + MORE);
-    text[text.len() - MORE..].parse::<f64>().expect("digits") / 10_f64.powi(MORE as i32) - 0.5
 }

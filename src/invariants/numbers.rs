@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use bigdecimal::{BigDecimal, RoundingMode, Signed};
+use bigdecimal::{BigDecimal, RoundingMode, Signed, ToPrimitive};
 use regex::bytes::Regex;
 
 use super::{NORMALISERS, assert_same, canonical, normaliser};
@@ -65,11 +65,21 @@ fn assert_rounded(line: &Line, expected: ExpectedRounding, raw: &str) {
         odd_digits: String::from_utf8(mark.odd_neighbour(line).unwrap()).unwrap(),
     });
     assert_eq!(tie, expected.tie, "{raw}");
+    // Past 250 places a double may be too small to hold the distance.
+    if let Some(distance) = expected.distance_to_tie
+        && mark.places <= 250
+    {
+        let allowed_error = distance * 1e-12 + 1e-33 * 0.1_f64.powi(mark.places as i32);
+        let measured = mark.tie_distance(line).to_tie;
+        assert!((measured - distance).abs() <= allowed_error, "{raw} is {distance:e} from a tie, not {measured:e}");
+    }
 }
 
 pub(crate) struct ExpectedRounding {
     pub text: String,
     pub tie: Option<ExpectedTie>,
+    /// `None` unless the value is finite.
+    pub distance_to_tie: Option<f64>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -81,7 +91,7 @@ pub(crate) struct ExpectedTie {
 pub(crate) fn rounded(value: f64, places: usize) -> ExpectedRounding {
     match BigDecimal::try_from(value) {
         Ok(value) => rounded_decimal(&value, places),
-        Err(_) => ExpectedRounding { text: value.to_string().to_lowercase(), tie: None },
+        Err(_) => ExpectedRounding { text: value.to_string().to_lowercase(), tie: None, distance_to_tie: None },
     }
 }
 
@@ -102,5 +112,6 @@ fn rounded_decimal(value: &BigDecimal, places: usize) -> ExpectedRounding {
             text: sign(&tie).to_owned() + &plain(&tie, places + 1),
             odd_digits: plain(&(tie.double() - &nearest), places),
         }),
+        distance_to_tie: (&size - &tie).abs().to_f64(),
     }
 }

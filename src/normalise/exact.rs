@@ -6,7 +6,7 @@
 use std::io::Write;
 
 use super::decimal::Decimal;
-use super::line::{Line, Mark, Tie};
+use super::line::{Line, Mark, RoundedFrom, Tie};
 
 /// The powers of ten that a double holds exactly.
 const POWERS: [f64; 23] = [
@@ -25,6 +25,13 @@ pub struct Rounding {
     pub past_tie: f64,
 }
 
+/// How near a number came to being rounded the other way. Both are in the number's own scale, not in units.
+pub struct TieDistance {
+    pub to_tie: f64,
+    /// To where its rounded text would change, which is just off the tie.
+    pub to_boundary: f64,
+}
+
 struct Decision {
     away_from_zero: bool,
     tie: Option<Tie>,
@@ -35,8 +42,17 @@ pub fn is_zero(digits: &[u8]) -> bool {
 }
 
 /// How near to a tie a value of this `size` must be to be that tie. Both are in units.
-pub fn window(size: f64) -> f64 {
+fn window(size: f64) -> f64 {
     (size * 1e-13).clamp(5e-10, 1e-3)
+}
+
+/// The narrowest window at so many `places`, in the number's own scale. A difference below it is noise.
+pub fn narrowest_window(places: usize) -> f64 {
+    window(0.0) * unit(places)
+}
+
+fn unit(places: usize) -> f64 {
+    0.1_f64.powi(places as i32)
 }
 
 /// The one rounding decision, for a `size` in units that lies `past_tie` above the tie after the integer `below`.
@@ -58,7 +74,7 @@ pub fn round_double(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie>
         && let Some(units) = in_units(size, places)
     {
         let below = units as u64;
-        let past_tie = units - below as f64 - 0.5;
+        let past_tie = past_tie_of_units(units);
         // The product was rounded once, so it decides only where that error can't matter.
         if (past_tie.abs() - window(units)).abs() > units * f64::EPSILON {
             let decision = decide(units, past_tie, below);
@@ -73,6 +89,20 @@ pub fn round_double(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie>
 fn in_units(size: f64, places: usize) -> Option<f64> {
     let units = size * POWERS.get(places)?;
     (units < POWERS[QUICK_DIGITS]).then_some(units)
+}
+
+fn past_tie_of_units(units: f64) -> f64 {
+    units - (units as u64) as f64 - 0.5
+}
+
+fn past_tie_of_double(size: f64, places: usize) -> f64 {
+    let Some(units) = in_units(size, places) else {
+        return round_double_by_digits(size, places, &mut Vec::new()).past_tie;
+    };
+    // The product was rounded, and the fused one gives back what that lost.
+    let past_tie = past_tie_of_units(units) + size.mul_add(POWERS[places], -units);
+    // If it was rounded up to a whole number, the nearest tie is the one before that.
+    if past_tie < -0.5 { past_tie + 1.0 } else { past_tie }
 }
 
 fn write_units(mut units: u64, places: usize, text: &mut Vec<u8>) {
@@ -214,5 +244,30 @@ impl Mark {
             text.insert(0, b'-');
         }
         Some(text)
+    }
+
+    /// How near it came to being rounded the other way. Its value must be finite.
+    pub fn tie_distance(&self, line: &Line) -> TieDistance {
+        let unit = unit(self.places);
+        let past_tie = self.past_tie();
+        let window = window(self.value.abs() / unit);
+        let is_odd = self.digits(line).last().is_some_and(|digit| digit % 2 == 1);
+        // A tie goes to its even neighbour, so the boundary lies on the side of the odd one.
+        let to_boundary = match self.tie {
+            Some(Tie::TowardZero) => window - past_tie,
+            Some(Tie::AwayFromZero) => window + past_tie,
+            None if is_odd => past_tie.abs() - window,
+            None => past_tie.abs() + window,
+        };
+        TieDistance { to_tie: past_tie.abs() * unit, to_boundary: to_boundary.max(0.0) * unit }
+    }
+
+    /// [`Rounding::past_tie`], to more digits than rounding a double needs.
+    fn past_tie(&self) -> f64 {
+        match self.rounded_from {
+            RoundedFrom::Integer => -0.5,
+            RoundedFrom::Decimal { past_tie } => past_tie,
+            RoundedFrom::Double => past_tie_of_double(self.value.abs(), self.places),
+        }
     }
 }

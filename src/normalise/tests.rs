@@ -201,6 +201,13 @@ fn round_counts_every_digit() {
 }
 
 #[test]
+fn the_distance_of_a_plain_decimal_from_its_tie_counts_every_digit() {
+    let line = line("rules: [{ round: 2 }]", "90071992547409.925004");
+    let distance = line.marks[0].tie_distance(&line);
+    assert!((distance.to_tie - 4e-6).abs() < 1e-18 && (distance.to_boundary - 6e-6).abs() < 1e-18);
+}
+
+#[test]
 fn the_window_of_a_plain_decimal_takes_in_its_edges() {
     let examples = [
         ("0.5000000005 0.50000000051 1.4999999995 1.49999999949", "0 1 2 1"),
