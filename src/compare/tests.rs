@@ -1,20 +1,13 @@
-use std::io::{self, Read};
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+mod properties;
 
-use fastrand::Rng;
-use regex::{Captures, Regex};
+use std::time::{Duration, Instant};
 
 use super::source::Source;
 use super::verdict::{majority, odd_sources};
 use super::{Comparison, EXCERPT_BYTES, EXCERPT_LINES, compare};
-use crate::invariants::numbers::rounded;
-use crate::invariants::random::{self, pick, repeat};
 use crate::invariants::{NORMALISERS, compared, normaliser};
-use crate::normalise::line::{Line, LineOrigin};
+use crate::normalise::Normaliser;
 use crate::normalise::set::Normalisation::{self, ExactNumbers, NegativeZero, Rule, Witness};
-use crate::normalise::set::NormalisationSet;
-use crate::normalise::{LineStatus, Normaliser};
 use crate::output::Lines;
 
 fn passes(texts: &[impl AsRef<[u8]>], normaliser: &Normaliser) -> bool {
@@ -39,105 +32,6 @@ fn judges(settings: &str, passing: &[&str], failing: &[&str]) {
 fn excuses(settings: &str, texts: &[&str]) -> Vec<(Normalisation, u64, Option<f64>)> {
     let comparison = compared(texts, &normaliser(settings)).unwrap();
     comparison.excuses.iter().map(|excuse| (excuse.step, excuse.lines, excuse.gap)).collect()
-}
-
-/// The most that the stated normalisations allow: exact numbers are rounded, and a zero that stands alone is unsigned.
-fn most_lenient_reading(line: &str) -> String {
-    static EXACT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{([-+.\deE]+):\.(\d+)\}").unwrap());
-    static ZERO: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(^|[^\w.)\]-])-(0\.0+,|0(?:\.0+)?(?:[.,:]?$|[.,:]?[^\d.,:]|[.,:]{2}))").unwrap());
-    let expanded = EXACT.replace_all(line, |groups: &Captures| match (groups[1].parse(), groups[2].parse()) {
-        (Ok(value), Ok(places)) => format!("<{}>", rounded(value, places).text),
-        _ => groups[0].into(),
-    });
-    ZERO.replace_all(&ZERO.replace_all(&expanded, "$1$2"), "$1$2").into()
-}
-
-#[test]
-fn no_edit_of_one_character_passes_except_by_a_stated_normalisation() {
-    let words =
-        "0 -0 0.00 -0.0 -0.001 10 3-0 x-0 -0,5 -0:30 -007 1e-0 0.12 NaN é a[1]-0 {0.125:.2} {-1.231:.2} {70:.0}";
-    let (words, alphabet) = (Vec::from_iter(words.split(' ')), Vec::from_iter("0015-- .,:{}ex\r\t\n\0é".chars()));
-    let mut excused = 0;
-    repeat(2000, |rng| {
-        let line =
-            [pick(rng, &["", "a=", "("]), pick(rng, &words), pick(rng, &[" ", ", ", "m; "]), pick(rng, &words), "\n"];
-        let line = line.concat();
-        let mut edited: Vec<char> = line.chars().collect();
-        let at = rng.usize(..edited.len());
-        let (removed, added) = pick(rng, &[(0, 1), (1, 0), (1, 1)]);
-        edited.splice(at..at + removed, (0..added).map(|_| pick(rng, &alphabet)));
-        let edited = String::from_iter(edited);
-        if edited != line && passes(&[&line, &edited], &NORMALISERS[0]) {
-            assert_eq!(most_lenient_reading(&line), most_lenient_reading(&edited), "{line:?} passed as {edited:?}");
-            excused += 1;
-        }
-    });
-    assert!(excused > 10, "the oracle was hardly asked");
-}
-
-/// Gives a few bytes at a time, so that buffers end anywhere.
-struct Trickle<'a>(&'a [u8], Rng);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = pick(&mut self.1, &[1, 7, 40, 1000]).min(buffer.len());
-        self.0.read(&mut buffer[..most])
-    }
-}
-
-/// Each canonical line with its number as printed, and then the number of the line after the last.
-fn numbered_lines(text: &[u8], normaliser: &Normaliser) -> Vec<(Option<Vec<u8>>, u64)> {
-    let raws: Vec<&[u8]> = text.split_inclusive(|byte| *byte == b'\n').collect();
-    let kept = raws.iter().zip(1..).filter_map(|(raw, number)| {
-        let mut line = Line::default();
-        let fate = normaliser.normalise(raw, LineOrigin::Printed, NormalisationSet::EMPTY, &mut line).unwrap();
-        line.text.extend(line.newline.then_some(b'\n'));
-        (fate == LineStatus::Kept).then_some((Some(line.text), number))
-    });
-    kept.chain([(None, raws.len() as u64 + 1)]).collect()
-}
-
-#[test]
-fn the_streaming_comparison_agrees_with_a_naive_one_wherever_buffers_end() {
-    let long = "long line ".repeat(15) + "\n";
-    let lines = ["\n", " \n", "x\n", "a 0\n", "a -0\n", "a 0", "{1.5:.1}\n", "1.5\n", &long];
-    repeat(300, |rng| {
-        let normaliser = &NORMALISERS[pick(rng, &[0, 0, 5, 7])];
-        let mut texts = vec![Vec::from_iter((0..rng.usize(..9)).map(|_| pick(rng, &lines))); rng.usize(2..=4)];
-        for text in &mut texts {
-            let (at, added) = (rng.usize(..=text.len()), rng.usize(..2));
-            text.splice(at..text.len().min(at + rng.usize(..2)), (0..added).map(|_| pick(rng, &lines)));
-        }
-        let texts: Vec<String> = texts.iter().map(|lines| lines.concat()).collect();
-        let trickling = texts.iter().map(|text| Lines::from_reader(Trickle(text.as_bytes(), rng.fork())));
-        let streamed = compare(&mut Vec::from_iter(trickling.map(|lines| Source::new("", lines))), normaliser).unwrap();
-        let whole = compared(&texts, normaliser).unwrap();
-        let naive: Vec<_> = texts.iter().map(|text| numbered_lines(text.as_bytes(), normaliser)).collect();
-        let has_text = naive.iter().flatten().flat_map(|(line, _)| line).any(|text| !text.trim_ascii().is_empty());
-        for comparison in [streamed, whole] {
-            assert_eq!(
-                (comparison.has_text, comparison.lines),
-                (has_text, texts[0].lines().count() as u64),
-                "{texts:?}"
-            );
-            for (a, b) in (0..texts.len()).flat_map(|a| (0..texts.len()).map(move |b| (a, b))) {
-                let expected = naive[a].iter().zip(&naive[b]).find(|(one, other)| one.0 != other.0);
-                let found = comparison.parting(a, b).map(|parting| parting.excerpts[a].number);
-                assert_eq!(found, expected.map(|(one, _)| one.1), "{a} and {b} of {texts:?}");
-            }
-        }
-    });
-}
-
-#[test]
-fn the_order_of_sources_changes_no_verdict() {
-    repeat(300, |rng| {
-        let (mut lines, normaliser) = (random::ports(rng, 3), &NORMALISERS[pick(rng, &[0, 0, 1, 3, 6])]);
-        let verdict = passes(&lines, normaliser);
-        rng.shuffle(&mut lines);
-        assert_eq!(passes(&lines, normaliser), verdict, "{:?}", String::from_utf8_lossy(&lines.concat()));
-    });
 }
 
 #[test]

@@ -2,7 +2,7 @@ use super::format::{is_golden, parse};
 use super::record;
 use crate::compare::compare;
 use crate::compare::source::Source;
-use crate::invariants::random::{self, mixture, repeat};
+use crate::invariants::strategies::{self, check, mixture};
 use crate::invariants::{bytes_of, goldens, normaliser};
 use crate::output::Output;
 
@@ -26,7 +26,7 @@ fn passes((earlier, then): (&str, &str), (later, now): (&str, &str)) -> bool {
 fn any_bytes_survive_a_round_trip() {
     let pieces =
         "a|é| | |\t|\r|\n|\n|\\|\\x41|\0|\x0c|\u{a0}|\u{feff}|\u{2028}|#|+|case a|=======|\\ no newline at the end";
-    repeat(300, |rng| goldens::bytes_survive(&mixture(rng, pieces, 12)));
+    check(300, mixture(pieces, 12), |bytes| goldens::bytes_survive(&bytes));
 }
 
 #[test]
@@ -36,11 +36,11 @@ fn a_long_line_survives_being_wrapped() {
 
 #[test]
 fn whatever_is_blessed_passes_against_its_own_golden() {
-    repeat(200, |rng| goldens::what_is_blessed_passes(&[&random::text(rng)]));
-    repeat(100, |rng| {
-        goldens::what_is_blessed_passes(&Vec::from_iter(random::ports(rng, 3).iter().map(Vec::as_slice)))
+    check(200, strategies::text(), |text| goldens::what_is_blessed_passes(&[&text]));
+    check(100, strategies::ports(3), |lines| {
+        goldens::what_is_blessed_passes(&Vec::from_iter(lines.iter().map(String::as_bytes)));
     });
-    for text in ["at 12:00\n", "a\nx", "a=1.25\n", "{1.5x:.2}\n"] {
+    for text in ["at 12:00\n", "a\nx", "a=1.25\n", "{1.5x:.2}\n", "-0 05.555\n", "a= -0 30 00.5\n"] {
         goldens::what_is_blessed_passes(&[text.as_bytes()]);
     }
 }
@@ -127,8 +127,8 @@ fn a_damaged_file_is_refused_at_its_line() {
         assert!(error.contains(&format!("g.txt:{line}")) && error.contains(cause), "{error}");
     }
     let pieces = "\n|\n+ |\\|\\x4|a|é|\ncase b|\nrecorded by |\n\\ no newline at the end";
-    repeat(300, |rng| {
-        goldens::a_file_is_read_or_refused(&[RECORD.as_bytes(), b"| ", &mixture(rng, pieces, 6)].concat())
+    check(300, mixture(pieces, 6), |rest| {
+        goldens::a_file_is_read_or_refused(&[RECORD.as_bytes(), b"| ", &rest].concat());
     });
 }
 

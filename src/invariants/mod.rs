@@ -6,7 +6,7 @@ pub mod goldens;
 pub mod numbers;
 pub mod protocol;
 #[cfg(test)]
-pub(crate) mod random;
+pub(crate) mod strategies;
 pub mod templates;
 
 use std::sync::LazyLock;

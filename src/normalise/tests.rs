@@ -1,7 +1,10 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+
 use super::line::{Line, LineOrigin};
 use super::set::Normalisation::{self, ExactNumbers, NegativeZero, Rule, Witness};
 use super::{LineStatus, Normaliser, token};
-use crate::invariants::random::{self, pick, repeat};
+use crate::invariants::strategies::{self, check};
 use crate::invariants::{canonical, normaliser, numbers};
 use crate::limits;
 use crate::project::document::Document;
@@ -32,35 +35,70 @@ fn marked(line: &Line) -> Vec<&str> {
 
 #[test]
 fn normalising_twice_changes_nothing() {
-    repeat(500, |rng| numbers::normalising_twice_changes_nothing(&random::text(rng)));
+    check(500, strategies::text(), |text| numbers::normalising_twice_changes_nothing(&text));
 }
+
+/// Mostly a few places, and now and then more than a double has digits.
+fn places() -> impl Strategy<Value = usize> {
+    prop_oneof![2 => 0..=3_usize, 1 => 0..=16_usize, 1 => 0..=25_usize]
+}
+
+/// A size in units of the last place: a tie, a whole number, or one at or near the edge of a tie's window.
+fn units_near_a_tie() -> impl Strategy<Value = f64> {
+    let below = (0..17_u32).prop_flat_map(|digits| prop_oneof![Just(10_u64.pow(digits) - 1), 0..10_u64.pow(digits)]);
+    below.prop_flat_map(|below| {
+        let tie = below as f64 + 0.5;
+        let offset = prop_oneof![5 => select(vec![0.0, 0.5, 5e-10, 1e-3, tie * 1e-13]), 1 => 0.0..2e-3];
+        (offset, select(SIGNS)).prop_map(move |(offset, sign)| tie + offset * sign)
+    })
+}
+
+const SIGNS: &[f64] = &[1.0, -1.0];
 
 #[test]
 fn rounding_is_exact_at_ties_and_at_the_edges_of_their_windows() {
-    repeat(600, |rng| {
-        let most_places = pick(rng, &[3, 3, 16, 25]);
-        let (places, digits) = (rng.usize(..=most_places), rng.u32(..17));
-        let tie = pick(rng, &[10_u64.pow(digits) - 1, rng.clone().u64(..10_u64.pow(digits))]) as f64 + 0.5;
-        let offset =
-            pick(rng, &[0.0, 0.5, 5e-10, 1e-3, tie * 1e-13, rng.clone().f64() * 2e-3]) * pick(rng, &[1.0, -1.0]);
-        let near = (tie + offset) / 10_f64.powi(places as i32);
-        let value = f64::from_bits(near.to_bits().saturating_add_signed(rng.i64(-2..=2)));
-        numbers::rounding_is_exact(value * pick(rng, &[1.0, -1.0]), places);
+    check(600, (units_near_a_tie(), places(), -2..=2_i64, select(SIGNS)), |(units, places, ulps, sign)| {
+        let near = units / 10_f64.powi(places as i32);
+        let size = f64::from_bits(near.to_bits().saturating_add_signed(ulps));
+        numbers::rounding_is_exact(size * sign, places);
+    });
+}
+
+#[test]
+fn round_is_exact_for_decimals_of_any_length_and_exponent() {
+    let kept = "-?[0-9]{1,3}|-?[0-9]{1,30}|9{1,20}";
+    let cut_off = "5|50{1,14}[0-9]{1,3}|49{1,14}[0-9]{1,3}|501|499|5000000005|4999999995|[0-9]{1,40}";
+    check(600, (kept, cut_off, places(), any::<bool>()), |(kept, cut_off, places, has_point)| {
+        let decimal = if has_point {
+            format!("{kept}.{cut_off}e-{places}")
+        } else {
+            format!("{kept}{cut_off}E-{}", places + cut_off.len())
+        };
+        numbers::round_counts_every_digit(&decimal, places);
+    });
+    check(300, (r"-?[0-9]{1,25}\.[0-9]{1,25}(e[-+]?[0-9]{1,2})?", places()), |(decimal, places)| {
+        numbers::round_counts_every_digit(&decimal, places);
     });
 }
 
 #[test]
 fn rounding_is_exact_where_doubles_lie_thickest_at_an_edge() {
-    for (edge, places) in (0..40).flat_map(|places| [("0.4999999995", places), ("0.5000000005", places)]) {
-        numbers::rounding_is_exact(format!("{edge}e-{places}").parse().unwrap(), places);
+    for places in 0..40 {
+        for edge in ["0.4999999995", "0.5000000005"] {
+            numbers::rounding_is_exact(format!("{edge}e-{places}").parse().unwrap(), places);
+        }
     }
 }
 
 #[test]
 fn rounding_is_exact_at_any_size_and_any_places() {
-    repeat(60, |rng| numbers::rounding_is_exact(f64::from_bits(rng.u64(..)), rng.usize(..=limits::PLACES)));
+    check(60, (any::<u64>(), 0..=limits::PLACES), |(bits, places)| {
+        numbers::rounding_is_exact(f64::from_bits(bits), places);
+    });
     for value in [0.0, -0.0, 5e-324, f64::MAX, f64::NEG_INFINITY, f64::NAN, 1e15] {
-        [0, 1, 15, 16, limits::PLACES].into_iter().for_each(|places| numbers::rounding_is_exact(value, places));
+        for places in [0, 1, 15, 16, limits::PLACES] {
+            numbers::rounding_is_exact(value, places);
+        }
     }
 }
 
@@ -157,7 +195,7 @@ fn a_line_knows_which_normalisations_changed_it() {
 
 #[test]
 fn tokens_are_whole_numbers() {
-    repeat(1000, |rng| numbers::tokens_are_whole_numbers(&random::text(rng)));
+    check(1000, strategies::text(), |text| numbers::tokens_are_whole_numbers(&text));
     let tokens = |text: &'static str| token::numbers(text.as_bytes()).map(|span| &text[span]).collect::<Vec<_>>();
     assert_eq!(tokens("-1.5e-3m .5 -.5 2E4 7. 0x 5xy"), ["-1.5e-3", ".5", "-.5", "2E4", "7", "0", "5"]);
     assert_eq!(tokens(".5 3-4 a-5 (6)-7 [8]-9 =-1"), [".5", "3", "4", "5", "6", "7", "8", "9", "-1"]);

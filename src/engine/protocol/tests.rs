@@ -1,6 +1,6 @@
 use super::{SIGNAL_BYTES, Signal};
 use crate::invariants::protocol::{cuts_change_nothing, decoded, no_text_is_lost};
-use crate::invariants::random::{mixture, repeat};
+use crate::invariants::strategies::{check, mixture};
 
 const PIECES: &str = "\x1e|\x1e|\x1e7|\x1e7 ok\n|\x1e7 error|\x1eready 1|99999999999999999999| ok| error | |a|\r|\n|\n";
 
@@ -26,10 +26,9 @@ fn signals_are_parted_from_the_text_before_them() {
 #[test]
 fn a_stream_reads_the_same_however_it_is_cut_and_loses_no_text() {
     no_text_is_lost(b"\x1e1 error\x1ea\n\x1e1 ok\n");
-    repeat(2000, |rng| {
-        let stream = mixture(rng, PIECES, 14);
+    check(2000, (mixture(PIECES, 14), 1..8_usize), |(stream, size)| {
         no_text_is_lost(&stream);
-        cuts_change_nothing(&stream, rng.usize(1..8));
+        cuts_change_nothing(&stream, size);
     });
 }
 
@@ -41,6 +40,7 @@ fn a_long_message_is_cut_off_and_a_long_line_of_text_is_not() {
         let message = &format!("{filler}\x1e")[..(len + 1).min(SIGNAL_BYTES - "\x1e1 error ".len())];
         let expected = vec![(format!("\x1e{filler}\n").into(), close(1, Some(message))), (vec![], close(2, None))];
         assert!(decoded([stream.as_bytes()].into_iter()) == (expected, false), "{len}");
-        [5, SIGNAL_BYTES].into_iter().for_each(|size| cuts_change_nothing(stream.as_bytes(), size));
+        cuts_change_nothing(stream.as_bytes(), 5);
+        cuts_change_nothing(stream.as_bytes(), SIGNAL_BYTES);
     }
 }

@@ -136,20 +136,26 @@ pub fn values((one_name, one): (&str, &Line), (other_name, other): (&str, &Line)
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
     use super::*;
+    use crate::invariants::strategies::check;
+
+    fn text() -> impl Strategy<Value = Vec<u8>> {
+        const PARTS: &[&[u8]] =
+            &[b"12", b"3", b".", b"-", b"x", b"\\t", b"\t", b"\xff", "é".as_bytes(), "è".as_bytes(), b","];
+        vec(select(PARTS), ..12).prop_map(|parts| parts.concat())
+    }
 
     #[test]
     fn marks_lose_no_text_and_leave_only_what_is_common() {
-        let parts: [&[u8]; 11] =
-            [b"12", b"3", b".", b"-", b"x", b"\\t", b"\t", b"\xff", "é".as_bytes(), "è".as_bytes(), b","];
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..2000 {
-            let mut text = || (0..random.usize(..12)).flat_map(|_| random.choice(parts).unwrap()).copied().collect();
-            let pair: [Vec<u8>; 2] = [text(), text()];
+        check(2000, [text(), text()], |pair| {
             let marked = texts(&pair[0], &pair[1]);
             assert_eq!(marked.each_ref().map(|marked| marked.0.concat()), pair.each_ref().map(printable));
             let [one, other] = marked.map(|marked| marked.0.into_iter().step_by(2).collect::<String>());
             assert_eq!(one, other, "{pair:?}");
-        }
+        });
     }
 }

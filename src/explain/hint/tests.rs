@@ -1,4 +1,9 @@
+use proptest::collection::vec;
+use proptest::prelude::any;
+use proptest::sample::{Index, select};
+
 use super::{DifferingLines, Hint, HintKind, RoundedBy, hint};
+use crate::invariants::strategies::check;
 use crate::normalise::line::LineOrigin;
 
 fn printed<'a>(lines: &'a [&'a [u8]]) -> DifferingLines<'a> {
@@ -280,6 +285,7 @@ fn near_misses_get_no_hint() {
     assert_eq!(hint(printed(&[]), printed(&[b"extra"]), RoundedBy::Engines), None);
 }
 
+/// This is a sample and no property: numbers that were shrunk would be near each other, and would rightly get a hint.
 #[test]
 fn unrelated_numbers_get_no_hint() {
     let mut random = fastrand::Rng::with_seed(1);
@@ -292,15 +298,15 @@ fn unrelated_numbers_get_no_hint() {
     ];
     for shape in shapes {
         for lines in (1..=5).cycle().take(2000) {
-            let [a, b] = [(); 2].map(|()| (0..lines).map(|_| shape(&mut random)).collect::<Vec<_>>().join("\n"));
-            assert_kind(None, &[(&a, &b)]);
+            let mut text = || (0..lines).map(|_| shape(&mut random)).collect::<Vec<_>>().join("\n");
+            assert_kind(None, &[(&text(), &text())]);
         }
     }
 }
 
 #[test]
 fn any_bytes_give_the_same_kind_in_both_orders() {
-    let pieces: [&[u8]; 16] = [
+    const PIECES: &[&[u8]] = &[
         b"0",
         b"1",
         b"9",
@@ -318,15 +324,13 @@ fn any_bytes_give_the_same_kind_in_both_orders() {
         b"170141183460469231731687303715884105728",
         b"2147483648",
     ];
-    let mut random = fastrand::Rng::with_seed(2);
-    for _ in 0..50_000 {
-        let a: Vec<&[u8]> = (0..random.usize(1..8)).map(|_| pieces[random.usize(..16)]).collect();
-        let mut b = a.clone();
-        b[random.usize(..a.len())] = pieces[random.usize(..16)];
-        let (a, b) = (a.concat(), b.concat());
+    check(50_000, (vec(select(PIECES), 1..8), any::<Index>(), select(PIECES)), |(mut pieces, at, replacement)| {
+        let a = pieces.concat();
+        *at.get_mut(&mut pieces) = replacement;
+        let b = pieces.concat();
         let kind = |x: &[u8], y: &[u8]| hint(printed(&[x]), printed(&[y]), RoundedBy::Engines).map(|hint| hint.kind);
         assert_eq!(kind(&a, &b), kind(&b, &a), "{} against {}", a.escape_ascii(), b.escape_ascii());
-    }
+    });
 }
 
 /// Work that grew with the square of the length would not finish.

@@ -1,5 +1,5 @@
 use super::Template;
-use crate::invariants::random::{mixture, repeat};
+use crate::invariants::strategies::{check, mixture};
 use crate::invariants::templates::{filled, text_stays_text};
 
 fn input(name: &str) -> Option<String> {
@@ -8,7 +8,8 @@ fn input(name: &str) -> Option<String> {
 
 #[test]
 fn text_stays_text_whatever_its_braces() {
-    repeat(2000, |rng| text_stays_text(&String::from_utf8_lossy(&mixture(rng, "{|{|}|}|{x}|x|é|\"| |:.2|\n", 10))));
+    let texts = mixture("{|{|}|}|{x}|x|é|\"| |:.2|\n", 10);
+    check(2000, texts, |text| text_stays_text(&String::from_utf8_lossy(&text)));
 }
 
 #[test]
@@ -31,7 +32,8 @@ fn a_name_with_no_input_is_an_error() {
 
 #[test]
 fn a_template_knows_its_names_and_its_end() {
-    let [lone, mixed] = ["{x}", "{x} {{y}} {z}\n"].map(Template::parse);
+    let lone = Template::parse("{x}");
+    let mixed = Template::parse("{x} {{y}} {z}\n");
     assert_eq!((lone.lone_name(), lone.ends_line()), (Some("x"), false));
     assert_eq!((mixed.lone_name(), mixed.ends_line()), (None, true));
     assert_eq!(Vec::from_iter(mixed.names()), ["x", "z"]);
