@@ -7,7 +7,7 @@ use std::path::Path;
 use compact_str::CompactString;
 use indexmap::{IndexMap, IndexSet};
 
-use super::range::Range;
+use super::range::ValueRange;
 use crate::project::value::Value;
 use crate::suite::axis::date;
 use crate::suite::fuzz::{Override, Overrides};
@@ -19,47 +19,47 @@ const SPARE_ALPHABET: &str = "ab01";
 const SPARE_LENGTH: usize = 8;
 
 #[derive(Debug)]
-pub enum Domain {
+pub enum InputDomain {
     /// The file of a `files` case, or its stem: a new input keeps that of the case it was made from.
     Kept,
     /// Given as a list. The simplest comes first.
     Values(Vec<Value>),
     /// Given as a range.
-    Range(Range),
-    Inferred(Box<Inferred>),
+    Range(ValueRange),
+    Inferred(Box<InferredDomain>),
 }
 
 /// An input may be written as several types. A new value has the type of a written one.
 #[derive(Debug)]
-pub struct Inferred {
+pub struct InferredDomain {
     /// No two are alike.
     pub written: Vec<Value>,
     /// Whether the `fuzz:` block speaks of something inside it.
     pub has_given: bool,
-    pub numbers: Option<Range>,
-    pub dates: Option<Range>,
-    pub texts: Option<Texts>,
-    pub lists: Option<Lists>,
-    pub fields: IndexMap<CompactString, Domain>,
+    pub numbers: Option<ValueRange>,
+    pub dates: Option<ValueRange>,
+    pub texts: Option<TextDomain>,
+    pub lists: Option<ListDomain>,
+    pub fields: IndexMap<CompactString, InputDomain>,
 }
 
 #[derive(Debug)]
-pub struct Texts {
+pub struct TextDomain {
     pub alphabet: Vec<char>,
     pub longest: usize,
 }
 
 #[derive(Debug)]
-pub enum Lists {
-    /// Lists that all have one length, such as points, have a domain for each place.
-    Fixed(Vec<Domain>),
+pub enum ListDomain {
+    /// Lists that all have one length, such as points, have a domain per place.
+    Fixed(Vec<InputDomain>),
     Free {
         lengths: RangeInclusive<usize>,
-        item: Domain,
+        item: InputDomain,
     },
 }
 
-impl Domain {
+impl InputDomain {
     /// The domain of the input at `path`, which the cases give these `values`.
     pub fn new(path: &str, values: &[&Value], overrides: &Overrides) -> Self {
         let written: Vec<&Value> = values.iter().copied().collect::<IndexSet<_>>().into_iter().collect();
@@ -68,17 +68,20 @@ impl Domain {
         match overrides.iter().find(|(key, _)| key == path).map(|(_, given)| &given.value) {
             Some(Override::Values(values)) => return Self::Values(simplest_first(values)),
             // A range for a list is for its items.
-            Some(Override::Range(bounds)) if lists.is_empty() => return Self::Range(Range::given(bounds, &numbers)),
+            Some(Override::Range(bounds)) if lists.is_empty() => {
+                return Self::Range(ValueRange::given(bounds, &numbers));
+            }
             _ => {}
         }
         let texts = written.iter().filter_map(|value| as_text(value));
         let dates: Vec<_> = texts.clone().filter_map(date).collect();
-        let (lists, fields) = (Lists::new(path, &lists, overrides), fields_of(path, &written, overrides));
-        Self::Inferred(Box::new(Inferred {
-            has_given: lists.iter().flat_map(Lists::items).chain(fields.values()).any(Self::has_given),
-            numbers: Range::of_numbers(&numbers),
-            dates: Range::of_dates(&dates),
-            texts: Texts::new(&texts.filter(|text| date(text).is_none()).collect::<Vec<_>>()),
+        let lists = ListDomain::new(path, &lists, overrides);
+        let fields = fields_of(path, &written, overrides);
+        Self::Inferred(Box::new(InferredDomain {
+            has_given: lists.iter().flat_map(ListDomain::items).chain(fields.values()).any(Self::has_given),
+            numbers: ValueRange::of_numbers(&numbers),
+            dates: ValueRange::of_dates(&dates),
+            texts: TextDomain::new(&texts.filter(|text| date(text).is_none()).collect::<Vec<_>>()),
             lists,
             fields,
             written: written.into_iter().cloned().collect(),
@@ -103,15 +106,21 @@ impl Domain {
     }
 
     /// Adds each path at or under `path`, with its domain in words.
-    pub fn describe(&self, path: &str, out: &mut Vec<(String, String)>) {
+    pub fn describe(&self, path: &str, out: &mut IndexMap<String, String>) {
         let words = self.words();
-        out.extend((!words.is_empty()).then(|| (path.into(), words)));
+        if !words.is_empty() {
+            out.insert(path.into(), words);
+        }
         let Self::Inferred(inferred) = self else { return };
-        inferred.fields.iter().for_each(|(key, domain)| domain.describe(&inside(path, key), out));
+        for (key, domain) in &inferred.fields {
+            domain.describe(&inside(path, key), out);
+        }
         match &inferred.lists {
-            Some(Lists::Free { item, .. }) => item.describe(&format!("{path}[]"), out),
-            Some(Lists::Fixed(places)) => {
-                places.iter().enumerate().for_each(|(at, place)| place.describe(&format!("{path}[{at}]"), out));
+            Some(ListDomain::Free { item, .. }) => item.describe(&format!("{path}[]"), out),
+            Some(ListDomain::Fixed(places)) => {
+                for (at, place) in places.iter().enumerate() {
+                    place.describe(&format!("{path}[{at}]"), out);
+                }
             }
             None => {}
         }
@@ -124,22 +133,28 @@ impl Domain {
             Self::Range(range) => return range.to_string(),
             Self::Inferred(inferred) => inferred,
         };
-        let mut kinds: Vec<String> = inferred.numbers.iter().chain(&inferred.dates).map(Range::to_string).collect();
-        kinds.extend(inferred.texts.iter().map(|Texts { alphabet, longest }| {
-            format!("text up to {longest} long, of {}", counted(alphabet.len() as u64, "written character"))
-        }));
-        if let Some(Lists::Free { lengths, .. }) = &inferred.lists {
+        let mut kinds: Vec<String> =
+            inferred.numbers.iter().chain(&inferred.dates).map(ValueRange::to_string).collect();
+        if let Some(TextDomain { alphabet, longest }) = &inferred.texts {
+            kinds
+                .push(format!("text up to {longest} long, of {}", counted(alphabet.len() as u64, "written character")));
+        }
+        if let Some(ListDomain::Free { lengths, .. }) = &inferred.lists {
             kinds.push(format!("lists of {} to {} items", lengths.start(), lengths.end()));
         }
-        kinds.extend(inferred.written.iter().any(|value| matches!(value, Value::Bool(_))).then(|| "booleans".into()));
-        kinds.extend(inferred.written.iter().any(|value| matches!(value, Value::Null(_))).then(|| "null".into()));
+        if inferred.written.iter().any(|value| matches!(value, Value::Bool(_))) {
+            kinds.push("booleans".into());
+        }
+        if inferred.written.iter().any(|value| matches!(value, Value::Null(_))) {
+            kinds.push("null".into());
+        }
         kinds.join("; ")
     }
 }
 
-impl Inferred {
+impl InferredDomain {
     /// The range that `value` belongs to, if it is a number or a date.
-    pub fn range_of(&self, value: &Value) -> Option<&Range> {
+    pub fn range_of(&self, value: &Value) -> Option<&ValueRange> {
         match value {
             Value::Number(_) => self.numbers.as_ref(),
             Value::Text(text) => self.dates.as_ref().filter(|_| date(text).is_some()),
@@ -148,7 +163,7 @@ impl Inferred {
     }
 }
 
-impl Texts {
+impl TextDomain {
     fn new(written: &[&str]) -> Option<Self> {
         let longest = written.iter().map(|text| text.chars().count()).max()?;
         let letters = if longest == 0 { &[SPARE_ALPHABET] } else { written };
@@ -157,11 +172,12 @@ impl Texts {
     }
 }
 
-impl Lists {
+impl ListDomain {
     fn new(path: &str, written: &[&[Value]], overrides: &Overrides) -> Option<Self> {
         let lengths = || written.iter().map(|list| list.len());
-        let (shortest, longest) = (lengths().min()?, lengths().max()?);
-        let domain = |items: Vec<&Value>| Domain::new(path, &items, overrides);
+        let shortest = lengths().min()?;
+        let longest = lengths().max()?;
+        let domain = |items: Vec<&Value>| InputDomain::new(path, &items, overrides);
         // Of a list that is only written empty, nothing is known but what the `fuzz:` block says.
         if longest == 0 && overrides.iter().any(|(key, _)| key == path) {
             return Some(Self::Free { lengths: 0..=SPARE_LENGTH, item: domain(Vec::new()) });
@@ -174,14 +190,14 @@ impl Lists {
         Some(Self::Free { lengths, item: domain(written.iter().copied().flatten().collect()) })
     }
 
-    fn items(&self) -> &[Domain] {
+    fn items(&self) -> &[InputDomain] {
         match self {
             Self::Fixed(places) => places,
             Self::Free { item, .. } => std::slice::from_ref(item),
         }
     }
 
-    pub fn item(&self, at: usize) -> &Domain {
+    pub fn item(&self, at: usize) -> &InputDomain {
         match self {
             Self::Fixed(places) => &places[at],
             Self::Free { item, .. } => item,
@@ -190,14 +206,19 @@ impl Lists {
 }
 
 /// The domain of each key of those `values` that are maps.
-pub fn fields_of(path: &str, values: &[&Value], overrides: &Overrides) -> IndexMap<CompactString, Domain> {
+pub fn fields_of(path: &str, values: &[&Value], overrides: &Overrides) -> IndexMap<CompactString, InputDomain> {
     let mut by_key: IndexMap<&CompactString, Vec<&Value>> = IndexMap::new();
     for value in values {
         if let Value::Map(fields) = value {
-            fields.iter().for_each(|(key, value)| by_key.entry(key).or_default().push(value));
+            for (key, value) in fields {
+                by_key.entry(key).or_default().push(value);
+            }
         }
     }
-    by_key.into_iter().map(|(key, values)| (key.clone(), Domain::new(&inside(path, key), &values, overrides))).collect()
+    by_key
+        .into_iter()
+        .map(|(key, values)| (key.clone(), InputDomain::new(&inside(path, key), &values, overrides)))
+        .collect()
 }
 
 /// The path of `key` in the map at `path`, as the `fuzz:` block spells it.

@@ -1,13 +1,14 @@
 //! Makes new inputs: each is a written one with some of its values drawn afresh.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use compact_str::CompactString;
 use fastrand::Rng;
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use super::domain::{Domain, Inferred, Lists, Texts, as_text};
+use super::domain::{InferredDomain, InputDomain, ListDomain, TextDomain, as_text};
 use super::shape::{Input, Shape};
 use crate::project::value::{Fields, Value};
 
@@ -19,29 +20,47 @@ const REPEATS: usize = 20_000;
 /// Bounds the memory of a long search, at the price of some repeats.
 const MOST_REMEMBERED: usize = 3_000_000;
 
+/// What to do with one part of a written input.
+#[derive(Clone, Copy, PartialEq)]
+enum PartChoice {
+    Keep,
+    Redraw,
+}
+
+/// Puts `new` letters in the place of those that are `gone`.
+struct LetterEdit {
+    gone: Range<usize>,
+    new: Vec<char>,
+}
+
 /// The inputs of one seed, no two alike. It ends only when it can find no new one.
-pub struct Inputs<'a> {
+pub struct InputGenerator<'a> {
     shapes: &'a [Shape],
     rng: Rng,
     draws: u64,
     seen: HashSet<u64>,
 }
 
-impl Iterator for Inputs<'_> {
+impl Iterator for InputGenerator<'_> {
     type Item = Input;
 
     fn next(&mut self) -> Option<Input> {
-        (0..REPEATS).find_map(|_| {
+        for _ in 0..REPEATS {
             let input = self.input();
             let hash = foldhash::quality::FixedState::default().hash_one(&input);
-            let is_new =
-                if self.seen.len() < MOST_REMEMBERED { self.seen.insert(hash) } else { !self.seen.contains(&hash) };
-            is_new.then_some(input)
-        })
+            if self.seen.contains(&hash) {
+                continue;
+            }
+            if self.seen.len() < MOST_REMEMBERED {
+                self.seen.insert(hash);
+            }
+            return Some(input);
+        }
+        None
     }
 }
 
-impl<'a> Inputs<'a> {
+impl<'a> InputGenerator<'a> {
     pub fn new(shapes: &'a [Shape], seed: u64) -> Self {
         Self { shapes, rng: Rng::with_seed(seed), draws: 0, seen: HashSet::default() }
     }
@@ -59,78 +78,93 @@ impl<'a> Inputs<'a> {
     }
 
     /// Says which of `count` parts to change: about one, so that the rest still make sense together, or half, or all.
-    fn chooser(&mut self, count: usize) -> impl FnMut() -> bool + use<> {
-        let (one_in, mut rng) = (*self.pick(&[count.max(1), 2, 1]), self.rng.fork());
-        move || rng.usize(..one_in) == 0
+    fn chooser(&mut self, count: usize) -> impl FnMut() -> PartChoice + use<> {
+        let one_in = *self.pick(&[count.max(1), 2, 1]);
+        let mut rng = self.rng.fork();
+        move || if rng.usize(..one_in) == 0 { PartChoice::Redraw } else { PartChoice::Keep }
     }
 
-    fn fields(&mut self, domains: &IndexMap<CompactString, Domain>, old: &Fields) -> Fields {
-        let mut changes = self.chooser(old.len());
-        old.iter().map(|(key, value)| (key.clone(), self.part(&domains[key], value, changes()))).collect()
+    fn fields(&mut self, domains: &IndexMap<CompactString, InputDomain>, old: &Fields) -> Fields {
+        let mut choose = self.chooser(old.len());
+        old.iter().map(|(key, value)| (key.clone(), self.part(&domains[key], value, choose()))).collect()
     }
 
-    fn part(&mut self, domain: &Domain, old: &Value, change: bool) -> Value {
-        if change || domain.has_given() { self.value(domain).unwrap_or_else(|| old.clone()) } else { old.clone() }
+    fn part(&mut self, domain: &InputDomain, old: &Value, choice: PartChoice) -> Value {
+        if choice == PartChoice::Keep && !domain.has_given() {
+            return old.clone();
+        }
+        self.value(domain).unwrap_or_else(|| old.clone())
     }
 
     /// `None` if the input is to stay as it is.
-    fn value(&mut self, domain: &Domain) -> Option<Value> {
+    fn value(&mut self, domain: &InputDomain) -> Option<Value> {
         if let Some(setting) = domain.only_value().filter(|_| self.draws <= CAUTIOUS_DRAWS) {
             return Some(setting.clone());
         }
         match domain {
-            Domain::Kept => None,
-            Domain::Values(values) => Some(self.pick(values).clone()),
-            Domain::Range(range) => Some(range.draw(&mut self.rng)),
-            Domain::Inferred(inferred) => Some(self.inferred(inferred)),
+            InputDomain::Kept => None,
+            InputDomain::Values(values) => Some(self.pick(values).clone()),
+            InputDomain::Range(range) => Some(range.draw(&mut self.rng)),
+            InputDomain::Inferred(inferred) => Some(self.inferred(inferred)),
         }
     }
 
-    fn inferred(&mut self, domain: &Inferred) -> Value {
+    fn inferred(&mut self, domain: &InferredDomain) -> Value {
         let model = self.pick(&domain.written);
         // Text is often one of a few names, and any other is refused.
         let one_in = if matches!(model, Value::Text(_)) { 2 } else { 5 };
         if !domain.has_given && self.rng.u8(..one_in) == 0 {
             return model.clone();
         }
-        match (model, domain.range_of(model), &domain.texts, &domain.lists) {
-            (_, Some(range), ..) => range.draw(&mut self.rng),
+        if let Some(range) = domain.range_of(model) {
+            return range.draw(&mut self.rng);
+        }
+        match (model, &domain.texts, &domain.lists) {
             (Value::Bool(_), ..) => Value::Bool(self.rng.bool()),
-            (Value::Text(text), _, Some(texts), _) => {
+            (Value::Text(text), Some(texts), _) => {
                 let other = as_text(self.pick(&domain.written)).unwrap_or(text);
                 Value::Text(self.text(texts, text, other))
             }
-            (Value::List(items), _, _, Some(lists)) => Value::List(self.list(lists, items)),
+            (Value::List(items), _, Some(lists)) => Value::List(self.list(lists, items)),
             (Value::Map(fields), ..) => Value::Map(self.fields(&domain.fields, fields)),
             _ => model.clone(),
         }
     }
 
     /// `model` after a few edits, one kind of which takes the end of `other`.
-    fn text(&mut self, Texts { alphabet, longest }: &Texts, model: &str, other: &str) -> CompactString {
+    fn text(&mut self, domain: &TextDomain, model: &str, other: &str) -> CompactString {
         let mut letters: Vec<char> = model.chars().collect();
         for _ in 0..*self.pick(&[1, 1, 2, 4]) {
-            let (at, letter) = (self.rng.usize(..=letters.len()), *self.pick(alphabet));
-            let (next, end) = ((at + 1).min(letters.len()), self.rng.usize(at..=letters.len()));
-            let (gone, new) = match self.rng.u8(..8) {
-                0 | 1 => (at..next, vec![letter]),
-                2 => (at..at, vec![letter]),
-                3 => (at..next, Vec::new()),
-                4 => (at..end, Vec::new()),
-                5 => (at..at, letters[at..end].to_vec()),
-                6 => (at..letters.len(), other.chars().skip(at).collect()),
-                _ => (0..letters.len(), (0..self.rng.usize(..=*longest)).map(|_| *self.pick(alphabet)).collect()),
-            };
+            let LetterEdit { gone, new } = self.edit(domain, &letters, other);
             letters.splice(gone, new);
         }
-        letters.into_iter().take(*longest).collect()
+        letters.into_iter().take(domain.longest).collect()
     }
 
-    fn list(&mut self, lists: &Lists, model: &[Value]) -> Vec<Value> {
-        let mut changes = self.chooser(model.len());
+    fn edit(&mut self, domain: &TextDomain, letters: &[char], other: &str) -> LetterEdit {
+        let at = self.rng.usize(..=letters.len());
+        let letter = *self.pick(&domain.alphabet);
+        let next = (at + 1).min(letters.len());
+        let end = self.rng.usize(at..=letters.len());
+        match self.rng.u8(..8) {
+            0 | 1 => LetterEdit { gone: at..next, new: vec![letter] },
+            2 => LetterEdit { gone: at..at, new: vec![letter] },
+            3 => LetterEdit { gone: at..next, new: Vec::new() },
+            4 => LetterEdit { gone: at..end, new: Vec::new() },
+            5 => LetterEdit { gone: at..at, new: letters[at..end].to_vec() },
+            6 => LetterEdit { gone: at..letters.len(), new: other.chars().skip(at).collect() },
+            _ => {
+                let length = self.rng.usize(..=domain.longest);
+                LetterEdit { gone: 0..letters.len(), new: (0..length).map(|_| *self.pick(&domain.alphabet)).collect() }
+            }
+        }
+    }
+
+    fn list(&mut self, lists: &ListDomain, model: &[Value]) -> Vec<Value> {
+        let mut choose = self.chooser(model.len());
         let mut items: Vec<Value> =
-            model.iter().enumerate().map(|(at, item)| self.part(lists.item(at), item, changes())).collect();
-        if let Lists::Free { lengths, item } = lists
+            model.iter().enumerate().map(|(at, item)| self.part(lists.item(at), item, choose())).collect();
+        if let ListDomain::Free { lengths, item } = lists
             && self.rng.bool()
         {
             let length = self.rng.usize(lengths.clone());

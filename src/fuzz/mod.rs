@@ -30,7 +30,7 @@ use crate::run::tally::add_excused;
 use crate::suite::Suite;
 use crate::suite::load::{self, Found};
 use crate::suite::select::Filters;
-use draw::Inputs;
+use draw::InputGenerator;
 use paste::NewCase;
 use shape::{Input, Shape, Survey};
 pub use trial::Kind;
@@ -184,12 +184,12 @@ pub fn fuzz(project: &Project, found: &Found, search: Search, options: Options, 
 }
 
 fn explored(project: &Project, suite: &Suite, shape: &Shape) -> Explored {
-    let mut domains = Vec::new();
+    let mut domains = indexmap::IndexMap::new();
     shape.domains.iter().for_each(|(key, domain)| domain.describe(key, &mut domains));
     Explored {
         op: suite.entries[shape.entry].op.to_string(),
         engines: project.names_in(shape.engines),
-        domains: domains.into_iter().collect(),
+        domains,
         counts: Counts::default(),
     }
 }
@@ -197,7 +197,7 @@ fn explored(project: &Project, suite: &Suite, shape: &Shape) -> Explored {
 /// Tries inputs until one is a finding or a bound is reached. The next batch is drawn while the last one runs.
 fn seek(bench: &Bench, search: Search, fuzzed: &mut Fuzzed, advance: &dyn Fn()) -> Result<Option<Box<Seen>>> {
     let (started, cases) = (Instant::now(), search.cases.unwrap_or(u64::MAX));
-    let mut inputs = Inputs::new(bench.shapes, search.seed).take(cases as usize);
+    let mut inputs = InputGenerator::new(bench.shapes, search.seed).take(cases as usize);
     let bytes = bench.shapes.iter().map(|shape| shape.bytes).max().unwrap_or(1);
     let largest = (BATCH_BYTES / bytes).clamp(1, LARGEST_BATCH);
     std::thread::scope(|scope| {

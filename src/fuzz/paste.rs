@@ -1,6 +1,5 @@
 //! Writes a finding as a YAML case that reads back as the very same input.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use foldhash::HashSet;
@@ -13,7 +12,7 @@ use crate::suite::Suite;
 use crate::suite::file::SuiteFile;
 use crate::text::is_invisible;
 
-/// Where an input goes from one line to a line a key: it then fits 80 columns, indented as a case.
+/// Where an input goes from one line to one line per key: it then fits 80 columns, indented as a case.
 const ONE_LINE: usize = 69;
 /// Plain words that some YAML reader takes for another type.
 const KEYWORDS: [&str; 10] = ["true", "false", "yes", "no", "on", "off", "null", "nan", "inf", "infinity"];
@@ -21,8 +20,8 @@ const KEYWORDS: [&str; 10] = ["true", "false", "yes", "no", "on", "off", "null",
 pub struct NewCase {
     pub name: String,
     pub input: Fields,
-    /// The keys between `name` and `input`, with their values as YAML.
-    settings: Vec<(&'static str, String)>,
+    /// What stands between `name` and `input`, as `KEY: VALUE`.
+    settings: Vec<String>,
     /// The inputs that `files` doesn't give, as `KEY: VALUE`.
     pairs: Vec<String>,
 }
@@ -31,7 +30,8 @@ impl NewCase {
     /// A case with `input`, and the settings that the suite's entry number `model` has of its own.
     pub fn new(project: &Project, suite: &Suite, model: usize, input: Fields, seed: u64) -> Result<Self> {
         let file: SuiteFile = yaml::parse(&suite.document)?;
-        let (written, entry) = (&file.cases[model], &suite.entries[model]);
+        let written = &file.cases[model];
+        let entry = &suite.entries[model];
         let engines: Vec<String> = entry.engines.iter().map(|engine| scalar(project.engine_name(engine))).collect();
         let path = input.iter().find(|(_, value)| matches!(value, Value::Path(_)));
         let settings = [
@@ -45,30 +45,37 @@ impl NewCase {
         let own = input.iter().filter(|(key, _)| !comes_from_file(&input, key));
         Ok(Self {
             name: unused_name(suite, seed),
-            settings: settings.into_iter().filter_map(|(key, value)| Some((key, value?))).collect(),
+            settings: settings.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}", value?))).collect(),
             pairs: own.map(|(key, value)| pair(key, value)).collect(),
             input,
         })
     }
 
-    fn head(&self) -> impl Iterator<Item = String> {
-        let settings = self.settings.iter().map(|(key, value)| format!("{key}: {value}"));
-        std::iter::once(format!("name: {}", self.name)).chain(settings)
+    /// Every key before `input`, with its value.
+    fn head(&self) -> Vec<String> {
+        let mut head = vec![format!("name: {}", self.name)];
+        head.extend_from_slice(&self.settings);
+        head
     }
 
     /// As an item of a block list whose dashes stand after `indent`.
     pub fn block(&self, indent: &str) -> String {
-        let mut lines: Vec<String> = self.head().collect();
-        match braced(&self.pairs) {
-            input if input.len() <= ONE_LINE => lines.push(format!("input: {input}")),
-            _ => lines.extend(["input:".into()].into_iter().chain(self.pairs.iter().map(|pair| format!("  {pair}")))),
+        let mut lines = self.head();
+        let input = braced(&self.pairs);
+        if input.len() <= ONE_LINE {
+            lines.push(format!("input: {input}"));
+        } else {
+            lines.push("input:".into());
+            lines.extend(self.pairs.iter().map(|pair| format!("  {pair}")));
         }
         format!("{indent}- {}\n", lines.join(&format!("\n{indent}  ")))
     }
 
     /// As an item of a list in brackets.
     pub fn flow(&self) -> String {
-        braced(&self.head().chain([format!("input: {}", braced(&self.pairs))]).collect::<Vec<_>>())
+        let mut pairs = self.head();
+        pairs.push(format!("input: {}", braced(&self.pairs)));
+        braced(&pairs)
     }
 }
 
@@ -92,13 +99,15 @@ fn flow(value: &Value) -> String {
     match value {
         Value::Text(text) => scalar(text),
         Value::Map(fields) => braced(&fields.iter().map(|(key, value)| pair(key, value)).collect::<Vec<_>>()),
-        Value::List(items) => {
-            // Between brackets a null can't be written as nothing.
-            let item = |item| Some(flow(item)).filter(|text| !text.is_empty()).unwrap_or("null".into());
-            format!("[{}]", items.iter().map(item).collect::<Vec<_>>().join(", "))
-        }
+        Value::List(items) => format!("[{}]", items.iter().map(list_item).collect::<Vec<_>>().join(", ")),
         other => other.text(Path::new("")),
     }
+}
+
+/// Between brackets a null can't be written as nothing.
+fn list_item(value: &Value) -> String {
+    let text = flow(value);
+    if text.is_empty() { "null".into() } else { text }
 }
 
 /// `text` as YAML that is also safe to print.
@@ -117,8 +126,8 @@ fn scalar(text: &str) -> String {
             '[' if quoted.ends_with("##") => quoted.push_str("\\x5b"),
             ' '..='~' => quoted.push(c),
             _ if !is_invisible(c) && !c.is_control() => quoted.push(c),
-            '\0'..='\u{ffff}' => _ = write!(quoted, "\\u{:04x}", c as u32),
-            _ => _ = write!(quoted, "\\U{:08x}", c as u32),
+            '\0'..='\u{ffff}' => quoted.push_str(&format!("\\u{:04x}", c as u32)),
+            _ => quoted.push_str(&format!("\\U{:08x}", c as u32)),
         }
     }
     quoted + "\""

@@ -22,7 +22,7 @@ const SMALLEST_TRIED: i128 = 12;
 
 /// Its values are counted in units of the last decimal place, or in days, so that they are exact.
 #[derive(Clone, Debug)]
-pub struct Range {
+pub struct ValueRange {
     low: i128,
     high: i128,
     step: i128,
@@ -39,11 +39,12 @@ enum Spelling {
     Date,
 }
 
-impl Range {
+impl ValueRange {
     /// From the least of the `written` numbers to the greatest.
     pub fn of_numbers(written: &[&str]) -> Option<Self> {
         let numbers = || written.iter().filter_map(|text| decimal(text)).filter(|number| whole_digits(number) < DIGITS);
-        let (mut low, mut high) = (numbers().min()?, numbers().max()?);
+        let mut low = numbers().min()?;
+        let mut high = numbers().max()?;
         let places = places_for(written);
         if low == high {
             high = high.abs().double().max(BigDecimal::from(if places == 0 { 10 } else { 1 }));
@@ -53,9 +54,11 @@ impl Range {
     }
 
     pub fn of_dates(written: &[Date]) -> Option<Self> {
-        let (mut low, mut high) = (*written.iter().min()?, *written.iter().max()?);
+        let mut low = *written.iter().min()?;
+        let mut high = *written.iter().max()?;
         if low == high {
-            (low, high) = (low.saturating_sub(1.year()).max(Date::ZERO), high.saturating_add(1.year()));
+            low = low.saturating_sub(1.year()).max(Date::ZERO);
+            high = high.saturating_add(1.year());
         }
         Some(Self::of_days(day(low), day(high)))
     }
@@ -64,21 +67,27 @@ impl Range {
     pub fn given(Bounds { from, to, step }: &Bounds, written: &[&str]) -> Self {
         let number = |text: &str| decimal(text).expect("checked when the suite was read");
         let step = step.as_deref().map(number);
-        let range = if let (Some(from), Some(to)) = (date(from), date(to)) {
+        let mut range = if let (Some(from), Some(to)) = (date(from), date(to)) {
             Self::of_days(day(from.min(to)), day(from.max(to)))
         } else {
             let places = match &step {
                 Some(step) => step.fractional_digit_count().max(number(from).fractional_digit_count()).max(0),
                 None => places_for(&[written, &[from, to]].concat()),
             };
-            let (from, to) = (number(from), number(to));
+            let from = number(from);
+            let to = number(to);
             Self::between((&from).min(&to), (&from).max(&to), places, spelling_of(written))
         };
         let step = step.and_then(|step| units(&step, range.places)).filter(|step| *step != 0).unwrap_or(1);
         // The steps start at `from`, and may stop short of `to`.
         let spare = (range.high - range.low) % step;
-        let (low, high) = if step > 0 { (range.low, range.high - spare) } else { (range.low + spare, range.high) };
-        Self { low, high, step: step.abs(), ..range }
+        if step > 0 {
+            range.high -= spare;
+        } else {
+            range.low += spare;
+        }
+        range.step = step.abs();
+        range
     }
 
     fn of_days(low: i128, high: i128) -> Self {
@@ -87,14 +96,16 @@ impl Range {
 
     fn between(low: &BigDecimal, high: &BigDecimal, places: i64, spelling: Spelling) -> Self {
         let places = places.min(DIGITS - whole_digits(low).max(whole_digits(high))).max(0) as u32;
-        let [low, high] = [low, high].map(|end| units(end, places).expect("the places were chosen to fit"));
-        Self { low, high, step: 1, places, spelling }
+        let in_units = |end| units(end, places).expect("the places were chosen to fit");
+        Self { low: in_units(low), high: in_units(high), step: 1, places, spelling }
     }
 
-    /// A value, most often of the kind on which ports part: a bound, zero, a round number, a half or a power of two.
+    /// A value, most often of the kind on which ports differ: a bound, zero, a round number, a half or a power of two.
     pub fn draw(&self, rng: &mut Rng) -> Value {
-        let (one, any) = (10_i128.pow(self.places), rng.i128(self.low..=self.high));
-        let (span, size) = (self.high - self.low, self.low.abs().max(self.high.abs()).max(one));
+        let one = 10_i128.pow(self.places);
+        let any = rng.i128(self.low..=self.high);
+        let span = self.high - self.low;
+        let size = self.low.abs().max(self.high.abs()).max(one);
         let sign = if any < 0 { -1 } else { 1 };
         let beside = [0, 0, -self.step, self.step][rng.usize(..4)];
         let wanted = match rng.u8(..16) {
@@ -125,22 +136,37 @@ impl Range {
         if *value == self.value(goal) {
             return Vec::new();
         }
+        let Some(now) = self.read(value).filter(|now| (self.low..=self.high).contains(now) && *now != goal) else {
+            return vec![self.value(goal)];
+        };
         let mut candidates = vec![goal];
-        if let Some(now) = self.read(value).filter(|now| (self.low..=self.high).contains(now) && *now != goal) {
-            let grains = (0..=self.places).map(|places| 10_i128.pow(places));
-            candidates.extend(grains.clone().flat_map(|grain| [0, now.signum()].map(|up| (now / grain + up) * grain)));
-            for (start, grain) in grains.map(|grain| (nearest(goal, grain), grain)).chain([(goal, self.step)]) {
-                let stride = grain * (now - goal).signum();
-                candidates.extend((0..=SMALLEST_TRIED).map(|count| start + count * stride));
-                let halves = std::iter::successors(Some((now - goal) / stride), |left| Some(left / 2));
-                candidates.extend(halves.take_while(|left| *left > 0).map(|left| now - left * stride));
-            }
-            candidates.extend([-now, now / 2, now / 10]);
-            let rank = |units: i128| (units != goal, self.places_in(units), units.abs(), units < 0);
-            candidates.retain(|&units| self.holds(units) && rank(units) < rank(now));
-            candidates.sort_by_key(|&units| rank(units));
-            candidates.dedup();
+        let grains = (0..=self.places).map(|places| 10_i128.pow(places));
+        for grain in grains.clone() {
+            // The value with fewer places, rounded toward zero and away from it.
+            candidates.push(now / grain * grain);
+            candidates.push((now / grain + now.signum()) * grain);
         }
+        let direction = (now - goal).signum();
+        let mut add_strides = |start: i128, grain: i128| {
+            let stride = grain * direction;
+            candidates.extend((0..=SMALLEST_TRIED).map(|count| start + count * stride));
+            // All the way to the goal, then half of the way, and so on.
+            let mut strides = (now - goal) / stride;
+            while strides > 0 {
+                candidates.push(now - strides * stride);
+                strides /= 2;
+            }
+        };
+        for grain in grains {
+            add_strides(nearest(goal, grain), grain);
+        }
+        add_strides(goal, self.step);
+        candidates.extend([-now, now / 2, now / 10]);
+
+        let rank = |units: i128| (units != goal, self.places_in(units), units.abs(), units < 0);
+        candidates.retain(|&units| self.holds(units) && rank(units) < rank(now));
+        candidates.sort_by_key(|&units| rank(units));
+        candidates.dedup();
         candidates.into_iter().map(|units| self.value(units)).collect()
     }
 
@@ -176,7 +202,7 @@ impl Range {
     }
 }
 
-impl Display for Range {
+impl Display for ValueRange {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let kind = match (self.spelling, self.places) {
             (Spelling::Date, _) => "dates",
@@ -184,7 +210,10 @@ impl Display for Range {
             _ => "decimals",
         };
         write!(f, "{kind} from {} to {}", self.text(self.low), self.text(self.high))?;
-        if self.step > 1 { write!(f, " by {}", decimal_text(self.step, self.places as usize)) } else { Ok(()) }
+        if self.step > 1 {
+            write!(f, " by {}", decimal_text(self.step, self.places as usize))?;
+        }
+        Ok(())
     }
 }
 

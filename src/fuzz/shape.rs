@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::domain::{Domain, fields_of, inside};
+use super::domain::{InputDomain, fields_of, inside};
 use crate::error::{Error, Result};
 use crate::project::EngineSet;
 use crate::project::value::{Fields, Value};
@@ -25,7 +25,7 @@ pub struct Shape {
     pub written: Vec<Fields>,
     /// The size of the largest of them, as JSON.
     pub bytes: usize,
-    pub domains: IndexMap<CompactString, Domain>,
+    pub domains: IndexMap<CompactString, InputDomain>,
 }
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -89,7 +89,8 @@ impl Survey {
             };
             return Err(Error::new(format!("no case of `{}` has two live engines to compare", suite.name)).help(help));
         }
-        if self.shapes.iter().flat_map(|shape| shape.domains.values()).all(|domain| matches!(domain, Domain::Kept)) {
+        if self.shapes.iter().flat_map(|shape| shape.domains.values()).all(|domain| matches!(domain, InputDomain::Kept))
+        {
             return Err(Error::new(format!("the cases of `{}` have no input to vary", suite.name))
                 .help("give a case an `input`; the files of `files` are never changed"));
         }
@@ -104,7 +105,7 @@ impl Shape {
         let fields = |input| if let Value::Map(fields) = input { Some(fields) } else { None };
         let written: Vec<Fields> = inputs.into_iter().filter_map(fields).collect();
         for (key, _) in written[0].iter().filter(|(key, _)| comes_from_file(&written[0], key)) {
-            domains[key] = Domain::Kept;
+            domains[key] = InputDomain::Kept;
         }
         Self { entry, engines, written, bytes, domains }
     }

@@ -2,11 +2,11 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::domain::{Domain, Inferred, Lists, as_text};
+use super::domain::{InferredDomain, InputDomain, ListDomain, as_text};
 use super::shape::Input;
 use super::trial::{Bench, Kind, Symptom, Verdict};
 use crate::error::Result;
-use crate::project::value::Value;
+use crate::project::value::{Fields, Value};
 
 /// Shrinking is bounded by counts, never by the clock, so that a seed gives one result.
 const MOST_TRIALS: usize = 20_000;
@@ -15,7 +15,7 @@ const MOST_HANGS: usize = 16;
 /// Candidates are tried a few at a time: enough to pipeline, and little waste when the first will do.
 const AT_ONCE: usize = 16;
 
-type Values<'a> = Box<dyn Iterator<Item = Value> + 'a>;
+type Candidates<'a> = Box<dyn Iterator<Item = Value> + 'a>;
 
 struct Shrinker<'a> {
     bench: &'a Bench<'a>,
@@ -42,7 +42,8 @@ pub fn shrink(bench: &Bench, mut input: Input, symptom: Symptom) -> Result<Input
 impl Shrinker<'_> {
     /// The simplest change to field `at` of `input` that keeps the symptom.
     fn step(&mut self, input: &Input, at: usize) -> Result<Option<Input>> {
-        let (shape, (key, value)) = (&self.bench.shapes[input.shape], &input.fields[at]);
+        let shape = &self.bench.shapes[input.shape];
+        let (key, value) = &input.fields[at];
         // A setting goes back to what is written and stays there. At zero it would often meet some other fault.
         let setting = shape.setting(key);
         if setting == Some(value) {
@@ -63,7 +64,9 @@ impl Shrinker<'_> {
             self.bench.run(batch, |_, verdict| {
                 let Verdict::Found(seen) = verdict else { return ControlFlow::Continue(()) };
                 let broke_down = seen.symptom.is_breakdown();
-                self.hangs += usize::from(seen.symptom.kind == Kind::Hang);
+                if seen.symptom.kind == Kind::Hang {
+                    self.hangs += 1;
+                }
                 if seen.symptom == self.symptom {
                     found.get_or_insert(seen.input);
                 }
@@ -77,34 +80,47 @@ impl Shrinker<'_> {
 }
 
 /// Values of `domain` that are simpler than `value`, the boldest first.
-fn simpler<'a>(domain: &'a Domain, value: &'a Value) -> Values<'a> {
+fn simpler<'a>(domain: &'a InputDomain, value: &'a Value) -> Candidates<'a> {
     match domain {
-        Domain::Kept => Box::new(std::iter::empty()),
-        Domain::Values(values) => Box::new(values.iter().take_while(move |other| *other != value).cloned()),
-        Domain::Range(range) => Box::new(range.simpler(value).into_iter()),
-        Domain::Inferred(inferred) => match (value, inferred.range_of(value), &inferred.lists) {
-            (_, Some(range), _) => Box::new(range.simpler(value).into_iter()),
-            (Value::Bool(true), ..) => Box::new(std::iter::once(Value::Bool(false))),
-            (Value::Text(text), ..) => shorter_texts(inferred, text),
-            (Value::List(items), _, Some(lists)) => simpler_lists(lists, items),
-            (Value::Map(fields), ..) => Box::new(fields.iter().enumerate().flat_map(move |(at, (key, old))| {
-                simpler(&inferred.fields[key], old)
-                    .map(move |new| Value::Map(spliced(fields, at..at + 1, [(key.clone(), new)])))
-            })),
-            _ => Box::new(std::iter::empty()),
-        },
+        InputDomain::Kept => Box::new(std::iter::empty()),
+        InputDomain::Values(values) => Box::new(values.iter().take_while(move |other| *other != value).cloned()),
+        InputDomain::Range(range) => Box::new(range.simpler(value).into_iter()),
+        InputDomain::Inferred(inferred) => simpler_inferred(inferred, value),
     }
 }
 
-fn shorter_texts<'a>(domain: &'a Inferred, text: &'a str) -> Values<'a> {
+fn simpler_inferred<'a>(domain: &'a InferredDomain, value: &'a Value) -> Candidates<'a> {
+    if let Some(range) = domain.range_of(value) {
+        return Box::new(range.simpler(value).into_iter());
+    }
+    match (value, &domain.lists) {
+        (Value::Bool(true), _) => Box::new(std::iter::once(Value::Bool(false))),
+        (Value::Text(text), _) => shorter_texts(domain, text),
+        (Value::List(items), Some(lists)) => simpler_lists(lists, items),
+        (Value::Map(fields), _) => simpler_maps(domain, fields),
+        _ => Box::new(std::iter::empty()),
+    }
+}
+
+fn simpler_maps<'a>(domain: &'a InferredDomain, fields: &'a Fields) -> Candidates<'a> {
+    Box::new(fields.iter().enumerate().flat_map(move |(at, (key, old))| {
+        let with_value = move |new| Value::Map(spliced(fields, at..at + 1, [(key.clone(), new)]));
+        simpler(&domain.fields[key], old).map(with_value)
+    }))
+}
+
+fn shorter_texts<'a>(domain: &'a InferredDomain, text: &'a str) -> Candidates<'a> {
     let letters: Vec<char> = text.chars().collect();
     let cut = cuts(letters.len()).map(move |gone| Value::Text(spliced(&letters, gone, []).into_iter().collect()));
     let written = domain.written.iter().filter(|other| as_text(other).is_some_and(|other| other.len() < text.len()));
     Box::new(cut.chain(written.take(AT_ONCE).cloned()))
 }
 
-fn simpler_lists<'a>(lists: &'a Lists, items: &'a [Value]) -> Values<'a> {
-    let may_lose = move |gone: &Range<usize>| matches!(lists, Lists::Free { lengths, .. } if lengths.contains(&(items.len() - gone.len())));
+fn simpler_lists<'a>(lists: &'a ListDomain, items: &'a [Value]) -> Candidates<'a> {
+    let may_lose = move |gone: &Range<usize>| match lists {
+        ListDomain::Free { lengths, .. } => lengths.contains(&(items.len() - gone.len())),
+        ListDomain::Fixed(_) => false,
+    };
     let shorter = cuts(items.len()).filter(may_lose).map(|gone| spliced(items, gone, []));
     let plainer = (0..items.len())
         .flat_map(move |at| simpler(lists.item(at), &items[at]).map(move |new| spliced(items, at..at + 1, [new])));
