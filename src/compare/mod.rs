@@ -2,12 +2,13 @@
 //!
 //! Equal bytes are passed over in bulk. Only where they differ are lines normalised and compared.
 
+mod comparison;
+pub mod outlier;
 mod prefix;
 pub mod source;
 #[cfg(test)]
 mod tests;
 pub mod tolerance;
-pub mod verdict;
 pub mod witness;
 
 use std::io;
@@ -15,104 +16,40 @@ use std::io;
 use memchr::{memchr_iter, memrchr};
 
 use crate::normalise::Normaliser;
-use crate::normalise::line::{Line, LineOrigin};
 use crate::normalise::set::{Normalisation, NormalisationSet};
+pub use comparison::{Comparison, SourceExcerpt};
+use comparison::{Divergence, SourcePair};
 pub use prefix::common_prefix;
 use source::Source;
-
-/// How much of each source is kept from a first difference on, for hints and reports.
-const EXCERPT_LINES: usize = 1000;
-const EXCERPT_BYTES: usize = 64 << 10;
-
-#[derive(Debug, Default)]
-pub struct Comparison {
-    /// Lines read from the first source.
-    pub lines: u64,
-    /// Whether any source has a canonical line that isn't blank.
-    pub has_text: bool,
-    /// Each place where some pair of sources first differs, in order.
-    pub partings: Vec<Parting>,
-    pub excuses: Vec<Excuse>,
-}
-
-#[derive(Debug)]
-pub struct Parting {
-    /// The pairs that first differ here, lower number first.
-    pub pairs: Vec<(usize, usize)>,
-    /// One for each source.
-    pub excerpts: Vec<Excerpt>,
-}
-
-/// A source's canonical lines from a parting on. There are none if it had ended.
-#[derive(Debug)]
-pub struct Excerpt {
-    /// The number of the first, as the source printed it.
-    pub number: u64,
-    pub origin: LineOrigin,
-    pub lines: Vec<Line>,
-    bytes: usize,
-}
-
-/// Lines that matched only by one normalisation.
-#[derive(Debug, PartialEq)]
-pub struct Excuse {
-    pub step: Normalisation,
-    pub lines: u64,
-    /// For a tolerance, the widest gap that it let through.
-    pub gap: Option<f64>,
-}
-
-impl Comparison {
-    /// Where sources `a` and `b` first differ.
-    pub fn parting(&self, a: usize, b: usize) -> Option<&Parting> {
-        self.partings.iter().find(|parting| parting.pairs.contains(&(a.min(b), a.max(b))))
-    }
-
-    pub fn agree(&self, a: usize, b: usize) -> bool {
-        self.parting(a, b).is_none()
-    }
-
-    fn excuse(&mut self, step: Normalisation, lines: u64) -> &mut Excuse {
-        let at = self.excuses.iter().position(|excuse| excuse.step == step).unwrap_or_else(|| {
-            self.excuses.push(Excuse { step, lines: 0, gap: None });
-            self.excuses.len() - 1
-        });
-        self.excuses[at].lines += lines;
-        &mut self.excuses[at]
-    }
-}
 
 /// Compares every pair of `sources`. It stops early only when all pairs are known to differ.
 pub fn compare(sources: &mut [Source], normaliser: &Normaliser) -> io::Result<Comparison> {
     let mut comparison = Comparison::default();
     // Equal bytes have equal canonical lines only if they go through the same rules, and dropped lines are counted.
     let may_skip = !normaliser.drops_lines() && sources.iter().all(|source| source.rules_done.is_empty());
-    let count = sources.len();
-    let mut agreeing: Option<Vec<(usize, usize)>> = None;
-    let all_pairs = || (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))).collect();
+    // The pairs that agree so far. Most cases are all equal bytes, and never need the list.
+    let mut agreeing: Option<Vec<SourcePair>> = None;
     loop {
-        let collecting = comparison.partings.last().is_some_and(Parting::wants_more);
-        if !collecting && !comparison.partings.is_empty() && agreeing.as_ref().is_some_and(Vec::is_empty) {
+        let collecting = comparison.divergences.last().is_some_and(Divergence::wants_more_lines);
+        let all_differ = !comparison.divergences.is_empty() && agreeing.as_ref().is_some_and(Vec::is_empty);
+        if all_differ && !collecting {
             break;
         }
         if may_skip && !collecting && (comparison.has_text || !normaliser.rewrites()) {
-            skip_equal_lines(sources, &mut comparison.has_text)?;
+            skip_equal_lines(sources, &mut comparison)?;
         }
         if !advance(sources, normaliser, &mut comparison)? {
             break;
         }
-        let parted = compare_lines(sources, agreeing.get_or_insert_with(all_pairs), normaliser, &mut comparison);
-        if !parted.is_empty() {
-            let excerpt = |source: &Source| Excerpt {
-                number: source.number(),
-                origin: source.origin,
-                lines: Vec::new(),
-                bytes: 0,
-            };
-            comparison.partings.push(Parting { pairs: parted, excerpts: sources.iter().map(excerpt).collect() });
+        let agreeing = agreeing.get_or_insert_with(|| SourcePair::all(sources.len()));
+        let differing = compare_lines(sources, agreeing, normaliser, &mut comparison);
+        if !differing.is_empty() {
+            comparison.divergences.push(Divergence::new(differing, sources));
         }
-        for parting in comparison.partings.iter_mut().filter(|parting| parting.wants_more()) {
-            parting.collect(sources);
+        for divergence in &mut comparison.divergences {
+            if divergence.wants_more_lines() {
+                divergence.add_lines(sources);
+            }
         }
     }
     comparison.lines = sources.first().map_or(0, |first| first.lines.number());
@@ -120,27 +57,36 @@ pub fn compare(sources: &mut [Source], normaliser: &Normaliser) -> io::Result<Co
 }
 
 /// Passes over the whole lines with which every source goes on alike.
-fn skip_equal_lines(sources: &mut [Source], has_text: &mut bool) -> io::Result<()> {
+fn skip_equal_lines(sources: &mut [Source], comparison: &mut Comparison) -> io::Result<()> {
     loop {
-        sources.iter_mut().try_for_each(Source::fill)?;
+        for source in sources.iter_mut() {
+            source.fill()?;
+        }
         let [first, others @ ..] = &*sources else { return Ok(()) };
         let window = first.lines.window();
         let equal = common_to_all(window, others);
         let Some(last_newline) = memrchr(b'\n', &window[..equal]) else { return Ok(()) };
         let skipped = &window[..=last_newline];
-        *has_text = *has_text || !skipped.trim_ascii_start().is_empty();
-        let (bytes, lines) = (skipped.len(), memchr_iter(b'\n', skipped).count() as u64);
-        sources.iter_mut().for_each(|source| source.lines.skip(bytes, lines));
+        comparison.has_text = comparison.has_text || !skipped.trim_ascii_start().is_empty();
+        let bytes = skipped.len();
+        let lines = memchr_iter(b'\n', skipped).count() as u64;
+        for source in sources.iter_mut() {
+            source.lines.skip(bytes, lines);
+        }
     }
 }
 
+/// How many bytes of `window` all `others` start with.
+///
 /// It goes in growing strides, so that sources which stay equal aren't read far past the one that doesn't.
 fn common_to_all(window: &[u8], others: &[Source]) -> usize {
     let mut equal = 0;
     loop {
         let stride = &window[equal..window.len().min(equal * 4 + 128)];
-        let common = |len: usize, other: &Source| common_prefix(&stride[..len], &other.lines.window()[equal..]);
-        let len = others.iter().fold(stride.len(), common);
+        let mut len = stride.len();
+        for other in others {
+            len = common_prefix(&stride[..len], &other.lines.window()[equal..]);
+        }
         equal += len;
         if len < stride.len() || equal == window.len() {
             return equal;
@@ -152,7 +98,7 @@ fn common_to_all(window: &[u8], others: &[Source]) -> usize {
 fn advance(sources: &mut [Source], normaliser: &Normaliser, comparison: &mut Comparison) -> io::Result<bool> {
     let mut any = false;
     for source in sources.iter_mut() {
-        if let Some(line) = source.advance(normaliser, |rule| _ = comparison.excuse(rule, 1))? {
+        if let Some(line) = source.advance(normaliser, |dropped_by| comparison.count_line(dropped_by))? {
             any = true;
             comparison.has_text = comparison.has_text || !line.text.trim_ascii_start().is_empty();
         }
@@ -163,52 +109,37 @@ fn advance(sources: &mut [Source], normaliser: &Normaliser, comparison: &mut Com
 /// Compares the sources' current lines. It takes the pairs that differ out of `agreeing`, and gives them.
 fn compare_lines(
     sources: &mut [Source],
-    agreeing: &mut Vec<(usize, usize)>,
+    agreeing: &mut Vec<SourcePair>,
     normaliser: &Normaliser,
     comparison: &mut Comparison,
-) -> Vec<(usize, usize)> {
-    let mut parted = Vec::new();
-    let mut steps = NormalisationSet::EMPTY;
-    if agreeing.iter().any(|&(a, b)| !sources[a].same_line_as(&sources[b])) {
-        if witness::settle(
-            &mut sources.iter_mut().filter_map(Source::line_mut).collect::<Vec<_>>(),
-            normaliser.negative_zero,
-        ) {
-            steps.insert(Normalisation::Witness);
+) -> Vec<SourcePair> {
+    let mut differing = Vec::new();
+    let mut needed = NormalisationSet::EMPTY;
+    if agreeing.iter().any(|pair| !sources[pair.a].same_line_as(&sources[pair.b])) {
+        let mut lines: Vec<_> = sources.iter_mut().filter_map(Source::line_mut).collect();
+        if witness::settle(&mut lines, normaliser.negative_zero) {
+            needed.insert(Normalisation::Witness);
         }
-        parted.extend(agreeing.extract_if(.., |&mut (a, b)| {
-            let (Some(one), Some(other)) = (sources[a].line(), sources[b].line()) else {
-                return !sources[a].same_line_as(&sources[b]);
+        agreeing.retain(|&pair| {
+            let Some(gaps) = sources[pair.a].gaps_to(&sources[pair.b], normaliser) else {
+                differing.push(pair);
+                return false;
             };
-            let Some(gaps) = tolerance::gaps(one, other, normaliser) else { return true };
-            for tolerance::ToleratedGap { rule, size: gap } in gaps {
-                steps.insert(rule);
-                let worst = &mut comparison.excuse(rule, 0).gap;
-                *worst = Some(worst.unwrap_or(0.0).max(gap));
+            for gap in gaps {
+                needed.insert(gap.rule);
+                comparison.note_gap(gap.rule, gap.size);
             }
-            false
-        }));
+            true
+        });
     }
-    if parted.is_empty() && agreeing.iter().any(|&(a, b)| sources[a].lines.last() != sources[b].lines.last()) {
-        steps = sources.iter().filter_map(Source::line).fold(steps, |all, line| all.union(line.changed_by));
-        for step in steps.iter() {
-            comparison.excuse(step, 1);
+    if differing.is_empty() && agreeing.iter().any(|pair| sources[pair.a].lines.last() != sources[pair.b].lines.last())
+    {
+        for line in sources.iter().filter_map(Source::line) {
+            needed = needed.union(line.changed_by);
+        }
+        for normalisation in needed.iter() {
+            comparison.count_line(normalisation);
         }
     }
-    parted
-}
-
-impl Parting {
-    fn wants_more(&self) -> bool {
-        self.excerpts.iter().all(|excerpt| excerpt.lines.len() < EXCERPT_LINES && excerpt.bytes < EXCERPT_BYTES)
-    }
-
-    fn collect(&mut self, sources: &[Source]) {
-        for (excerpt, source) in self.excerpts.iter_mut().zip(sources) {
-            if let Some(line) = source.line() {
-                excerpt.bytes += line.text.len();
-                excerpt.lines.push(line.clone());
-            }
-        }
-    }
+    differing
 }

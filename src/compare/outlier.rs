@@ -1,11 +1,12 @@
-//! Says which sources are odd, given which pairs differ.
+//! Says which sources are the outliers, given which pairs differ.
 
-use super::Comparison;
+use super::comparison::Comparison;
 
-/// A source that differs from another. That is the baseline, unless a tolerance let both match the baseline.
+/// A source that differs from another.
 #[derive(Debug, PartialEq)]
-pub struct Odd {
+pub struct Outlier {
     pub source: usize,
+    /// The baseline, unless a tolerance let both sources match the baseline.
     pub against: usize,
 }
 
@@ -16,11 +17,18 @@ pub fn majority(comparison: &Comparison, count: usize) -> usize {
 }
 
 /// Every pair that differs has at least one end in the result.
-pub fn odd_sources(comparison: &Comparison, count: usize, baseline: usize) -> Vec<Odd> {
-    let near = |source: usize| comparison.agree(source, baseline);
-    let against = |source: usize| match near(source) {
-        true => (0..count).find(|&other| near(other) && !comparison.agree(source, other)),
-        false => Some(baseline),
-    };
-    (0..count).filter_map(|source| Some(Odd { source, against: against(source)? })).collect()
+pub fn outliers(comparison: &Comparison, count: usize, baseline: usize) -> Vec<Outlier> {
+    let matches_baseline = |source: usize| comparison.agree(source, baseline);
+    let mut outliers = Vec::new();
+    for source in 0..count {
+        let against = if matches_baseline(source) {
+            (0..count).find(|&other| matches_baseline(other) && !comparison.agree(source, other))
+        } else {
+            Some(baseline)
+        };
+        if let Some(against) = against {
+            outliers.push(Outlier { source, against });
+        }
+    }
+    outliers
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::tolerance::{self, ToleratedGap};
 use crate::normalise::line::{Line, LineOrigin};
 use crate::normalise::set::{Normalisation, NormalisationSet};
 use crate::normalise::{LineStatus, Normaliser};
@@ -83,7 +84,17 @@ impl<'a> Source<'a> {
     pub(super) fn same_line_as(&self, other: &Self) -> bool {
         match (self.line(), other.line()) {
             (Some(one), Some(other)) => one.same_as(other),
-            (one, other) => one.is_none() && other.is_none(),
+            (None, None) => true,
+            _ => false,
+        }
+    }
+
+    /// If the current lines match, the gaps that needed a tolerance. Sources that have both ended match.
+    pub(super) fn gaps_to(&self, other: &Self, normaliser: &Normaliser) -> Option<Vec<ToleratedGap>> {
+        match (self.line(), other.line()) {
+            (Some(one), Some(other)) => tolerance::gaps(one, other, normaliser),
+            (None, None) => Some(Vec::new()),
+            _ => None,
         }
     }
 }

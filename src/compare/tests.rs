@@ -2,16 +2,17 @@ mod properties;
 
 use std::time::{Duration, Instant};
 
+use super::compare;
+use super::comparison::{EXCERPT_BYTES, EXCERPT_LINES};
+use super::outlier::{majority, outliers};
 use super::source::Source;
-use super::verdict::{majority, odd_sources};
-use super::{Comparison, EXCERPT_BYTES, EXCERPT_LINES, compare};
 use crate::invariants::{NORMALISERS, compared, normaliser};
 use crate::normalise::Normaliser;
 use crate::normalise::set::Normalisation::{self, ExactNumbers, NegativeZero, Rule, Witness};
 use crate::output::Lines;
 
 fn passes(texts: &[impl AsRef<[u8]>], normaliser: &Normaliser) -> bool {
-    compared(texts, normaliser).is_some_and(|comparison| comparison.partings.is_empty())
+    compared(texts, normaliser).is_some_and(|comparison| comparison.divergences.is_empty())
 }
 
 /// Each example is a line for each source, with `|` between them. It is tried in several orders.
@@ -23,15 +24,16 @@ fn judges(settings: &str, passing: &[&str], failing: &[&str]) {
         for _ in 0..lines.len() {
             lines.rotate_left(1);
             let reversed: Vec<&str> = lines.iter().copied().rev().collect();
-            let verdicts = [passes(&lines, &normaliser), passes(&reversed, &normaliser)];
-            assert_eq!(verdicts, [passing.contains(example); 2], "{lines:?}");
+            let results = [passes(&lines, &normaliser), passes(&reversed, &normaliser)];
+            assert_eq!(results, [passing.contains(example); 2], "{lines:?}");
         }
     }
 }
 
-fn excuses(settings: &str, texts: &[&str]) -> Vec<(Normalisation, u64, Option<f64>)> {
+/// Each normalisation, its count of lines, and its worst gap.
+fn counts(settings: &str, texts: &[&str]) -> Vec<(Normalisation, u64, Option<f64>)> {
     let comparison = compared(texts, &normaliser(settings)).unwrap();
-    comparison.excuses.iter().map(|excuse| (excuse.step, excuse.lines, excuse.gap)).collect()
+    comparison.counts.iter().map(|count| (count.normalisation, count.lines, count.worst_gap)).collect()
 }
 
 #[test]
@@ -128,16 +130,16 @@ fn a_tolerance_reaches_only_its_own_lines_and_groups() {
 }
 
 #[test]
-fn excused_lines_are_counted_with_the_worst_gap() {
+fn normalised_lines_are_counted_with_the_worst_gap() {
     assert_eq!(
-        excuses("{}", &["-0\n-0\n{1:.0}\n-0", "0\n-0\n1\n-0"]),
+        counts("{}", &["-0\n-0\n{1:.0}\n-0", "0\n-0\n1\n-0"]),
         [(NegativeZero, 1, None), (ExactNumbers, 1, None)]
     );
-    assert_eq!(excuses("{}", &["{0.5:.0}", "1"]), [(ExactNumbers, 1, None), (Witness, 1, None)]);
-    assert_eq!(excuses("{}", &["{1:.0}", "{1.2:.0}"]), [(ExactNumbers, 1, None)]);
-    assert_eq!(excuses("{}", &["-0 a", "0 b", "0 a"]), []);
-    assert_eq!(excuses("rules: [{ match: x, ignore: true }]", &["a\nx\n", "a\nx\n"]), [(Rule(0), 2, None)]);
-    let gap = |bound: &str, texts| excuses(&format!("rules: [{{ json: true }}, {{ tolerance: {bound} }}]"), texts);
+    assert_eq!(counts("{}", &["{0.5:.0}", "1"]), [(ExactNumbers, 1, None), (Witness, 1, None)]);
+    assert_eq!(counts("{}", &["{1:.0}", "{1.2:.0}"]), [(ExactNumbers, 1, None)]);
+    assert_eq!(counts("{}", &["-0 a", "0 b", "0 a"]), []);
+    assert_eq!(counts("rules: [{ match: x, ignore: true }]", &["a\nx\n", "a\nx\n"]), [(Rule(0), 2, None)]);
+    let gap = |bound: &str, texts| counts(&format!("rules: [{{ json: true }}, {{ tolerance: {bound} }}]"), texts);
     assert_eq!(gap("{ abs: 1 }", &["1.5 7.0\n1.0\n", "1.0 7.0\n1.25\n"]), [(Rule(1), 2, Some(0.5))]);
     assert_eq!(gap("{ rel: 1 }", &["3.0", "4.0"]), [(Rule(1), 1, Some(0.25))]);
     assert_eq!(gap("{ ulps: 9 }", &["0.3", "0.3000000000000001"]), [(Rule(1), 1, Some(2.0))]);
@@ -151,30 +153,34 @@ fn equal_lines_that_a_rule_empties_are_nothing_to_compare() {
     }
 }
 
-fn odd(comparison: &Comparison, count: usize) -> (usize, Vec<(usize, usize)>) {
-    let baseline = majority(comparison, count);
-    (baseline, odd_sources(comparison, count, baseline).iter().map(|odd| (odd.source, odd.against)).collect())
+#[test]
+fn the_largest_group_is_the_baseline_and_both_ends_of_a_wide_gap_are_outliers() {
+    // The baseline, then each outlier and the source that it differs from.
+    let outliers_of = |texts: &[&str]| {
+        let comparison = compared(texts, &NORMALISERS[6]).unwrap();
+        let baseline = majority(&comparison, texts.len());
+        let outliers = outliers(&comparison, texts.len(), baseline);
+        (baseline, Vec::from_iter(outliers.iter().map(|outlier| (outlier.source, outlier.against))))
+    };
+    assert_eq!(outliers_of(&["a", "a"]), (0, vec![]));
+    assert_eq!(outliers_of(&["a", "b", "b"]), (1, vec![(0, 1)]));
+    assert_eq!(outliers_of(&["a", "b", "c"]), (0, vec![(1, 0), (2, 0)]));
+    assert_eq!(outliers_of(&["0.99", "1.00", "1.01", "2.00"]), (1, vec![(0, 2), (2, 0), (3, 1)]));
 }
 
 #[test]
-fn the_largest_group_is_the_baseline_and_both_ends_of_a_wide_gap_are_odd() {
-    let odd_of = |texts: &[&str]| odd(&compared(texts, &NORMALISERS[6]).unwrap(), texts.len());
-    assert_eq!(odd_of(&["a", "a"]), (0, vec![]));
-    assert_eq!(odd_of(&["a", "b", "b"]), (1, vec![(0, 1)]));
-    assert_eq!(odd_of(&["a", "b", "c"]), (0, vec![(1, 0), (2, 0)]));
-    assert_eq!(odd_of(&["0.99", "1.00", "1.01", "2.00"]), (1, vec![(0, 2), (2, 0), (3, 1)]));
-}
-
-#[test]
-fn sources_that_agree_are_compared_to_the_end_after_another_has_parted() {
-    let (filler, long) = ("same\n".repeat(EXCERPT_LINES + 5), format!("{}\n", "a".repeat(EXCERPT_BYTES / 2)));
+fn sources_that_agree_are_compared_to_the_end_after_another_has_diverged() {
+    let filler = "same\n".repeat(EXCERPT_LINES + 5);
+    let long = format!("{}\n", "a".repeat(EXCERPT_BYTES / 2));
     let texts = [format!("a\n{filler}a\n"), format!("a\n{filler}b\n"), format!("b\n{filler}a\n")];
     let comparison = compared(&texts, &NORMALISERS[0]).unwrap();
-    let excerpts =
-        comparison.partings.iter().map(|parting| (parting.excerpts[0].number, parting.excerpts[0].lines.len()));
+    let excerpts = comparison
+        .divergences
+        .iter()
+        .map(|divergence| (divergence.excerpts[0].number, divergence.excerpts[0].lines.len()));
     assert_eq!(Vec::from_iter(excerpts), [(1, EXCERPT_LINES), (EXCERPT_LINES as u64 + 7, 1)]);
     let comparison = compared(&[long.repeat(4), "b\n".into()], &NORMALISERS[0]).unwrap();
-    assert_eq!((comparison.partings[0].excerpts[0].lines.len(), comparison.lines), (2, 2));
+    assert_eq!((comparison.divergences[0].excerpts[0].lines.len(), comparison.lines), (2, 2));
 }
 
 #[test]

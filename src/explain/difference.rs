@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::hint::{DifferingLines, Hint, HintKind, RoundedBy, hint};
-use crate::compare::verdict::{Odd, odd_sources};
-use crate::compare::{Comparison, Excerpt, common_prefix};
+use crate::compare::outlier::{Outlier, outliers};
+use crate::compare::{Comparison, SourceExcerpt, common_prefix};
 use crate::normalise::line::Line;
 use crate::text::printable;
 
@@ -29,34 +29,35 @@ pub struct Difference {
     pub hint: Option<Hint>,
 }
 
-/// One difference for each group of odd sources. `names` has a name for every source.
+/// One difference per group of outliers that agree. `names` has a name for every source.
 pub fn differences(comparison: &Comparison, names: &[&str], baseline: usize) -> Vec<Difference> {
-    let mut groups: Vec<(Odd, Difference)> = Vec::new();
-    for odd in odd_sources(comparison, names.len(), baseline) {
-        let alike = |first: &Odd| first.against == odd.against && comparison.agree(first.source, odd.source);
-        if let Some((_, difference)) = groups.iter_mut().find(|(first, _)| alike(first)) {
-            difference.sources.push(names[odd.source].into());
-        } else {
-            let difference = between(comparison, names, &odd);
-            groups.push((odd, difference));
+    let mut groups: Vec<Vec<Outlier>> = Vec::new();
+    for outlier in outliers(comparison, names.len(), baseline) {
+        let is_alike =
+            |first: &Outlier| first.against == outlier.against && comparison.agree(first.source, outlier.source);
+        match groups.iter_mut().find(|group| is_alike(&group[0])) {
+            Some(group) => group.push(outlier),
+            None => groups.push(vec![outlier]),
         }
     }
-    groups.into_iter().map(|(_, difference)| difference).collect()
+    groups.iter().map(|group| difference_of(group, comparison, names)).collect()
 }
 
-fn between(comparison: &Comparison, names: &[&str], odd: &Odd) -> Difference {
-    let parting = comparison.parting(odd.source, odd.against).expect("an odd source differs");
-    let expected = &parting.excerpts[odd.against];
-    let actual = &parting.excerpts[odd.source];
-    let (at, column) = match (expected.lines.first(), actual.lines.first()) {
-        (Some(one), Some(other)) => first_difference(&one.text, &other.text),
-        _ => (0, 1),
+fn difference_of(group: &[Outlier], comparison: &Comparison, names: &[&str]) -> Difference {
+    let first = &group[0];
+    let divergence = comparison.divergence(first.source, first.against).expect("an outlier differs");
+    let expected = &divergence.excerpts[first.against];
+    let actual = &divergence.excerpts[first.source];
+    let common = match (expected.lines.first(), actual.lines.first()) {
+        (Some(one), Some(other)) => common_characters(&one.text, &other.text),
+        _ => b"",
     };
+    let at = common.len();
     Difference {
-        sources: vec![names[odd.source].into()],
-        against: names[odd.against].into(),
+        sources: group.iter().map(|outlier| names[outlier.source].into()).collect(),
+        against: names[first.against].into(),
         line: actual.number,
-        column,
+        column: String::from_utf8_lossy(common).chars().count() as u64 + 1,
         expected: shown(expected, at),
         actual: shown(actual, at),
         hint: hint_for(expected, actual, at),
@@ -64,7 +65,7 @@ fn between(comparison: &Comparison, names: &[&str], odd: &Odd) -> Difference {
 }
 
 /// The first lines of the excerpts differ from byte `at` on.
-fn hint_for(expected: &Excerpt, actual: &Excerpt, at: usize) -> Option<Hint> {
+fn hint_for(expected: &SourceExcerpt, actual: &SourceExcerpt, at: usize) -> Option<Hint> {
     let one = expected.lines.first()?;
     let other = actual.lines.first()?;
     if one.text == other.text {
@@ -80,29 +81,39 @@ fn hint_for(expected: &Excerpt, actual: &Excerpt, at: usize) -> Option<Hint> {
     )
 }
 
-fn texts(excerpt: &Excerpt) -> Vec<&[u8]> {
+fn texts(excerpt: &SourceExcerpt) -> Vec<&[u8]> {
     excerpt.lines.iter().map(|line| &line.text[..]).collect()
 }
 
-/// The byte and the column at which the first differing character starts.
-fn first_difference(one: &[u8], other: &[u8]) -> (usize, u64) {
-    let at = char_start(one, common_prefix(one, other));
-    (at, String::from_utf8_lossy(&one[..at]).chars().count() as u64 + 1)
+/// The whole characters with which both texts start.
+fn common_characters<'a>(one: &'a [u8], other: &[u8]) -> &'a [u8] {
+    &one[..char_start(one, common_prefix(one, other))]
 }
 
+/// Where the character that holds byte `at` starts.
 pub(super) fn char_start(text: &[u8], at: usize) -> usize {
     let at = at.min(text.len());
-    (at.saturating_sub(3)..=at).rev().find(|&at| text.get(at).is_none_or(|byte| byte & 0xc0 != 0x80)).unwrap_or(at)
+    let starts_character = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
+    (at.saturating_sub(3)..=at).rev().find(starts_character).unwrap_or(at)
 }
 
 /// Long lines are cut down: the first around byte `at`, the others to their start.
-fn shown(excerpt: &Excerpt, at: usize) -> Vec<String> {
-    let show = |(index, line): (usize, &Line)| {
-        let from = if index == 0 { char_start(&line.text, at.saturating_sub(SHOWN_BYTES / 2)) } else { 0 };
+fn shown(excerpt: &SourceExcerpt, at: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for line in excerpt.lines.iter().take(SHOWN_LINES) {
+        let from = if lines.is_empty() { char_start(&line.text, at.saturating_sub(SHOWN_BYTES / 2)) } else { 0 };
         let to = char_start(&line.text, from + SHOWN_BYTES);
-        let cut = |is_cut| if is_cut { "…" } else { "" };
-        let end = if line.newline { "" } else { NO_NEWLINE };
-        format!("{}{}{}{end}", cut(from > 0), printable(&line.text[from..to]), cut(to < line.text.len()))
-    };
-    excerpt.lines.iter().take(SHOWN_LINES).enumerate().map(show).collect()
+        let mut text = printable(&line.text[from..to]);
+        if from > 0 {
+            text.insert(0, '…');
+        }
+        if to < line.text.len() {
+            text.push('…');
+        }
+        if !line.newline {
+            text.push_str(NO_NEWLINE);
+        }
+        lines.push(text);
+    }
+    lines
 }

@@ -2,6 +2,6 @@
 
 pub mod align;
 pub mod difference;
-mod gap;
+pub mod gap;
 pub mod hint;
 pub mod trace;

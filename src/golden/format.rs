@@ -12,24 +12,31 @@
 //!
 //! No line of the file ends in white space that matters, so editors and git can't change its meaning.
 
+mod escape;
+
 use std::io::{self, Write};
 use std::sync::Arc;
+
+use compact_str::CompactString;
 
 use super::{Facts, Golden, Record, Records};
 use crate::error::{Context, Error, Result};
 use crate::output::{Lines, Output, Spool};
-use crate::text::is_invisible;
+use escape::{escape, unescape};
 
 const TITLE: &str = "parity golden ";
 const VERSION: u32 = 1;
 const NO_NEWLINE: &str = "\\ no newline at the end";
 /// A longer line goes on in lines that start with `+`, since escapes could take it past the limit for a line.
 const WRAP_AT: usize = 1 << 20;
+const CONFLICT_MARKERS: [&[u8]; 4] = [b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||"];
 
 pub fn is_golden(content: &Output) -> io::Result<bool> {
-    Ok(content.lines_in(0..content.len().min(64)).next()?.is_some_and(|line| tidy(line).starts_with(TITLE.as_bytes())))
+    let mut start = content.lines_in(0..content.len().min(64));
+    Ok(start.next()?.is_some_and(|line| tidy(line).starts_with(TITLE.as_bytes())))
 }
 
+/// Takes off what an editor or git may have added: a byte-order mark, and white space at the end.
 fn tidy(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end()
 }
@@ -37,94 +44,114 @@ fn tidy(line: &[u8]) -> &[u8] {
 /// Checks the whole file, and notes where each record is.
 pub fn parse(name: &str, content: Output) -> Result<Golden> {
     let mut parser = Parser::default();
-    let (mut lines, mut offset) = (content.lines(), 0);
+    let mut lines = content.lines();
+    let mut offset = 0;
     while let Some(raw) = lines.next().context(|| name)? {
         offset += raw.len() as u64;
-        let (line, number) = (tidy(lines.last()), lines.number());
-        parser
-            .line(line, number, offset)
-            .map_err(|error| error.on_line(name, number as usize, &String::from_utf8_lossy(line), 0..line.len()))?;
+        let line = tidy(lines.last());
+        let number = lines.number();
+        if let Err(error) = parser.line(line, number, offset) {
+            return Err(error.on_line(name, number as usize, &String::from_utf8_lossy(line), 0..line.len()));
+        }
     }
-    let unfinished = match parser.state {
-        State::Start => "the golden is empty",
-        State::Named(..) => "the golden ends in the middle of a record",
-        _ => "",
-    };
-    if !unfinished.is_empty() {
-        return Err(Error::new(unfinished).on_line(name, lines.number().max(1) as usize, "", 0..0).help(RESTORE));
-    }
+    let last_line = lines.number().max(1) as usize;
+    parser.check_end().map_err(|error| error.on_line(name, last_line, "", 0..0))?;
     drop(lines);
     Ok(Golden { content, records: parser.records })
 }
 
-const RESTORE: &str = "restore the file from version control, or delete it and run `parity bless`";
+fn damaged(why: impl Into<String>) -> Error {
+    Error::new(why.into()).help("restore the file from version control, or delete it and run `parity bless`")
+}
 
 #[derive(Default)]
 struct Parser {
     records: Records,
     origin: Arc<str>,
-    state: State,
+    state: ParserState,
 }
 
 #[derive(Default)]
-enum State {
+enum ParserState {
     #[default]
     Start,
-    Between,
-    /// After `case`, with its name and line.
-    Named(compact_str::CompactString, u64),
-    Body {
-        has_line: bool,
+    BetweenRecords,
+    /// After a `case` line, and before its `input` line.
+    Named {
+        name: CompactString,
+        line: u64,
     },
+    /// After an `input` line.
+    BeforeBody,
+    InBody,
 }
 
 impl Parser {
     /// Takes one line, which ends at byte `end` of the file.
     fn line(&mut self, line: &[u8], number: u64, end: u64) -> Result<()> {
-        let bad = |why: &str| Error::new(why).help(RESTORE);
-        if [b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||"].iter().any(|marker| line.starts_with(*marker)) {
+        if CONFLICT_MARKERS.iter().any(|marker| line.starts_with(marker)) {
             return Err(Error::new("the golden holds a merge conflict marker")
                 .help("resolve the conflict, then run `parity bless`"));
         }
         self.state = match (std::mem::take(&mut self.state), line) {
-            (State::Start, _) => check_version(line).map(|()| State::Between)?,
+            (ParserState::Start, _) => {
+                check_version(line)?;
+                ParserState::BetweenRecords
+            }
             (state, [] | [b'#', ..]) => state,
-            (State::Named(name, line_number), _) => {
-                let facts = facts(line).ok_or_else(|| bad("expected the record's `input` line"))?;
-                self.records
-                    .insert(name, Record { facts, origin: self.origin.clone(), line: line_number, body: end..end });
-                State::Body { has_line: false }
+            (ParserState::Named { name, line: case_line }, _) => {
+                let facts = facts(line).ok_or_else(|| damaged("expected the record's `input` line"))?;
+                let record = Record { facts, origin: self.origin.clone(), line: case_line, body: end..end };
+                self.records.insert(name, record);
+                ParserState::BeforeBody
             }
-            (State::Body { has_line }, [mark @ (b'|' | b'+' | b'\\'), rest @ ..]) if has_line || *mark == b'|' => {
-                let valid = match mark {
-                    b'\\' => line == NO_NEWLINE.as_bytes(),
-                    _ => matches!(rest, [] | [b' ', ..]) && unescape(rest, &mut io::sink()).is_ok(),
-                };
-                valid.then_some(()).ok_or_else(|| bad("this line of the record is damaged"))?;
-                self.records.last_mut().expect("a body has a record").1.body.end = end;
-                if *mark == b'\\' { State::Between } else { State::Body { has_line: true } }
+            (ParserState::BeforeBody, [b'|', ..]) | (ParserState::InBody, [b'|' | b'+' | b'\\', ..]) => {
+                self.body_line(line, end)?
             }
-            _ => self.heading(line, number).ok_or_else(|| bad("this is no line of a golden"))??,
+            _ => self.heading(line, number)?,
         };
         Ok(())
     }
 
-    fn heading(&mut self, line: &[u8], number: u64) -> Option<Result<State>> {
-        let text = |escaped| {
-            let mut bytes = Vec::new();
-            unescape(escaped, &mut bytes).ok().and_then(|()| String::from_utf8(bytes).ok())
+    fn body_line(&mut self, line: &[u8], end: u64) -> Result<ParserState> {
+        let state = match line {
+            [b'|' | b'+'] => ParserState::InBody,
+            [b'|' | b'+', b' ', text @ ..] if unescape(text, &mut io::sink()).is_ok() => ParserState::InBody,
+            _ if line == NO_NEWLINE.as_bytes() => ParserState::BetweenRecords,
+            _ => return Err(damaged("this line of the record is damaged")),
         };
-        if let Some(origin) = line.strip_prefix(b"recorded by ") {
-            self.origin = text(origin)?.into();
-            return Some(Ok(State::Between));
-        }
-        let name = text(line.strip_prefix(b"case ")?)?;
-        Some(match self.records.get(name.as_str()) {
-            Some(first) => Err(Error::new(format!("the record `{name}` is repeated"))
-                .help(format!("it is first on line {}; delete one", first.line))),
-            None => Ok(State::Named(name.into(), number)),
-        })
+        let (_, record) = self.records.last_mut().expect("a body has a record");
+        record.body.end = end;
+        Ok(state)
     }
+
+    fn heading(&mut self, line: &[u8], number: u64) -> Result<ParserState> {
+        if let Some(origin) = text_after(b"recorded by ", line) {
+            self.origin = origin.into();
+            return Ok(ParserState::BetweenRecords);
+        }
+        let name = text_after(b"case ", line).ok_or_else(|| damaged("this is no line of a golden"))?;
+        if let Some(first) = self.records.get(name.as_str()) {
+            return Err(Error::new(format!("the record `{name}` is repeated"))
+                .help(format!("it is first on line {}; delete one", first.line)));
+        }
+        Ok(ParserState::Named { name: name.into(), line: number })
+    }
+
+    fn check_end(&self) -> Result<()> {
+        match self.state {
+            ParserState::Start => Err(damaged("the golden is empty")),
+            ParserState::Named { .. } => Err(damaged("the golden ends in the middle of a record")),
+            ParserState::BetweenRecords | ParserState::BeforeBody | ParserState::InBody => Ok(()),
+        }
+    }
+}
+
+/// The rest of `line` without its escapes, if it starts with `prefix` and that is text.
+fn text_after(prefix: &[u8], line: &[u8]) -> Option<String> {
+    let mut bytes = Vec::new();
+    unescape(line.strip_prefix(prefix)?, &mut bytes).ok()?;
+    String::from_utf8(bytes).ok()
 }
 
 fn check_version(line: &[u8]) -> Result<()> {
@@ -135,7 +162,7 @@ fn check_version(line: &[u8]) -> Result<()> {
             "the golden has format version {newer}, which is newer than this parity's {VERSION}"
         ))
         .help("upgrade parity")),
-        _ => Err(Error::new(format!("a golden is UTF-8 text that starts with `{TITLE}{VERSION}`")).help(RESTORE)),
+        _ => Err(damaged(format!("a golden is UTF-8 text that starts with `{TITLE}{VERSION}`"))),
     }
 }
 
@@ -143,27 +170,34 @@ fn facts(line: &[u8]) -> Option<Facts> {
     let (hash, rest) = str::from_utf8(line).ok()?.strip_prefix("input ")?.split_once(" numbers ")?;
     let (numbers, rules) = rest.split_once(" rules ").unwrap_or((rest, ""));
     let input_hash = u64::from_str_radix(hash, 16).ok().filter(|_| hash.len() == 16)?;
-    matches!(numbers, "exact" | "plain").then(|| Facts { input_hash, exact: numbers == "exact", rules: rules.into() })
+    let exact = match numbers {
+        "exact" => true,
+        "plain" => false,
+        _ => return None,
+    };
+    Some(Facts { input_hash, exact, rules: rules.into() })
 }
 
 impl Golden {
     /// A record's lines, as they were recorded.
     pub fn lines_of(&self, record: &Record) -> io::Result<Output> {
-        let (mut lines, mut spool, mut open) = (self.content.lines_in(record.body.clone()), Spool::default(), false);
+        let mut lines = self.content.lines_in(record.body.clone());
+        let mut spool = Spool::default();
+        let mut owes_newline = false;
         while let Some(line) = lines.next()? {
             match tidy(line) {
                 [mark @ (b'|' | b'+'), rest @ ..] => {
-                    if open && *mark == b'|' {
+                    if owes_newline && *mark == b'|' {
                         spool.write_all(b"\n")?;
                     }
                     unescape(rest.get(1..).unwrap_or_default(), &mut spool)?;
-                    open = true;
+                    owes_newline = true;
                 }
-                [b'\\', ..] => open = false,
+                [b'\\', ..] => owes_newline = false,
                 _ => {}
             }
         }
-        if open {
+        if owes_newline {
             spool.write_all(b"\n")?;
         }
         spool.finish()
@@ -188,13 +222,19 @@ impl<W: Write> Writer<W> {
         }
         self.line("\ncase", name.as_bytes())?;
         let Facts { input_hash, exact, rules } = facts;
-        let (numbers, gap) = (if *exact { "exact" } else { "plain" }, if rules.is_empty() { "" } else { " rules " });
-        writeln!(self.out, "input {input_hash:016x} numbers {numbers}{gap}{rules}")?;
+        let numbers = if *exact { "exact" } else { "plain" };
+        write!(self.out, "input {input_hash:016x} numbers {numbers}")?;
+        if !rules.is_empty() {
+            write!(self.out, " rules {rules}")?;
+        }
+        writeln!(self.out)?;
         while let Some(line) = lines.next()? {
             let text = line.strip_suffix(b"\n").unwrap_or(line);
             let mut pieces = text.chunks(WRAP_AT);
             self.line("|", pieces.next().unwrap_or_default())?;
-            pieces.try_for_each(|piece| self.line("+", piece))?;
+            for piece in pieces {
+                self.line("+", piece)?;
+            }
             if text.len() == line.len() {
                 writeln!(self.out, "{NO_NEWLINE}")?;
             }
@@ -214,42 +254,4 @@ impl<W: Write> Writer<W> {
     pub fn into_inner(self) -> W {
         self.out
     }
-}
-
-fn escape(text: &[u8], out: &mut impl Write) -> io::Result<()> {
-    let hex = |bytes: &[u8], out: &mut dyn Write| bytes.iter().try_for_each(|byte| write!(out, "\\x{byte:02x}"));
-    let (text, last_space) = text.split_at(text.len() - usize::from(text.ends_with(b" ")));
-    for chunk in text.utf8_chunks() {
-        let mut rest = chunk.valid();
-        while let Some((at, c)) =
-            rest.char_indices().find(|&(_, c)| c == '\\' || !matches!(c, ' '..='~') && is_invisible(c))
-        {
-            out.write_all(&rest.as_bytes()[..at])?;
-            match c {
-                '\\' | '\t' | '\r' => write!(out, "{}", c.escape_default())?,
-                _ => hex(&rest.as_bytes()[at..at + c.len_utf8()], out)?,
-            }
-            rest = &rest[at + c.len_utf8()..];
-        }
-        out.write_all(rest.as_bytes())?;
-        hex(chunk.invalid(), out)?;
-    }
-    hex(last_space, out)
-}
-
-fn unescape(mut text: &[u8], out: &mut impl Write) -> io::Result<()> {
-    while let Some(at) = memchr::memchr(b'\\', text) {
-        let digit = |byte: u8| char::from(byte).to_digit(16).ok_or(io::ErrorKind::InvalidData);
-        let (byte, len) = match text[at + 1..] {
-            [b'\\', ..] => (b'\\', 2),
-            [b't', ..] => (b'\t', 2),
-            [b'r', ..] => (b'\r', 2),
-            [b'x', high, low, ..] => ((digit(high)? * 16 + digit(low)?) as u8, 4),
-            _ => return Err(io::ErrorKind::InvalidData.into()),
-        };
-        out.write_all(&text[..at])?;
-        out.write_all(&[byte])?;
-        text = &text[at + len..];
-    }
-    out.write_all(text)
 }

@@ -15,10 +15,11 @@ fn output(text: &str) -> Output {
 /// Whether `now` passes under the settings `later`, against what was recorded from `then` under `earlier`.
 fn passes((earlier, then): (&str, &str), (later, now): (&str, &str)) -> bool {
     let (facts, lines) = record::of(&[&output(then)], 0, &normaliser(earlier)).unwrap();
-    let (now, later) = (output(now), normaliser(later));
+    let now = output(now);
+    let later = normaliser(later);
     compare(&mut [Source::new("engine", now.lines()), facts.source(&lines, &later)], &later)
         .unwrap()
-        .partings
+        .divergences
         .is_empty()
 }
 
@@ -89,8 +90,8 @@ fn a_record_is_exact_even_if_a_rule_moved_its_number() {
 
 #[test]
 fn a_record_goes_through_new_rules_but_not_old_ones_again() {
-    let (old, both) =
-        ("rules: [{ replace: a, with: aa }]", "rules: [{ replace: b, with: c }, { replace: a, with: aa }]");
+    let old = "rules: [{ replace: a, with: aa }]";
+    let both = "rules: [{ replace: b, with: c }, { replace: a, with: aa }]";
     assert!(passes((old, "a b\n"), (both, "a c\n")));
     assert!(!passes((old, "z\na\n"), (old, "z\naa\n")));
 }

@@ -13,7 +13,9 @@ pub fn bytes_survive(bytes: &[u8]) {
     let records = [(&*name, bytes), (" last", b"end\n")];
     let facts = Facts { input_hash: bytes.len() as u64, exact: bytes.len() % 2 == 1, rules: "0a1b2c3d".into() };
     let mut writer = Writer::new(Vec::new()).unwrap();
-    records.iter().for_each(|(name, lines)| writer.record(name, &facts, &(*name).into(), Lines::of(lines)).unwrap());
+    for (name, lines) in records {
+        writer.record(name, &facts, &name.into(), Lines::of(lines)).unwrap();
+    }
     let file = String::from_utf8(writer.into_inner()).unwrap();
     let stripped = file.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
     for file in [file.replace('\n', "\r\n"), file.replace('\n', " \t\n"), format!("\u{feff}{stripped}"), file] {
@@ -29,7 +31,11 @@ pub fn bytes_survive(bytes: &[u8]) {
 /// Any file is refused with its line, or else all its records can be read.
 pub fn a_file_is_read_or_refused(file: &[u8]) {
     match parse("golden.txt", Output::Memory(file.into())) {
-        Ok(golden) => golden.records.values().for_each(|record| drop(golden.lines_of(record).unwrap())),
+        Ok(golden) => {
+            for record in golden.records.values() {
+                golden.lines_of(record).unwrap();
+            }
+        }
         Err(error) => assert!(error.to_string().contains("golden.txt:"), "{error}"),
     }
 }
@@ -37,7 +43,7 @@ pub fn a_file_is_read_or_refused(file: &[u8]) {
 /// Under any rules, outputs that agree go on agreeing once the first one's record joins them, and so does it alone.
 pub fn what_is_blessed_passes(outputs: &[&[u8]]) {
     for (number, normaliser) in NORMALISERS.iter().enumerate() {
-        if compared(outputs, normaliser).is_none_or(|comparison| !comparison.partings.is_empty()) {
+        if compared(outputs, normaliser).is_none_or(|comparison| !comparison.divergences.is_empty()) {
             continue;
         }
         let printed: Vec<Output> = outputs.iter().map(|bytes| Output::Memory(bytes.to_vec())).collect();
@@ -46,7 +52,7 @@ pub fn what_is_blessed_passes(outputs: &[&[u8]]) {
             let mut sources: Vec<Source> = engines.iter().map(|output| Source::new("engine", output.lines())).collect();
             sources.push(facts.source(&lines, normaliser));
             assert!(
-                compare(&mut sources, normaliser).unwrap().partings.is_empty(),
+                compare(&mut sources, normaliser).unwrap().divergences.is_empty(),
                 "normaliser {number} recorded `{}` from {:?}",
                 bytes_of(&lines).escape_ascii(),
                 Vec::from_iter(outputs.iter().map(|bytes| String::from_utf8_lossy(bytes))),

@@ -65,6 +65,11 @@ pub(crate) fn bytes_of(output: &Output) -> Vec<u8> {
 
 #[track_caller]
 fn assert_same(actual: &[u8], expected: &[u8], input: &[u8]) {
-    let [shown, wanted, from] = [actual, expected, input].map(<[u8]>::escape_ascii);
-    assert!(actual == expected, "`{from}` gave `{shown}`, not `{wanted}`");
+    assert!(
+        actual == expected,
+        "`{}` gave `{}`, not `{}`",
+        input.escape_ascii(),
+        actual.escape_ascii(),
+        expected.escape_ascii()
+    );
 }

@@ -5,7 +5,11 @@ use crate::project::template::Template;
 /// `template`, with `value` for every name that has one.
 pub(crate) fn filled(template: &str, value: impl Fn(&str) -> Option<String>) -> crate::error::Result<String> {
     let mut out = String::new();
-    Template::parse(template).fill(&mut out, |name, out| value(name).map(|text| out.push_str(&text)).is_some())?;
+    Template::parse(template).fill(&mut out, |name, out| {
+        let Some(text) = value(name) else { return false };
+        out.push_str(&text);
+        true
+    })?;
     Ok(out)
 }
 

@@ -170,6 +170,6 @@ impl<'a> Judged<'a> {
         let mut sources = self.sources(&referee, names);
         let [own, other] = names.map(|name| sources.iter().position(|source| source.name == name).expect("it printed"));
         let comparison = compare(&mut sources, self.normaliser())?;
-        Ok(comparison.parting(own, other).map(|parting| parting.excerpts[own].number))
+        Ok(comparison.divergence(own, other).map(|parting| parting.excerpts[own].number))
     }
 }

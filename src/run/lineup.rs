@@ -1,8 +1,8 @@
 //! One comparison of named sources, and what it found.
 
 use super::outcome::Excused;
+use crate::compare::outlier::majority;
 use crate::compare::source::Source;
-use crate::compare::verdict::majority;
 use crate::compare::{Comparison, compare};
 use crate::explain::difference::{Difference, differences};
 use crate::normalise::Normaliser;
@@ -28,7 +28,7 @@ impl<'a> Lineup<'a> {
 
     pub fn compare(mut self, normaliser: &Normaliser) -> std::io::Result<Findings> {
         let comparison = compare(&mut self.sources, normaliser)?;
-        if comparison.partings.is_empty() {
+        if comparison.divergences.is_empty() {
             return Ok(Findings { comparison, baseline: self.baseline.unwrap_or(0), differences: Vec::new() });
         }
         let baseline = self.baseline.unwrap_or_else(|| majority(&comparison, self.sources.len()));
@@ -39,9 +39,13 @@ impl<'a> Lineup<'a> {
 
 impl Findings {
     pub fn excused(&self, normaliser: &Normaliser) -> Vec<Excused> {
-        let excuses = self.comparison.excuses.iter().filter(|excuse| excuse.lines > 0);
+        let excuses = self.comparison.counts.iter().filter(|excuse| excuse.lines > 0);
         excuses
-            .map(|excuse| Excused { by: normaliser.label(excuse.step), lines: excuse.lines, worst_gap: excuse.gap })
+            .map(|excuse| Excused {
+                by: normaliser.label(excuse.normalisation),
+                lines: excuse.lines,
+                worst_gap: excuse.worst_gap,
+            })
             .collect()
     }
 }

@@ -6,7 +6,7 @@ use super::pool::{Part, Pool};
 use crate::engine::prepare::Built;
 use crate::error::Result;
 use crate::explain::trace::plot::Plots;
-use crate::explain::trace::{self, Drift, Printing};
+use crate::explain::trace::{self, PrintPosition, TraceComparison};
 use crate::output::Output;
 use crate::project::EngineSet;
 
@@ -26,7 +26,7 @@ pub struct Traces {
 pub struct TracePair {
     /// The closest, and then the engine itself.
     pub engines: [String; 2],
-    pub drift: Drift,
+    pub drift: TraceComparison,
     pub print: Print,
     pub plots: Plots,
 }
@@ -37,7 +37,7 @@ pub enum Print {
     Agrees,
     DiffersAt {
         line: u64,
-        printing: Printing,
+        printing: PrintPosition,
     },
     /// They do, but the trace doesn't show when they were printed.
     Differs,
@@ -78,7 +78,8 @@ impl<'a> Tracer<'a> {
             false => odd.into_iter().map(|odd| (odd, &sound[..])).collect(),
         };
         for ((engine, output), candidates) in matches {
-            let drifts = candidates.iter().rev().map(|other| Ok((other, Drift::between([&other.1, output])?)));
+            let drifts =
+                candidates.iter().rev().map(|other| Ok((other, TraceComparison::between([&other.1, output])?)));
             let drifts = drifts.collect::<Result<Vec<_>>>()?;
             let closest = drifts.into_iter().max_by_key(|(_, drift)| drift.closeness());
             let ((other, other_output), drift) = closest.expect("there is a candidate");
@@ -118,7 +119,7 @@ impl<'a> Tracer<'a> {
     fn print(&self, engine: usize, traced: &Output, other: usize) -> Result<Print> {
         let Some(line) = self.judged.parting(engine, other)? else { return Ok(Print::Agrees) };
         let plain = self.judged.answers[engine].iter().flatten().next().expect("it printed");
-        let printing = trace::printing(traced, &plain.output, line)?;
+        let printing = trace::print_position(traced, &plain.output, line)?;
         Ok(printing.map_or(Print::Differs, |printing| Print::DiffersAt { line, printing }))
     }
 }

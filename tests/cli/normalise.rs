@@ -17,7 +17,8 @@ fn compare(a: &str, b: &str, rules: &Value) -> Option<i32> {
 fn every_example_holds_in_both_orders() {
     for line in include_str!("../fixtures/normalise.jsonl").lines() {
         let example: Value = serde_json::from_str(line).unwrap();
-        let [a, b] = ["a", "b"].map(|side| example[side].as_str().unwrap());
+        let a = example["a"].as_str().unwrap();
+        let b = example["b"].as_str().unwrap();
         let rules = example.get("compare").cloned().unwrap_or(json!({}));
         let code = Some(if example["same"] == true { 0 } else { 1 });
         assert_eq!([compare(a, b, &rules), compare(b, a, &rules)], [code, code], "{line}");

@@ -155,7 +155,7 @@ fn the_streaming_comparison_agrees_with_a_naive_one_wherever_buffers_end() {
             for a in 0..texts.len() {
                 for b in 0..texts.len() {
                     let expected = naive[a].iter().zip(&naive[b]).find(|(one, other)| one.text != other.text);
-                    let found = comparison.parting(a, b).map(|parting| parting.excerpts[a].number);
+                    let found = comparison.divergence(a, b).map(|divergence| divergence.excerpts[a].number);
                     assert_eq!(found, expected.map(|(one, _)| one.number), "{a} and {b}");
                 }
             }
@@ -164,7 +164,7 @@ fn the_streaming_comparison_agrees_with_a_naive_one_wherever_buffers_end() {
 }
 
 #[test]
-fn the_order_of_sources_changes_no_verdict() {
+fn the_order_of_sources_changes_no_result() {
     let order = Just([0, 1, 2]).prop_shuffle();
     check(300, (strategies::ports(3), select(vec![0, 0, 1, 3, 6]), order), |(lines, setting, order)| {
         let normaliser = &NORMALISERS[setting];

@@ -1,5 +1,5 @@
 use super::{SIGNAL_BYTES, Signal};
-use crate::invariants::protocol::{cuts_change_nothing, decoded, no_text_is_lost};
+use crate::invariants::protocol::{DecodedSignal, DecodedStream, cuts_change_nothing, decoded, no_text_is_lost};
 use crate::invariants::strategies::{check, mixture};
 
 const PIECES: &str = "\x1e|\x1e|\x1e7|\x1e7 ok\n|\x1e7 error|\x1eready 1|99999999999999999999| ok| error | |a|\r|\n|\n";
@@ -8,19 +8,20 @@ fn close(id: u64, error: Option<&str>) -> Signal {
     Signal::Close { id, error: error.map(Into::into) }
 }
 
+fn after(text: &str, signal: Signal) -> DecodedSignal {
+    DecodedSignal { text_before: text.into(), signal }
+}
+
 #[test]
-fn signals_are_parted_from_the_text_before_them() {
+fn signals_are_separated_from_the_text_before_them() {
     let stream = b"hi\n\x1eready 1\r\na\nb\x1e1 ok\n\x1e1 okay\n\x1e\x1e2 error no \x1e3 ok\n\x1e3 error\n";
-    let expected = [
-        ("hi\n", Signal::Ready { version: "1".into() }),
-        ("a\nb", close(1, None)),
-        ("\x1e1 okay\n\x1e", close(2, Some("no \x1e3 ok"))),
-        ("", close(3, Some(""))),
+    let signals = vec![
+        after("hi\n", Signal::Ready { version: "1".into() }),
+        after("a\nb", close(1, None)),
+        after("\x1e1 okay\n\x1e", close(2, Some("no \x1e3 ok"))),
+        after("", close(3, Some(""))),
     ];
-    assert_eq!(
-        decoded([&stream[..]].into_iter()),
-        (expected.map(|(text, signal)| (text.into(), signal)).into(), false)
-    );
+    assert_eq!(decoded([&stream[..]]), DecodedStream { signals, has_text_left: false });
 }
 
 #[test]
@@ -38,8 +39,8 @@ fn a_long_message_is_cut_off_and_a_long_line_of_text_is_not() {
         let filler = "a".repeat(len);
         let stream = format!("\x1e{filler}\n\x1e1 error {filler}\x1e\n\x1e2 ok\n");
         let message = &format!("{filler}\x1e")[..(len + 1).min(SIGNAL_BYTES - "\x1e1 error ".len())];
-        let expected = vec![(format!("\x1e{filler}\n").into(), close(1, Some(message))), (vec![], close(2, None))];
-        assert!(decoded([stream.as_bytes()].into_iter()) == (expected, false), "{len}");
+        let signals = vec![after(&format!("\x1e{filler}\n"), close(1, Some(message))), after("", close(2, None))];
+        assert!(decoded([stream.as_bytes()]) == DecodedStream { signals, has_text_left: false }, "{len}");
         cuts_change_nothing(stream.as_bytes(), 5);
         cuts_change_nothing(stream.as_bytes(), SIGNAL_BYTES);
     }

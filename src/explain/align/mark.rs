@@ -1,4 +1,4 @@
-//! What differs within a pair of lines: the characters, and the values behind the numbers.
+//! The characters in which a pair of lines differ.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -10,16 +10,14 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use crate::compare::common_prefix;
 use crate::explain::difference::{NO_NEWLINE, char_start};
-use crate::explain::gap::{FEW_ULPS, gap};
 use crate::normalise::line::Line;
-use crate::normalise::token;
 use crate::text::printable;
 
 /// How much of a long line is shown, and how much of that comes before the first difference.
 const SHOWN_BYTES: usize = 400;
 const LEAD_BYTES: usize = 120;
-const MOST_VALUES: usize = 4;
-const PATIENCE: Duration = Duration::from_millis(50);
+/// The time for matching the words of one pair of lines.
+const TIME_LIMIT: Duration = Duration::from_millis(50);
 
 /// A word or number, an escape, or any other character or byte.
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
@@ -30,13 +28,10 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Marked(pub Vec<String>);
 
-/// One number that differs, before it was rounded.
-#[derive(Debug)]
-pub struct Values {
-    /// The sources that printed it.
-    pub sources: [String; 2],
-    pub values: [String; 2],
-    pub gap: String,
+/// The bytes of each text that stand where the other has something else.
+struct DifferingSpans {
+    left: Range<usize>,
+    right: Range<usize>,
 }
 
 impl Marked {
@@ -47,7 +42,8 @@ impl Marked {
     /// `marks` are in order, and count from the start of `part`.
     fn new(text: &[u8], part: Range<usize>, marks: &[Range<usize>]) -> Self {
         let ends = marks.iter().flat_map(|mark| [mark.start, mark.end]).chain([part.len()]);
-        let (mut pieces, mut done) = (Vec::new(), 0);
+        let mut pieces: Vec<String> = Vec::new();
+        let mut done = 0;
         for end in ends {
             // How a character is escaped can depend on those before it.
             let so_far = printable(&text[part.start..part.start + end]);
@@ -56,8 +52,12 @@ impl Marked {
             pieces.push(if is_blank_mark { piece.replace(' ', "·") } else { piece.into() });
             done = so_far.len();
         }
-        pieces[0].insert_str(0, if part.start > 0 { "…" } else { "" });
-        pieces[2 * marks.len()].push_str(if part.end < text.len() { "…" } else { "" });
+        if part.start > 0 {
+            pieces[0].insert(0, '…');
+        }
+        if part.end < text.len() {
+            pieces[2 * marks.len()].push('…');
+        }
         Self(pieces)
     }
 }
@@ -69,7 +69,8 @@ fn shown_part(text: &[u8], from: usize) -> Range<usize> {
 pub fn lines(one: &Line, other: &Line) -> [Marked; 2] {
     let mut marked = texts(&one.text, &other.text);
     if one.newline != other.newline {
-        marked[usize::from(one.newline)].0.extend([NO_NEWLINE.into(), String::new()]);
+        let without_newline = if one.newline { &mut marked[1] } else { &mut marked[0] };
+        without_newline.0.extend([NO_NEWLINE.into(), String::new()]);
     }
     marked
 }
@@ -78,60 +79,47 @@ pub fn lines(one: &Line, other: &Line) -> [Marked; 2] {
 pub fn texts(one: &[u8], other: &[u8]) -> [Marked; 2] {
     let fits = one.len().max(other.len()) <= SHOWN_BYTES;
     let from = if fits { 0 } else { char_start(one, common_prefix(one, other).saturating_sub(LEAD_BYTES)) };
-    let (left, right) = (shown_part(one, from), shown_part(other, from));
+    let left = shown_part(one, from);
+    let right = shown_part(other, from);
     let is_cut = left.end < one.len() && right.end < other.len();
     let mut marks = differing(&one[left.clone()], &other[right.clone()]);
     // Lines of unequal length are cut at unlike places, which is no difference of theirs.
     if is_cut && marks.len() > 1 {
-        marks.pop_if(|[in_left, in_right]| in_left.end == left.len() && in_right.end == right.len());
+        marks.pop_if(|last| last.left.end == left.len() && last.right.end == right.len());
     }
-    let (in_left, in_right): (Vec<_>, Vec<_>) = marks.into_iter().map(Into::into).unzip();
+    let in_left: Vec<_> = marks.iter().map(|mark| mark.left.clone()).collect();
+    let in_right: Vec<_> = marks.iter().map(|mark| mark.right.clone()).collect();
     [Marked::new(one, left, &in_left), Marked::new(other, right, &in_right)]
 }
 
 /// Words are matched first, since the digits of unrelated numbers match by chance.
-fn differing(one: &[u8], other: &[u8]) -> Vec<[Range<usize>; 2]> {
-    let [left, right] = [one, other].map(|text| WORD.find_iter(text).map(|word| word.as_bytes()).collect::<Vec<_>>());
-    let runs = capture_diff_slices_deadline(Algorithm::RawMyers, &left, &right, Some(Instant::now() + PATIENCE));
-    let bytes = |words: &[&[u8]], run: Range<usize>| {
-        let length = |words: &[&[u8]]| words.iter().map(|word| word.len()).sum::<usize>();
-        length(&words[..run.start])..length(&words[..run.end])
-    };
-    let mark = |run: &similar::DiffOp| {
-        let (left, right) = (bytes(&left, run.old_range()), bytes(&right, run.new_range()));
-        let same = common_prefix(&one[left.clone()], &other[right.clone()]);
-        let same = one[left.start..][..same].iter().take_while(|&&byte| byte.is_ascii() && byte != b'\\').count();
-        [left.start + same..left.end, right.start + same..right.end]
-    };
-    runs.iter().filter(|run| run.tag() != DiffTag::Equal).map(mark).collect()
+fn differing(one: &[u8], other: &[u8]) -> Vec<DifferingSpans> {
+    let left_words = words(one);
+    let right_words = words(other);
+    let deadline = Instant::now() + TIME_LIMIT;
+    let mut spans = Vec::new();
+    for run in capture_diff_slices_deadline(Algorithm::RawMyers, &left_words, &right_words, Some(deadline)) {
+        if run.tag() == DiffTag::Equal {
+            continue;
+        }
+        let left = bytes_of(&left_words, run.old_range());
+        let right = bytes_of(&right_words, run.new_range());
+        let common = &one[left.start..][..common_prefix(&one[left.clone()], &other[right.clone()])];
+        // A mark must not start inside a character or an escape.
+        let same = common.iter().take_while(|&&byte| byte.is_ascii() && byte != b'\\').count();
+        spans.push(DifferingSpans { left: left.start + same..left.end, right: right.start + same..right.end });
+    }
+    spans
 }
 
-/// The first numbers that differ in two sources' lines, if they were exact or are only ulps apart.
-pub fn values((one_name, one): (&str, &Line), (other_name, other): (&str, &Line)) -> Vec<Values> {
-    let read = |line: &Line, span: &Range<usize>| match line.marks_in(span) {
-        [mark] => Some((mark.value, true)),
-        _ => fast_float2::parse(&line.text[span.clone()]).ok().map(|value| (value, false)),
-    };
-    let mut done = (0, 0);
-    let in_same_place = |(left, right): &(Range<usize>, Range<usize>)| {
-        let before = std::mem::replace(&mut done, (left.end, right.end));
-        one.text[before.0..left.start].trim_ascii() == other.text[before.1..right.start].trim_ascii()
-    };
-    let values = |(left, right): (Range<usize>, Range<usize>)| {
-        let texts = [&one.text[left.clone()], &other.text[right.clone()]];
-        let ((left, left_is_exact), (right, right_is_exact)) = (read(one, &left)?, read(other, &right)?);
-        let are_integers = texts.into_iter().all(token::is_integer);
-        // A double can't stand for a long integer, whose digits are all in print anyway.
-        let are_long = are_integers && left.abs().max(right.abs()) >= 2_f64.powi(53);
-        let are_near = !are_integers && token::ulps(left, right) < FEW_ULPS;
-        (texts[0] != texts[1] && !are_long && (left_is_exact || right_is_exact || are_near)).then(|| Values {
-            sources: [one_name, other_name].map(printable),
-            values: [left, right].map(|value| format!("{value:?}")),
-            gap: gap(left, right),
-        })
-    };
-    let pairs = token::numbers(&one.text).zip(token::numbers(&other.text));
-    pairs.take_while(in_same_place).filter_map(values).take(MOST_VALUES).collect()
+fn words(text: &[u8]) -> Vec<&[u8]> {
+    WORD.find_iter(text).map(|word| word.as_bytes()).collect()
+}
+
+/// Where a `run` of the `words` lies in their text.
+fn bytes_of(words: &[&[u8]], run: Range<usize>) -> Range<usize> {
+    let length = |words: &[&[u8]]| words.iter().map(|word| word.len()).sum::<usize>();
+    length(&words[..run.start])..length(&words[..run.end])
 }
 
 #[cfg(test)]

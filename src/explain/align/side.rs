@@ -6,6 +6,7 @@ use std::io;
 
 use foldhash::fast::FixedState;
 
+use super::unrounded::NamedLine;
 use crate::compare::source::Source;
 use crate::compare::{tolerance, witness};
 use crate::normalise::Normaliser;
@@ -18,18 +19,18 @@ pub struct Side<'a> {
     /// Its own comes first.
     sources: Vec<Source<'a>>,
     normaliser: &'a Normaliser,
-    window: VecDeque<Entry<'a>>,
+    window: VecDeque<SideLine<'a>>,
 }
 
 /// A line. Two are equal if the comparison would let them pass.
-pub struct Entry<'a> {
+pub struct SideLine<'a> {
     pub number: u64,
     /// A hash of all but its numbers, which lines that are equal share.
     pub shape: u64,
     /// Whether it is the first line that differs.
-    pub parts_here: bool,
-    /// Each source's name and line, its own first.
-    lines: Vec<(&'a str, Line)>,
+    pub is_first_difference: bool,
+    /// Each source's line, its own first.
+    lines: Vec<NamedLine<'a>>,
     normaliser: &'a Normaliser,
 }
 
@@ -39,40 +40,54 @@ impl<'a> Side<'a> {
         Self { sources, normaliser, window: VecDeque::new() }
     }
 
-    pub fn first(&mut self) -> io::Result<Option<&mut Entry<'a>>> {
+    pub fn first(&mut self) -> io::Result<Option<&mut SideLine<'a>>> {
         if self.window.is_empty() {
             self.read()?;
         }
         Ok(self.window.front_mut())
     }
 
-    pub fn take(&mut self) -> Entry<'a> {
+    pub fn take(&mut self) -> SideLine<'a> {
         self.window.pop_front().expect("the line has been read")
     }
 
-    /// Reads ahead, and says whether that reached the end.
-    pub fn fill(&mut self) -> io::Result<bool> {
-        let mut bytes: usize = self.window.iter().map(Entry::bytes).sum();
+    /// Reads ahead, until the window is full or its own source ends.
+    pub fn fill(&mut self) -> io::Result<()> {
+        let mut bytes: usize = self.window.iter().map(SideLine::bytes).sum();
         while self.window.len() < WINDOW_LINES && bytes < WINDOW_BYTES {
-            let Some(entry) = self.read()? else { return Ok(true) };
-            bytes += entry.bytes();
+            let Some(line) = self.read()? else { break };
+            bytes += line.bytes();
         }
-        Ok(false)
+        Ok(())
     }
 
-    pub fn window(&mut self) -> &[Entry<'a>] {
+    /// Whether its own source has been read to the end.
+    pub fn has_ended(&self) -> bool {
+        self.sources[0].line().is_none()
+    }
+
+    pub fn window(&mut self) -> &[SideLine<'a>] {
         self.window.make_contiguous()
     }
 
-    fn read(&mut self) -> io::Result<Option<&Entry<'a>>> {
+    fn read(&mut self) -> io::Result<Option<&SideLine<'a>>> {
         let mut lines = Vec::with_capacity(self.sources.len());
         for source in &mut self.sources {
             let name = source.name;
-            lines.extend(source.advance(self.normaliser, |_| {})?.map(|line| (name, line.clone())));
+            if let Some(line) = source.advance(self.normaliser, |_| {})? {
+                lines.push(NamedLine { source: name, line: line.clone() });
+            }
         }
         let Some(own) = self.sources[0].line() else { return Ok(None) };
-        let (number, shape) = (self.sources[0].number(), shape(&own.text));
-        self.window.push_back(Entry { number, shape, parts_here: false, lines, normaliser: self.normaliser });
+        let number = self.sources[0].number();
+        let shape = shape(&own.text);
+        self.window.push_back(SideLine {
+            number,
+            shape,
+            is_first_difference: false,
+            lines,
+            normaliser: self.normaliser,
+        });
         Ok(self.window.back())
     }
 }
@@ -82,31 +97,31 @@ fn shape(text: &[u8]) -> u64 {
     FixedState::default().hash_one(text.iter().copied().filter(|byte| !is_numeric(byte)).collect::<Vec<_>>())
 }
 
-impl Entry<'_> {
+impl SideLine<'_> {
     pub fn line(&self) -> &Line {
-        &self.lines[0].1
+        &self.lines[0].line
     }
 
     /// Takes out of two lines that differ the ties and zeros that a witness excuses, as the comparison does.
     pub fn settle(&mut self, other: &mut Self) {
-        let lines = self.lines.iter_mut().chain(&mut other.lines).map(|(_, line)| line);
+        let lines = self.lines.iter_mut().chain(&mut other.lines).map(|named| &mut named.line);
         witness::settle(&mut lines.collect::<Vec<_>>(), self.normaliser.negative_zero);
     }
 
     /// This line from the source that has the most exact numbers in it: a golden has lost them.
-    pub fn most_exact(&self) -> (&str, &Line) {
-        let alike = self.lines.iter().rev().filter(|(_, line)| line.text == self.line().text);
-        alike.max_by_key(|(_, line)| line.marks.len()).map(|(name, line)| (*name, line)).expect("its own is alike")
+    pub fn most_exact(&self) -> &NamedLine<'_> {
+        let alike = self.lines.iter().rev().filter(|named| named.line.text == self.line().text);
+        alike.max_by_key(|named| named.line.marks.len()).expect("its own is alike")
     }
 
     fn bytes(&self) -> usize {
-        self.lines.iter().map(|(_, line)| line.text.len()).sum()
+        self.lines.iter().map(|named| named.line.text.len()).sum()
     }
 }
 
-impl PartialEq for Entry<'_> {
+impl PartialEq for SideLine<'_> {
     fn eq(&self, other: &Self) -> bool {
-        if self.shape != other.shape || self.parts_here && other.parts_here {
+        if self.shape != other.shape || self.is_first_difference && other.is_first_difference {
             return false;
         }
         let passes = |one: &Line, other: &Line| tolerance::gaps(one, other, self.normaliser).is_some();
@@ -114,14 +129,14 @@ impl PartialEq for Entry<'_> {
             let mut lines = [self.line(), other.line(), third].map(Line::clone);
             witness::settle(&mut lines.each_mut(), self.normaliser.negative_zero) && passes(&lines[0], &lines[1])
         };
-        let all = self.lines.iter().chain(&other.lines).map(|(_, line)| line);
+        let all = self.lines.iter().chain(&other.lines).map(|named| &named.line);
         passes(self.line(), other.line()) || all.filter(|line| witness::may_witness(line)).any(passes_beside)
     }
 }
 
-impl Eq for Entry<'_> {}
+impl Eq for SideLine<'_> {}
 
-impl Hash for Entry<'_> {
+impl Hash for SideLine<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.shape.hash(state);
     }

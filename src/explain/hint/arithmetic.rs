@@ -2,7 +2,7 @@
 
 use super::evidence::RoundedBy;
 use super::kind::{Hint, HintKind};
-use super::number::Number;
+use super::number::PrintedNumber;
 use super::words;
 use crate::normalise::token::ulps;
 
@@ -14,7 +14,7 @@ const DOUBLE_DIGITS: usize = f64::DIGITS as usize;
 const WHOLE_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// How much one pair of numbers says about its line.
-enum Finding {
+enum NumberClue {
     /// One value twice, which matters only if nothing else in the line differs.
     Harmless(Hint),
     /// Unrelated numbers show this now and then, so the rest of the line has to fit.
@@ -24,18 +24,25 @@ enum Finding {
 }
 
 pub fn hint(left: &[u8], right: &[u8], rounded_by: RoundedBy) -> Option<Hint> {
-    let (mut left, mut right) = (words::split(left), words::split(right));
-    let (mut harmless, mut weak) = (None, None::<Hint>);
+    let mut left = words::split(left);
+    let mut right = words::split(right);
+    let mut harmless = None;
+    let mut weak: Option<Hint> = None;
     loop {
-        let (a, b) = match (left.next(), right.next()) {
-            (None, None) => return weak.or(harmless),
-            (a, b) if a == b => continue,
-            (a, b) => (Number::parse(a?)?, Number::parse(b?)?),
-        };
+        let left_piece = left.next();
+        let right_piece = right.next();
+        if left_piece.is_none() && right_piece.is_none() {
+            return weak.or(harmless);
+        }
+        if left_piece == right_piece {
+            continue;
+        }
+        let a = PrintedNumber::parse(left_piece?)?;
+        let b = PrintedNumber::parse(right_piece?)?;
         match explain(&a, &b, rounded_by)? {
-            Finding::Harmless(hint) => harmless = harmless.or(Some(hint)),
-            Finding::Strong(hint) => return weak.or(Some(hint)),
-            Finding::Weak(hint) => match &weak {
+            NumberClue::Harmless(hint) => harmless = harmless.or(Some(hint)),
+            NumberClue::Strong(hint) => return weak.or(Some(hint)),
+            NumberClue::Weak(hint) => match &weak {
                 None => weak = Some(hint),
                 Some(first) if first.kind == hint.kind => {}
                 Some(_) => return None,
@@ -59,34 +66,35 @@ pub fn decimal_comma(left: &[u8], right: &[u8]) -> Option<Hint> {
     })
 }
 
-fn explain(a: &Number, b: &Number, rounded_by: RoundedBy) -> Option<Finding> {
-    let either_way = |test: fn(&Number, &Number) -> Option<Hint>| test(a, b).or_else(|| test(b, a));
+fn explain(a: &PrintedNumber, b: &PrintedNumber, rounded_by: RoundedBy) -> Option<NumberClue> {
+    let either_way = |test: fn(&PrintedNumber, &PrintedNumber) -> Option<Hint>| test(a, b).or_else(|| test(b, a));
     if let Some(hint) = either_way(signed).or_else(|| either_way(precision_53)) {
-        return Some(Finding::Strong(hint));
+        return Some(NumberClue::Strong(hint));
     }
     if let Some(hint) = spelling(a, b) {
-        return Some(Finding::Harmless(hint));
+        return Some(NumberClue::Harmless(hint));
     }
     if let Some(hint) = sign(a, b) {
-        return Some(Finding::Weak(hint));
+        return Some(NumberClue::Weak(hint));
     }
     if let Some(hint) = last_digit(a, b) {
         return match rounded_by {
             RoundedBy::Runner => None,
-            RoundedBy::Engines => Some(Finding::Weak(hint)),
+            RoundedBy::Engines => Some(NumberClue::Weak(hint)),
         };
     }
     if let Some(hint) = last_bits(a, b).or_else(|| either_way(float32)) {
-        return Some(Finding::Strong(hint));
+        return Some(NumberClue::Strong(hint));
     }
     match rounded_by {
         RoundedBy::Runner => None,
-        RoundedBy::Engines => off_by_one(a, b).map(Finding::Weak),
+        RoundedBy::Engines => off_by_one(a, b).map(NumberClue::Weak),
     }
 }
 
-fn signed(negative: &Number, positive: &Number) -> Option<Hint> {
-    let (negative, positive) = (negative.integer()?, positive.integer()?);
+fn signed(negative: &PrintedNumber, positive: &PrintedNumber) -> Option<Hint> {
+    let negative = negative.integer()?;
+    let positive = positive.integer()?;
     let bits = [16, 32, 64]
         .into_iter()
         .find(|bits| (-(1 << (bits - 1))..0).contains(&negative) && negative + (1 << bits) == positive)?;
@@ -97,7 +105,7 @@ fn signed(negative: &Number, positive: &Number) -> Option<Hint> {
     Some(Hint::new(HintKind::Signed, text))
 }
 
-fn precision_53(integer: &Number, double: &Number) -> Option<Hint> {
+fn precision_53(integer: &PrintedNumber, double: &PrintedNumber) -> Option<Hint> {
     let size = integer.integer()?.unsigned_abs();
     let lost_digits = integer.value == double.value
         && integer.value.abs() >= WHOLE_LIMIT
@@ -112,7 +120,7 @@ fn precision_53(integer: &Number, double: &Number) -> Option<Hint> {
     })
 }
 
-fn spelling(a: &Number, b: &Number) -> Option<Hint> {
+fn spelling(a: &PrintedNumber, b: &PrintedNumber) -> Option<Hint> {
     let same = a.value.to_bits() == b.value.to_bits()
         && (a.significant == b.significant || (a.is_a_double() && b.is_a_double()));
     same.then(|| {
@@ -125,7 +133,7 @@ fn spelling(a: &Number, b: &Number) -> Option<Hint> {
     })
 }
 
-fn sign(a: &Number, b: &Number) -> Option<Hint> {
+fn sign(a: &PrintedNumber, b: &PrintedNumber) -> Option<Hint> {
     (a.value == -b.value && a.significant == b.significant).then(|| {
         let text = if a.value == 0.0 {
             "One side has a negative zero. If its sign means nothing, add 0.0 before printing."
@@ -136,7 +144,7 @@ fn sign(a: &Number, b: &Number) -> Option<Hint> {
     })
 }
 
-fn last_digit(a: &Number, b: &Number) -> Option<Hint> {
+fn last_digit(a: &PrintedNumber, b: &PrintedNumber) -> Option<Hint> {
     let neighbours = (a.places, a.exponent) == (b.places, b.exponent)
         && a.places > 0
         && a.digits().max(b.digits()) <= DOUBLE_DIGITS
@@ -151,10 +159,13 @@ fn last_digit(a: &Number, b: &Number) -> Option<Hint> {
     })
 }
 
-fn last_bits(a: &Number, b: &Number) -> Option<Hint> {
+fn last_bits(a: &PrintedNumber, b: &PrintedNumber) -> Option<Hint> {
     let floats = a.value.is_finite() && b.value.is_finite() && a.whole().and(b.whole()).is_none();
     let in_full = a.digits().max(b.digits()) >= DOUBLE_DIGITS;
-    let gap = (floats && in_full).then(|| ulps(a.value, b.value))?;
+    if !floats || !in_full {
+        return None;
+    }
+    let gap = ulps(a.value, b.value);
     (1..=NOISE_ULPS).contains(&gap).then(|| {
         let unit = if gap == 1 { "ulp" } else { "ulps" };
         let text = format!(
@@ -165,7 +176,7 @@ fn last_bits(a: &Number, b: &Number) -> Option<Hint> {
     })
 }
 
-fn float32(narrow: &Number, wide: &Number) -> Option<Hint> {
+fn float32(narrow: &PrintedNumber, wide: &PrintedNumber) -> Option<Hint> {
     let single = wide.value as f32;
     let widened = f64::from(single);
     let close = (narrow.value / wide.value - 1.0).abs() < 1e-5;
@@ -173,7 +184,7 @@ fn float32(narrow: &Number, wide: &Number) -> Option<Hint> {
         return None;
     }
     // So many digits don't fit a float by chance, even where errors have added up since.
-    let is_widened = |number: &Number| number.digits() > 12 && f64::from(number.value as f32) == number.value;
+    let is_widened = |number: &PrintedNumber| number.digits() > 12 && f64::from(number.value as f32) == number.value;
     let fits = if narrow.integer().is_some() && wide.integer().is_some() {
         // Round numbers such as times are often floats by chance, and then one apart says more.
         let gap = (narrow.value - wide.value).abs();
@@ -194,8 +205,9 @@ fn float32(narrow: &Number, wide: &Number) -> Option<Hint> {
     })
 }
 
-fn off_by_one(a: &Number, b: &Number) -> Option<Hint> {
-    let (a, b) = (a.whole()?, b.whole()?);
+fn off_by_one(a: &PrintedNumber, b: &PrintedNumber) -> Option<Hint> {
+    let a = a.whole()?;
+    let b = b.whole()?;
     (a.abs_diff(b) == 1).then(|| {
         let text = if a.min(b) < 0 {
             "A negative number was floored on one side and truncated on the other, or a half was \

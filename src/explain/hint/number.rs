@@ -5,7 +5,7 @@ use super::words;
 /// Room for the largest double written out in full.
 const LONGEST: usize = 400;
 
-pub struct Number<'a> {
+pub struct PrintedNumber<'a> {
     pub text: &'a str,
     pub value: f64,
     /// The digits without leading or trailing zeros.
@@ -17,7 +17,7 @@ pub struct Number<'a> {
     pub units: Option<i128>,
 }
 
-impl<'a> Number<'a> {
+impl<'a> PrintedNumber<'a> {
     pub fn parse(piece: &'a [u8]) -> Option<Self> {
         let text = str::from_utf8(piece).ok().filter(|text| text.len() <= LONGEST)?;
         if let Some(value) = words::non_finite(piece) {
@@ -25,10 +25,9 @@ impl<'a> Number<'a> {
             return Some(Self { text, value, significant, places: 0, exponent: None, units: None });
         }
         let value: f64 = text.parse().ok()?;
-        let (mantissa, exponent) = match text.split_once(['e', 'E']) {
-            Some((mantissa, exponent)) => (mantissa, Some(exponent.parse().ok()?)),
-            None => (text, None),
-        };
+        let mut parts = text.splitn(2, ['e', 'E']);
+        let mantissa = parts.next()?;
+        let exponent = parts.next().map(str::parse).transpose().ok()?;
         let significant = significant(mantissa);
         let in_range = value.is_finite() && (value != 0.0 || significant.is_empty());
         in_range.then(|| Self {

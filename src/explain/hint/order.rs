@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::kind::{Hint, HintKind};
-use super::number::Number;
+use super::number::PrintedNumber;
 use super::words;
 
 /// How many equal lines show that the sources are back in step after a reordered block.
@@ -18,7 +18,8 @@ pub fn reordered_lines(expected: &[&[u8]], actual: &[&[u8]]) -> Option<Hint> {
         return None;
     }
     let ends: Vec<usize> = balance_points(expected.iter().copied(), actual.iter().copied()).collect();
-    let (first, last) = (*ends.first()?, *ends.last()?);
+    let first = *ends.first()?;
+    let last = *ends.last()?;
     let settled = expected[first..].iter().take(SETTLED_LINES).eq(actual[first..].iter().take(SETTLED_LINES));
     (settled || last == expected.len().max(actual.len())).then(|| reordered("lines"))
 }
@@ -35,7 +36,8 @@ pub fn reordered_fields(left: &[u8], right: &[u8]) -> Option<Hint> {
     }
     let pairs = || fields(left).zip(fields(right)).enumerate();
     let moved = || pairs().filter(|(_, (a, b))| a != b);
-    let (first, last) = (moved().next()?.0, moved().last()?.0);
+    let (first, _) = moved().next()?;
+    let (last, _) = moved().last()?;
     // In `x 1 y 2` and `x 2 y 1` the labels stand still: the values changed, not their order.
     let labelled = moved().all(|(_, (a, _))| words::is_numeral(a))
         && pairs().any(|(at, (a, _))| (first..last).contains(&at) && !words::is_numeral(a));
@@ -74,15 +76,19 @@ fn balance_points<'a>(
     })
 }
 
-type Values<'a> = Vec<&'a [u8]>;
+/// The words and numbers that each source has, from the first that differs.
+#[derive(Default)]
+struct ValueSequences<'a> {
+    left: Vec<&'a [u8]>,
+    right: Vec<&'a [u8]>,
+}
 
 pub fn shifted(expected: &[&[u8]], actual: &[&[u8]]) -> Option<Hint> {
-    let first = (words::values(expected.first()?), words::values(actual.first()?));
-    let shared = first.0.zip(first.1).take_while(|(a, b)| a == b).count();
-    let (left, right) = (values(expected, shared), values(actual, shared));
+    let first_lines = words::values(expected.first()?).zip(words::values(actual.first()?));
+    let shared = first_lines.take_while(|(a, b)| a == b).count();
+    let all = ValueSequences { left: values(expected, shared), right: values(actual, shared) };
     // Labels and counters that stay in place would break up the run, so try without them.
-    let changed = left.iter().zip(&right).filter(|(a, b)| a != b).unzip();
-    let places = shift(changed).or_else(|| shift(only_numerals(&left, &right)?))?;
+    let places = all.only_changed().shift().or_else(|| all.only_numerals()?.shift())?;
     let unit = if places == 1 { "place" } else { "places" };
     let text = format!(
         "The same values come {places} {unit} later on one side: an extra or missing random draw \
@@ -91,18 +97,36 @@ pub fn shifted(expected: &[&[u8]], actual: &[&[u8]]) -> Option<Hint> {
     Some(Hint::new(HintKind::Shifted, text))
 }
 
-fn values<'a>(lines: &[&'a [u8]], skip: usize) -> Values<'a> {
+fn values<'a>(lines: &[&'a [u8]], skip: usize) -> Vec<&'a [u8]> {
     lines.iter().flat_map(|line| words::values(line)).skip(skip).take(SHIFT_VALUES).collect()
 }
 
-fn only_numerals<'a>(left: &[&'a [u8]], right: &[&'a [u8]]) -> Option<(Values<'a>, Values<'a>)> {
-    let numerals = |values: &[&'a [u8]]| values.iter().copied().filter(|value| words::is_numeral(value)).collect();
-    (words::is_numeral(left.first()?) && words::is_numeral(right.first()?)).then(|| (numerals(left), numerals(right)))
-}
+impl<'a> ValueSequences<'a> {
+    fn only_changed(&self) -> Self {
+        let mut changed = Self::default();
+        for (left, right) in self.left.iter().zip(&self.right) {
+            if left != right {
+                changed.left.push(left);
+                changed.right.push(right);
+            }
+        }
+        changed
+    }
 
-/// By how many places one side runs ahead of the other.
-fn shift((left, right): (Values, Values)) -> Option<usize> {
-    (1..=WIDEST_SHIFT).find(|&places| runs_ahead(&left, &right, places) || runs_ahead(&right, &left, places))
+    /// `None` unless both start with a numeral.
+    fn only_numerals(&self) -> Option<Self> {
+        if !words::is_numeral(self.left.first()?) || !words::is_numeral(self.right.first()?) {
+            return None;
+        }
+        let numerals = |values: &[&'a [u8]]| values.iter().copied().filter(|value| words::is_numeral(value)).collect();
+        Some(Self { left: numerals(&self.left), right: numerals(&self.right) })
+    }
+
+    /// By how many places one side runs ahead of the other.
+    fn shift(&self) -> Option<usize> {
+        let Self { left, right } = self;
+        (1..=WIDEST_SHIFT).find(|&places| runs_ahead(left, right, places) || runs_ahead(right, left, places))
+    }
 }
 
 fn runs_ahead(ahead: &[&[u8]], behind: &[&[u8]], places: usize) -> bool {
@@ -126,10 +150,11 @@ fn runs_ahead(ahead: &[&[u8]], behind: &[&[u8]], places: usize) -> bool {
 
 /// `1 2 3` beside `2 3 4` is a count that starts elsewhere, and no sign of a lost draw.
 fn is_counter(values: &[&[u8]]) -> bool {
-    let numbers: Option<Vec<f64>> = values.iter().map(|value| Some(Number::parse(value)?.value)).collect();
+    let numbers: Option<Vec<f64>> = values.iter().map(|value| Some(PrintedNumber::parse(value)?.value)).collect();
     numbers.is_some_and(|numbers| {
         numbers.windows(3).all(|three| {
-            let (step, next) = (three[1] - three[0], three[2] - three[1]);
+            let step = three[1] - three[0];
+            let next = three[2] - three[1];
             (step - next).abs() <= step.abs() * 1e-6
         })
     })

@@ -4,8 +4,8 @@ use std::io;
 
 use serde::Serialize;
 
-use super::step::{self, Steps};
-use super::{Drift, value};
+use super::step::{self, PairedField, StepReader};
+use super::{TraceComparison, value};
 use crate::output::Output;
 use crate::text::printable;
 
@@ -32,11 +32,11 @@ pub struct Plot {
 
 impl Plots {
     /// One for each numeric field that differs, those that differ materially first.
-    pub fn new(traces: [&Output; 2], drift: &Drift) -> io::Result<Self> {
-        let mut names: Vec<&[u8]> = drift.fields.keys().map(Vec::as_slice).collect();
-        names.sort_by_key(|name| !drift.fields[*name].is_material);
+    pub fn new(traces: [&Output; 2], comparison: &TraceComparison) -> io::Result<Self> {
+        let mut names: Vec<&[u8]> = comparison.fields.keys().map(Vec::as_slice).collect();
+        names.sort_by_key(|name| !comparison.fields[*name].is_material);
         names.truncate(MOST_PLOTS);
-        let length = drift.steps[0].max(drift.steps[1]);
+        let length = comparison.steps[0].max(comparison.steps[1]);
         let stride = length.div_ceil(STRETCHES).max(1);
         let stretches = length.div_ceil(stride) as usize;
         let empty = |name: &&[u8]| Plot {
@@ -45,8 +45,11 @@ impl Plots {
             gaps: vec![0.0; stretches],
         };
         let mut plots = Self { stride, starts: Vec::new(), fields: names.iter().map(empty).collect() };
-        let mut traces = traces.map(Steps::new);
-        for index in (0..length).take_while(|_| !names.is_empty()) {
+        if names.is_empty() {
+            return Ok(plots);
+        }
+        let mut traces = traces.map(StepReader::new);
+        for index in 0..length {
             let mut lines = [&[][..]; 2];
             for (line, steps) in lines.iter_mut().zip(&mut traces) {
                 if steps.advance()? {
@@ -54,9 +57,10 @@ impl Plots {
                 }
             }
             if index % stride == 0 {
-                plots.starts.push(step::moment(lines[usize::from(lines[0].is_empty())], index).step);
+                let line = if lines[0].is_empty() { lines[1] } else { lines[0] };
+                plots.starts.push(step::step_of(line, index).step);
             }
-            for (name, values) in step::paired_fields(lines[0], lines[1]) {
+            for PairedField { name, values } in step::paired_fields(lines[0], lines[1]) {
                 if let Some(at) = names.iter().position(|plotted| *plotted == name) {
                     let numbers = values.map(|text| text.and_then(value::number).filter(|number| number.is_finite()));
                     plots.fields[at].add((index / stride) as usize, numbers);
@@ -73,7 +77,8 @@ impl Plot {
         for (values, number) in self.values.iter_mut().zip(numbers) {
             let Some(number) = number else { continue };
             let extremes = values[stretch].get_or_insert([number; 2]);
-            let (least, greatest) = (extremes[0].min(extremes[1]), extremes[0].max(extremes[1]));
+            let least = extremes[0].min(extremes[1]);
+            let greatest = extremes[0].max(extremes[1]);
             if number < least {
                 *extremes = [greatest, number];
             } else if number > greatest {

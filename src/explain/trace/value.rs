@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::step::Pair;
+use super::step::FieldValues;
+use crate::explain::gap::Gap;
 use crate::normalise::number::Unrounded;
 use crate::normalise::token;
 use crate::project::rules::decimal;
@@ -26,24 +27,28 @@ pub enum Distance {
 }
 
 /// `size` is how large the field has been, so that a drift doesn't become material by passing through zero.
-pub fn distance(values: Pair, size: f64) -> Distance {
+pub fn distance(values: FieldValues, size: f64) -> Distance {
     match values {
         [one, other] if one == other => Distance::None,
         [Some(one), Some(other)] => {
-            let (one, other) = (unbraced(one), unbraced(other));
+            let one = unbraced(one);
+            let other = unbraced(other);
             between_numbers(&one, &other, size).unwrap_or_else(|| between_texts(&one, &other))
         }
         _ => Distance::Material,
     }
 }
 
-/// How far apart two numbers are, in words. Long integers are fingerprints, between which there is no distance.
-pub fn gap(values: Pair) -> String {
-    let [Some(one), Some(other)] = values.map(|value| value.and_then(number)) else { return String::new() };
-    match values.into_iter().flatten().all(|value| token::is_integer(&unbraced(value))) {
-        true if is_long(one) || is_long(other) => String::new(),
-        true => (one - other).abs().to_string(),
-        false => crate::explain::gap::gap(one, other),
+/// How far apart two numbers are. Long integers are fingerprints, between which there is no distance.
+pub fn gap(values: FieldValues) -> Gap {
+    let [Some(one), Some(other)] = values.map(|value| value.and_then(number)) else { return Gap::Unmeasured };
+    let are_integers = values.into_iter().flatten().all(|value| token::is_integer(&unbraced(value)));
+    if !are_integers {
+        Gap::between(one, other)
+    } else if is_long(one) || is_long(other) {
+        Gap::Unmeasured
+    } else {
+        Gap::Whole((one - other).abs())
     }
 }
 
@@ -61,7 +66,8 @@ fn is_long(value: f64) -> bool {
 }
 
 fn between_numbers(one: &[u8], other: &[u8], size: f64) -> Option<Distance> {
-    let (left, right) = (Unrounded::double(one)?.value, Unrounded::double(other)?.value);
+    let left = Unrounded::double(one)?.value;
+    let right = Unrounded::double(other)?.value;
     let integers = [one, other].into_iter().filter(|text| token::is_integer(text)).count();
     let equal = if integers > 0 && left == right && is_long(left) {
         let read = |text| decimal(str::from_utf8(text).ok()?);
@@ -73,27 +79,33 @@ fn between_numbers(one: &[u8], other: &[u8], size: f64) -> Option<Distance> {
     };
     let apart = (left - right).abs();
     let near = apart.is_finite() && apart <= ABSOLUTE.max(RELATIVE * size.max(left.abs()).max(right.abs()));
-    Some(match equal {
-        true => Distance::None,
-        false if near && integers < 2 => Distance::LastBits,
-        false => Distance::Material,
-    })
+    if equal {
+        Some(Distance::None)
+    } else if near && integers < 2 {
+        Some(Distance::LastBits)
+    } else {
+        Some(Distance::Material)
+    }
 }
 
 /// A value such as `(1.0,2.5)` is its numbers, and the text between them.
 fn between_texts(one: &[u8], other: &[u8]) -> Distance {
-    let (mut furthest, mut done) = (Distance::None, (0, 0));
+    let mut furthest = Distance::None;
+    let mut one_done = 0;
+    let mut other_done = 0;
     for (left, right) in token::numbers(one).zip(token::numbers(other)) {
-        if one[done.0..left.start] != other[done.1..right.start] {
+        if one[one_done..left.start] != other[other_done..right.start] {
             return Distance::Material;
         }
-        done = (left.end, right.end);
-        let (left, right) = (&one[left], &other[right]);
+        one_done = left.end;
+        other_done = right.end;
+        let left = &one[left];
+        let right = &other[right];
         if left != right {
             furthest = furthest.max(between_numbers(left, right, 0.0).unwrap_or(Distance::Material));
         }
     }
-    if one[done.0..] == other[done.1..] { furthest } else { Distance::Material }
+    if one[one_done..] == other[other_done..] { furthest } else { Distance::Material }
 }
 
 #[cfg(test)]
@@ -102,7 +114,8 @@ mod tests {
 
     fn assert_all(expected: Distance, pairs: &[(&str, &str)]) {
         for (one, other) in pairs {
-            let (left, right) = (Some(one.as_bytes()), Some(other.as_bytes()));
+            let left = Some(one.as_bytes());
+            let right = Some(other.as_bytes());
             assert_eq!(
                 [[left, right], [right, left]].map(|values| distance(values, 0.0)),
                 [expected; 2],

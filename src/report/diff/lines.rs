@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use owo_colors::{OwoColorize, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::explain::align::mark::{Marked, Values};
-use crate::explain::align::{Alignment, Cell, Row};
+use crate::explain::align::mark::Marked;
+use crate::explain::align::{Alignment, Cell, Row, UnroundedPair};
 use crate::explain::difference::Difference;
+use crate::explain::gap::Gap;
 use crate::report::failure;
 use crate::report::screen::{self, BAD, FAINT, WIDTH};
 use crate::text::{counted, grouped, printable};
@@ -27,8 +28,8 @@ pub fn tally(Alignment { changed, missing, extra, cut_short, .. }: &Alignment) -
     kinds.map(part).chain(cut_short.then(|| "and more".into())).collect::<Vec<_>>().join(", ")
 }
 
-pub fn values_line(Values { sources, values, gap }: &Values) -> String {
-    let gap = if gap.is_empty() { String::new() } else { format!(", gap {gap}") };
+pub fn values_line(UnroundedPair { sources, values, gap }: &UnroundedPair) -> String {
+    let gap = if *gap == Gap::Unmeasured { String::new() } else { format!(", gap {gap}") };
     format!("{} {}, {} {}{gap}", sources[0], values[0], sources[1], values[1])
 }
 
@@ -113,7 +114,7 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn write_values(&mut self, values: &Values) -> io::Result<()> {
+    fn write_values(&mut self, values: &UnroundedPair) -> io::Result<()> {
         let (label, indent) = (format!("    {:1$} : exact: ", "", self.digits), " ".repeat(self.digits + 14));
         let line = values_line(values);
         // The gap moves to the next line as a whole.

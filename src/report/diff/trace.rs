@@ -7,7 +7,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::compare::common_prefix;
-use crate::explain::trace::{Drift, Field, Parting, Printing};
+use crate::explain::trace::{Field, PrintPosition, StateDifference, TraceComparison};
 use crate::report::failure::{self, clip};
 use crate::report::screen::{self, FAINT, STRONG, WIDTH};
 use crate::run::trace::{Print, TracePair, Traces};
@@ -35,9 +35,9 @@ pub fn title(TracePair { engines: [closest, engine], drift, .. }: &TracePair) ->
 
 pub fn findings(TracePair { engines, drift, print, .. }: &TracePair) -> Vec<Finding> {
     let engines = engines.each_ref().map(printable);
-    let Drift { steps, first, material, early_end, .. } = drift;
+    let TraceComparison { steps, first, material, early_end, .. } = drift;
     let finding = |text: &str, marker| Finding { text: text.into(), table: Vec::new(), marker };
-    let parted = |parting: &Parting, text: String, label| Finding {
+    let parted = |parting: &StateDifference, text: String, label| Finding {
         table: table(parting, &engines),
         ..finding(&text, Some((label, parting.at.index)))
     };
@@ -70,8 +70,8 @@ pub fn findings(TracePair { engines, drift, print, .. }: &TracePair) -> Vec<Find
         (_, None) => Some(finding(&format!("So {NOT_IN_STATE}"), None)),
         (Print::DiffersAt { line, printing }, Some(parts_at)) => {
             let (when, at) = match printing {
-                Printing::During(at) => ("at step", at),
-                Printing::AfterLast(at) => ("after the last step,", at),
+                PrintPosition::During(at) => ("at step", at),
+                PrintPosition::AfterLast(at) => ("after the last step,", at),
             };
             let text = match at.index < parts_at {
                 true => format!("Line {line} differs before that, {when} {}, so {NOT_IN_STATE}", at.step),
@@ -83,7 +83,7 @@ pub fn findings(TracePair { engines, drift, print, .. }: &TracePair) -> Vec<Find
     findings
 }
 
-fn table(Parting { before, fields, .. }: &Parting, engines: &[String; 2]) -> Vec<[String; 4]> {
+fn table(StateDifference { before, fields, .. }: &StateDifference, engines: &[String; 2]) -> Vec<[String; 4]> {
     let [closest, engine] = engines.each_ref().map(|name| clip(name, 0, VALUE_WIDTH));
     let mut rows = vec![["field".into(), closest, engine, "gap".into()]];
     for Field { name, values, before: earlier, gap } in fields.iter().take(FIELDS) {
@@ -97,7 +97,7 @@ fn table(Parting { before, fields, .. }: &Parting, engines: &[String; 2]) -> Vec
             let [one, other] = values.each_ref().map(|value| value_cell(value.as_deref(), from));
             [clip(name, 0, NAME_WIDTH), one, other, gap.into()]
         };
-        rows.push(row(&printable(name), values, gap));
+        rows.push(row(&printable(name), values, &gap.to_string()));
         rows.extend(before.iter().map(|step| row(&format!("  step {step}"), earlier, "")));
     }
     let more = fields.len().saturating_sub(FIELDS) as u64;
