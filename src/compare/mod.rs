@@ -3,6 +3,7 @@
 //! Equal bytes are passed over in bulk. Only where they differ are lines normalised and compared.
 
 mod comparison;
+mod needed;
 pub mod outlier;
 mod prefix;
 pub mod source;
@@ -114,11 +115,11 @@ fn compare_lines(
     comparison: &mut Comparison,
 ) -> Vec<SourcePair> {
     let mut differing = Vec::new();
-    let mut needed = NormalisationSet::EMPTY;
+    let mut used = NormalisationSet::EMPTY;
     if agreeing.iter().any(|pair| !sources[pair.a].same_line_as(&sources[pair.b])) {
         let mut lines: Vec<_> = sources.iter_mut().filter_map(Source::line_mut).collect();
         if witness::settle(&mut lines, normaliser.negative_zero) {
-            needed.insert(Normalisation::Witness);
+            used.insert(Normalisation::Witness);
         }
         agreeing.retain(|&pair| {
             let Some(gaps) = sources[pair.a].gaps_to(&sources[pair.b], normaliser) else {
@@ -126,18 +127,17 @@ fn compare_lines(
                 return false;
             };
             for gap in gaps {
-                needed.insert(gap.rule);
+                used.insert(gap.rule);
                 comparison.note_gap(gap.rule, gap.size);
             }
             true
         });
     }
-    if differing.is_empty() && agreeing.iter().any(|pair| sources[pair.a].lines.last() != sources[pair.b].lines.last())
-    {
-        for line in sources.iter().filter_map(Source::line) {
-            needed = needed.union(line.changed_by);
+    if differing.is_empty() {
+        for pair in agreeing.iter() {
+            used = used.union(needed::normalisations(&sources[pair.a], &sources[pair.b], normaliser, used));
         }
-        for normalisation in needed.iter() {
+        for normalisation in used.iter() {
             comparison.count_line(normalisation);
         }
     }

@@ -135,7 +135,7 @@ fn normalised_lines_are_counted_with_the_worst_gap() {
         counts("{}", &["-0\n-0\n{1:.0}\n-0", "0\n-0\n1\n-0"]),
         [(NegativeZero, 1, None), (ExactNumbers, 1, None)]
     );
-    assert_eq!(counts("{}", &["{0.5:.0}", "1"]), [(ExactNumbers, 1, None), (Witness, 1, None)]);
+    assert_eq!(counts("{}", &["{0.5:.0}", "1"]), [(Witness, 1, None)]);
     assert_eq!(counts("{}", &["{1:.0}", "{1.2:.0}"]), [(ExactNumbers, 1, None)]);
     assert_eq!(counts("{}", &["-0 a", "0 b", "0 a"]), []);
     assert_eq!(counts("rules: [{ match: x, ignore: true }]", &["a\nx\n", "a\nx\n"]), [(Rule(0), 2, None)]);
@@ -144,6 +144,35 @@ fn normalised_lines_are_counted_with_the_worst_gap() {
     assert_eq!(gap("{ rel: 1 }", &["3.0", "4.0"]), [(Rule(1), 1, Some(0.25))]);
     assert_eq!(gap("{ ulps: 9 }", &["0.3", "0.3000000000000001"]), [(Rule(1), 1, Some(2.0))]);
     assert_eq!(gap("{ abs: 1 }", &["-0 1.0", "0 1.5"]), [(Rule(1), 1, Some(0.5)), (NegativeZero, 1, None)]);
+}
+
+#[track_caller]
+fn needs(settings: &str, lines: [&str; 2], expected: &[Normalisation]) {
+    assert!(passes(&lines, &normaliser(settings)));
+    let counted = Vec::from_iter(counts(settings, &lines).into_iter().map(|(normalisation, ..)| normalisation));
+    assert_eq!(counted, expected);
+}
+
+#[test]
+fn exact_numbers_are_counted_only_where_their_values_differ() {
+    needs("{}", ["{1:.1} {1e21:.0} {NaN:.1} {0.1:.2}", "{1.0:.1} {1e+21:.0} {-nan:.1} {0.10000000000000001:.2}"], &[]);
+    needs("{}", ["{1:.1} {0.3:.1}", "{1.0:.1} {0.30000000000000004:.1}"], &[ExactNumbers]);
+    needs("{}", ["{1.234:.2}", "1.23"], &[ExactNumbers]);
+    needs("{}", ["{1:.1} -0", "{1.0:.1} 0"], &[NegativeZero]);
+    needs("{}", ["{1.01:.1} -0", "{1.0:.1} -0"], &[ExactNumbers]);
+    needs("rules: [{ round: 1 }]", ["{1:.1} 5 2.01", "{1.0:.1} 5.0 2.02"], &[Rule(0)]);
+    needs("rules: [{ tolerance: { abs: 1 } }]", ["{1:.1} -0", "{1.5:.1} -0"], &[Rule(0)]);
+}
+
+#[test]
+fn a_rule_is_counted_only_where_the_lines_would_differ_but_for_it() {
+    let rules = r"rules: [{ replace: '0x\w+', with: ADDRESS }, { round: 1 }, { replace: 'x\w+', with: '' }]";
+    needs(rules, ["0x1f 1.01", "0x1f 1.02"], &[Rule(1)]);
+    needs(rules, ["0x1f 1.01", "0x20 1.01"], &[Rule(0)]);
+    needs(rules, ["0x1f 1.01", "0x20 1.02"], &[Rule(0), Rule(1)]);
+    needs(rules, ["0x1f {1:.1}", "0x1f {1.0:.1}"], &[]);
+    needs("rules: [{ round: 1 }, { replace: '[0-9.]+', with: N }]", ["1.01", "1.02"], &[Rule(0), Rule(1)]);
+    needs("rules: [{ round: 2 }, { tolerance: { abs: 1 } }]", ["a 1.001 {1:.1}", "a 1.001 {1.5:.1}"], &[Rule(1)]);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 use super::format::{is_golden, parse};
 use super::record;
-use crate::compare::compare;
 use crate::compare::source::Source;
+use crate::compare::{Comparison, compare};
 use crate::invariants::strategies::{self, check, mixture};
 use crate::invariants::{bytes_of, goldens, normaliser};
+use crate::normalise::set::Normalisation::{Rule, Witness};
 use crate::output::Output;
 
 const RECORD: &str = "parity golden 1\ncase a\ninput 00000000000000ff numbers plain\n";
@@ -12,15 +13,16 @@ fn output(text: &str) -> Output {
     Output::Memory(text.into())
 }
 
-/// Whether `now` passes under the settings `later`, against what was recorded from `then` under `earlier`.
-fn passes((earlier, then): (&str, &str), (later, now): (&str, &str)) -> bool {
+/// Compares `now` under the settings `later` with what was recorded from `then` under `earlier`.
+fn against_record((earlier, then): (&str, &str), (later, now): (&str, &str)) -> Comparison {
     let (facts, lines) = record::of(&[&output(then)], 0, &normaliser(earlier)).unwrap();
     let now = output(now);
     let later = normaliser(later);
-    compare(&mut [Source::new("engine", now.lines()), facts.source(&lines, &later)], &later)
-        .unwrap()
-        .divergences
-        .is_empty()
+    compare(&mut [Source::new("engine", now.lines()), facts.source(&lines, &later)], &later).unwrap()
+}
+
+fn passes(then: (&str, &str), now: (&str, &str)) -> bool {
+    against_record(then, now).divergences.is_empty()
 }
 
 #[test]
@@ -94,6 +96,24 @@ fn a_record_goes_through_new_rules_but_not_old_ones_again() {
     let both = "rules: [{ replace: b, with: c }, { replace: a, with: aa }]";
     assert!(passes((old, "a b\n"), (both, "a c\n")));
     assert!(!passes((old, "z\na\n"), (old, "z\naa\n")));
+}
+
+#[test]
+fn what_a_record_has_been_through_is_not_counted_against_it() {
+    let counted = |then, now| {
+        let comparison = against_record(then, now);
+        assert!(comparison.divergences.is_empty());
+        Vec::from_iter(comparison.counts.iter().map(|count| count.normalisation))
+    };
+    let masking = r"rules: [{ replace: '0x\w+', with: ADDRESS }]";
+    let line = "0x1f {1.234:.2} {0.125:.2} -0\n";
+    let moved = "0x20 {1.234:.2} {0.125:.2} -0\n";
+    assert_eq!(counted(("{}", line), ("{}", line)), []);
+    assert_eq!(counted((masking, line), (masking, line)), []);
+    assert_eq!(counted((masking, line), (masking, moved)), []);
+    assert_eq!(counted(("{}", line), (masking, line)), []);
+    assert_eq!(counted(("{}", line), (masking, moved)), [Rule(0)]);
+    assert_eq!(counted(("{}", "{0.125:.2}"), ("{}", "0.13")), [Witness]);
 }
 
 #[test]

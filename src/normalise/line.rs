@@ -39,11 +39,11 @@ pub struct Mark {
 /// What a mark's text was rounded from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RoundedFrom {
-    /// The mark's `value`.
+    /// An exact number's double, which is the mark's `value`.
     Double,
-    /// An integer, which has all its digits in the text.
+    /// An exact number that is an integer, which has all its digits in the text.
     Integer,
-    /// A plain decimal, to which `value` is only the nearest double.
+    /// A plain number or a golden's tie, to which `value` is only the nearest double.
     Decimal {
         /// How far its size is above the nearest tie, in units of the last place.
         past_tie: f64,
@@ -58,6 +58,10 @@ pub enum Tie {
 }
 
 impl Line {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { text: Vec::with_capacity(bytes), ..Self::default() }
+    }
+
     /// Empties the line for `raw`, and gives `raw` without its newline.
     pub(super) fn reset<'a>(&mut self, raw: &'a [u8]) -> &'a [u8] {
         self.text.clear();

@@ -78,6 +78,11 @@ impl Normaliser {
         self.negative_zero == NegativeZero::Fold
     }
 
+    /// What becomes of negative zero while the normalisations in `skip` are passed over.
+    pub fn negative_zero_without(&self, skip: NormalisationSet) -> NegativeZero {
+        if skip.contains(Normalisation::NegativeZero) { NegativeZero::Keep } else { self.negative_zero }
+    }
+
     /// Whether any rule changes or drops lines.
     pub fn rewrites(&self) -> bool {
         self.rules.iter().any(CompiledRule::rewrites)
@@ -87,7 +92,7 @@ impl Normaliser {
         self.rules.iter().any(|rule| matches!(rule.action, Action::Ignore))
     }
 
-    /// Makes `line` the canonical form of `raw`. It passes over the rules in `skip`, and negative zero if that is there.
+    /// Makes `line` the canonical form of `raw`. `skip` may hold rules, and negative zero.
     pub fn normalise(
         &self,
         raw: &[u8],
@@ -95,8 +100,7 @@ impl Normaliser {
         skip: NormalisationSet,
         line: &mut Line,
     ) -> io::Result<LineStatus> {
-        let negative_zero =
-            if skip.contains(Normalisation::NegativeZero) { NegativeZero::Keep } else { self.negative_zero };
+        let negative_zero = self.negative_zero_without(skip);
         let text = line.reset(raw);
         if self.exact_numbers {
             braces::expand(text, origin, negative_zero, line)?;

@@ -16,6 +16,8 @@ enum NumberForm<'a> {
     Double,
     /// An integer. Its digits are kept even where a double couldn't hold them.
     Integer(&'a [u8]),
+    /// The same, from plain text.
+    PlainInteger(&'a [u8]),
     /// A decimal of which every digit counts.
     Decimal(Decimal<'a>),
 }
@@ -40,8 +42,12 @@ impl<'a> Unrounded<'a> {
     /// Reads a plain number, of which every digit counts.
     pub fn decimal(text: &'a [u8]) -> Option<Self> {
         let mut number = Self::double(text)?;
-        if matches!(number.form, NumberForm::Double) && number.value.is_finite() {
-            number.form = NumberForm::Decimal(Decimal::read(without_sign(text))?);
+        match number.form {
+            NumberForm::Integer(digits) => number.form = NumberForm::PlainInteger(digits),
+            NumberForm::Double if number.value.is_finite() => {
+                number.form = NumberForm::Decimal(Decimal::read(without_sign(text))?)
+            }
+            _ => {}
         }
         Some(number)
     }
@@ -58,12 +64,12 @@ impl<'a> Unrounded<'a> {
         let mut rounded_from = RoundedFrom::Double;
         match self.form {
             NumberForm::Integer(digits) => {
-                text.extend_from_slice(digits);
-                if places > 0 {
-                    text.push(b'.');
-                }
-                text.resize(text.len() + places, b'0');
+                write_integer(digits, places, text);
                 rounded_from = RoundedFrom::Integer;
+            }
+            NumberForm::PlainInteger(digits) => {
+                write_integer(digits, places, text);
+                rounded_from = RoundedFrom::Decimal { past_tie: -0.5 };
             }
             NumberForm::Decimal(decimal) => {
                 let rounding = round_decimal(decimal, places, text);
@@ -79,6 +85,14 @@ impl<'a> Unrounded<'a> {
         }
         line.marks.push(Mark { span: start..text.len(), value, places, tie, rounded_from });
     }
+}
+
+fn write_integer(digits: &[u8], places: usize, text: &mut Vec<u8>) {
+    text.extend_from_slice(digits);
+    if places > 0 {
+        text.push(b'.');
+    }
+    text.resize(text.len() + places, b'0');
 }
 
 fn without_sign(text: &[u8]) -> &[u8] {

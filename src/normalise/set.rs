@@ -43,6 +43,8 @@ impl Normalisation {
 
 impl NormalisationSet {
     pub const EMPTY: Self = Self(0);
+    /// Every rule that there may be.
+    pub const RULES: Self = Self((1 << limits::RULES) - 1);
 
     pub fn of(normalisation: Normalisation) -> Self {
         Self(1 << normalisation.bit())
@@ -62,6 +64,18 @@ impl NormalisationSet {
 
     pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub fn len(self) -> u32 {
+        self.0.count_ones()
     }
 
     pub fn iter(self) -> impl Iterator<Item = Normalisation> {

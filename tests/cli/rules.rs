@@ -57,6 +57,17 @@ fn a_rule_that_was_not_needed_is_not_counted() {
 }
 
 #[test]
+fn a_golden_adds_no_count_to_engines_that_print_the_same() {
+    let outputs = ["0x1 -0 {1.234:.2} {1:.1}", "0x1 -0 {1.234:.2} {1.0:.1}"];
+    let project = printing(&outputs, "{ replace: '0x\\w+', with: ADDR }");
+    project.parity("bless").exits(0);
+    project.run("").exits(0).never_says("matched only");
+    let ran = project.write("b.txt", "0x1 -0 {1.231:.2} {1.0:.1}\n").run("").exits(0);
+    assert_eq!(ran.json["excused"].as_array().unwrap().len(), 1);
+    ran.says("1 line matched only by exact numbers");
+}
+
+#[test]
 fn a_tolerance_must_hold_between_every_two_sources() {
     let project = printing(&["1.00", "1.01", "0.99"], "{ tolerance: { abs: 0.01 } }");
     project.run("").exits(1).fails_on(&["s/one differ b,c"]);
