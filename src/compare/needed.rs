@@ -13,7 +13,8 @@ use crate::normalise::{LineStatus, Normaliser};
 ///
 /// Those that are already `known` to be needed may be missing from the result.
 pub fn normalisations(a: &Source, b: &Source, normaliser: &Normaliser, known: NormalisationSet) -> NormalisationSet {
-    let (Some(one), Some(other)) = (a.line(), b.line()) else { return NormalisationSet::EMPTY };
+    let Some(one) = a.line() else { return NormalisationSet::EMPTY };
+    let Some(other) = b.line() else { return NormalisationSet::EMPTY };
     let changed_by = one.changed_by.union(other.changed_by);
     let has_golden = a.origin == LineOrigin::Recorded || b.origin == LineOrigin::Recorded;
     let suspects = if has_golden {
@@ -30,9 +31,15 @@ pub fn normalisations(a: &Source, b: &Source, normaliser: &Normaliser, known: No
         needed.insert(Normalisation::ExactNumbers);
     }
     let rewrites = suspects.without(NormalisationSet::of(Normalisation::ExactNumbers));
-    // If one rewrite is all that made different lines the same, there is no need to try them without it.
-    if rewrites == changed_by && rewrites.len() == 1 && !has_golden && one.same_as(other) {
-        return rewrites;
+    if rewrites.is_empty() {
+        return needed;
+    }
+    // The usual case needs no second try: a lone rewrite made the lines the same, and they differed before it.
+    if rewrites.len() == 1 && !has_golden && one.same_as(other) {
+        let changed_both = !one.changed_by.intersection(other.changed_by).intersection(rewrites).is_empty();
+        if rewrites == changed_by || !changed_both {
+            return needed.union(rewrites);
+        }
     }
     // A rule that changed neither line must not step in for one that is left out.
     let unused = NormalisationSet::RULES.without(changed_by);

@@ -6,7 +6,7 @@ use bigdecimal::{BigDecimal, RoundingMode, Signed, ToPrimitive};
 use regex::bytes::Regex;
 
 use super::{NORMALISERS, assert_same, canonical, normaliser};
-use crate::normalise::line::Line;
+use crate::normalise::line::{Line, RoundedFrom};
 use crate::normalise::token;
 
 /// Tokens are decimal numbers, in order, and none is a piece of a word or of a longer number.
@@ -69,7 +69,8 @@ fn assert_rounded(line: &Line, expected: ExpectedRounding, raw: &str) {
     if let Some(distance) = expected.distance_to_tie
         && mark.places <= 250
     {
-        let allowed_error = distance * 1e-12 + 1e-33 * 0.1_f64.powi(mark.places as i32);
+        let share = if mark.rounded_from == RoundedFrom::Double { 1e-12 } else { 1e-6 };
+        let allowed_error = distance * share + 1e-33 * 0.1_f64.powi(mark.places as i32);
         let measured = mark.tie_distance(line).to_tie;
         assert!((measured - distance).abs() <= allowed_error, "{raw} is {distance:e} from a tie, not {measured:e}");
     }

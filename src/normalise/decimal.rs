@@ -6,9 +6,11 @@ const MOST_WHOLE_DIGITS: i64 = f64::MAX_10_EXP as i64 + 1;
 /// The digits of a number such as `12.5` or `1.25e1`, without its sign.
 #[derive(Clone, Copy)]
 pub struct Decimal<'a> {
-    /// The digits that are written before and after the point. Together they have no leading zero.
-    written: [&'a [u8]; 2],
-    /// How many of those come before the point once the exponent has moved it. It is -2 for `0.005`.
+    /// The digits that are written before the point, without leading zeros.
+    whole: &'a [u8],
+    /// Those after it. If there are none before it, these have no leading zeros either.
+    fraction: &'a [u8],
+    /// How many of all these come before the point once the exponent has moved it. It is -2 for `0.005`.
     point: i64,
 }
 
@@ -20,23 +22,38 @@ impl<'a> Decimal<'a> {
         let whole = without_leading_zeros(whole);
         let significant = if whole.is_empty() { without_leading_zeros(fraction) } else { fraction };
         if whole.is_empty() && significant.is_empty() {
-            return Some(Self { written: [b"", b""], point: 0 });
+            return Some(Self { whole: b"", fraction: b"", point: 0 });
         }
         let zeros_after_point = fraction.len() - significant.len();
         let point = exponent(rest).saturating_add(whole.len() as i64 - zeros_after_point as i64);
-        (point <= MOST_WHOLE_DIGITS).then_some(Self { written: [whole, significant], point })
+        (point <= MOST_WHOLE_DIGITS).then_some(Self { whole, fraction: significant, point })
     }
 
-    /// How many digits come before the point. A number below 1 has none.
-    pub fn whole_digits(&self) -> usize {
-        self.point.max(0) as usize
-    }
-
-    /// Its digits from the first before the point, or from the point if it is below 1. Only zeros follow the last.
-    pub fn digits(&self) -> impl Iterator<Item = u8> + use<'a> {
-        let [whole, fraction] = self.written;
-        let zeros_after_point = self.point.min(0).unsigned_abs() as usize;
-        std::iter::repeat_n(b'0', zeros_after_point).chain(whole.iter().chain(fraction).copied())
+    /// Appends it with no exponent and with a point, and says where the point is.
+    ///
+    /// A number that starts with more than `most_zeros` after its point is written as zero.
+    pub fn write(&self, most_zeros: usize, text: &mut Vec<u8>) -> usize {
+        let start = text.len();
+        if self.point <= 0 {
+            text.extend_from_slice(b"0.");
+            if self.point.unsigned_abs() <= most_zeros as u64 {
+                text.resize(text.len() + self.point.unsigned_abs() as usize, b'0');
+                text.extend_from_slice(self.whole);
+                text.extend_from_slice(self.fraction);
+            }
+            return start + 1;
+        }
+        let point = start + self.point as usize;
+        text.extend_from_slice(self.whole);
+        if text.len() == point {
+            text.push(b'.');
+            text.extend_from_slice(self.fraction);
+        } else {
+            text.extend_from_slice(self.fraction);
+            text.resize(text.len().max(point), b'0');
+            text.insert(point, b'.');
+        }
+        point
     }
 }
 

@@ -16,7 +16,9 @@ const POWERS: [f64; 23] = [
 /// A double is rounded by arithmetic while its rounded text has at most this many digits, and by its digits beyond.
 const QUICK_DIGITS: usize = 15;
 /// The digits past the last printed place are read in two blocks of this many, each of which fits an `i64`.
-const BLOCK_DIGITS: u32 = 18;
+const BLOCK_DIGITS: usize = 18;
+/// That is more than a double's worth, so that stopping there changes no decision.
+const DIGITS_READ: usize = 2 * BLOCK_DIGITS;
 
 /// How a number was rounded.
 pub struct Rounding {
@@ -73,13 +75,10 @@ pub fn round_double(size: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie>
     if places <= QUICK_DIGITS
         && let Some(units) = in_units(size, places)
     {
-        let below = units as u64;
         let past_tie = past_tie_of_units(units);
         // The product was rounded once, so it decides only where that error can't matter.
         if (past_tie.abs() - window(units)).abs() > units * f64::EPSILON {
-            let decision = decide(units, past_tie, below);
-            write_units(below + u64::from(decision.away_from_zero), places, text);
-            return decision.tie;
+            return round_units(units, past_tie, places, text);
         }
     }
     round_double_by_digits(size, places, text).tie
@@ -105,6 +104,13 @@ fn past_tie_of_double(size: f64, places: usize) -> f64 {
     if past_tie < -0.5 { past_tie + 1.0 } else { past_tie }
 }
 
+fn round_units(units: f64, past_tie: f64, places: usize, text: &mut Vec<u8>) -> Option<Tie> {
+    let below = units as u64;
+    let decision = decide(units, past_tie, below);
+    write_units(below + u64::from(decision.away_from_zero), places, text);
+    decision.tie
+}
+
 fn write_units(mut units: u64, places: usize, text: &mut Vec<u8>) {
     // It is filled from the back, and has room for a carry and a point.
     let mut digits = [b'.'; QUICK_DIGITS + 2];
@@ -122,68 +128,65 @@ fn write_units(mut units: u64, places: usize, text: &mut Vec<u8>) {
 }
 
 fn round_double_by_digits(size: f64, places: usize, text: &mut Vec<u8>) -> Rounding {
-    // More than a double's worth, so that stopping here changes no decision.
-    const MORE_DIGITS: usize = 2 * BLOCK_DIGITS as usize;
     let start = text.len();
-    write!(text, "{size:.*}", places + MORE_DIGITS).expect("writing to memory");
-    let cut = text.len() - MORE_DIGITS;
-    let past_tie = past_tie_of_digits(text[cut..].iter().copied());
-    let end = if places == 0 { cut - ".".len() } else { cut };
-    text.truncate(end);
-    round_last_place(text, start, past_tie)
+    write!(text, "{size:.*}", places + DIGITS_READ).expect("writing to memory");
+    let point = text.len() - DIGITS_READ - places - 1;
+    round_digits(text, start, point, places)
 }
 
-/// Appends `decimal`, rounded to `places`.
-pub fn round_decimal(decimal: Decimal, places: usize, text: &mut Vec<u8>) -> Rounding {
+/// Appends `decimal`, rounded to `places`. `nearest` is the double that is nearest to it.
+pub fn round_decimal(decimal: Decimal, nearest: f64, places: usize, text: &mut Vec<u8>) -> Rounding {
+    // Far from a tie the double is quicker. It decides as the digits would, and has the distance to six digits.
+    if places <= QUICK_DIGITS
+        && let Some(units) = in_units(nearest, places)
+    {
+        let past_tie = past_tie_of_units(units);
+        if past_tie.abs() - window(units) > units * 1e-9 {
+            return Rounding { tie: round_units(units, past_tie, places, text), past_tie };
+        }
+    }
     let start = text.len();
-    let mut digits = decimal.digits();
-    if decimal.whole_digits() == 0 {
-        text.push(b'0');
-    }
-    for _ in 0..decimal.whole_digits() {
-        text.push(digits.next().unwrap_or(b'0'));
-    }
-    if places > 0 {
-        text.push(b'.');
-    }
-    for _ in 0..places {
-        text.push(digits.next().unwrap_or(b'0'));
-    }
-    round_last_place(text, start, past_tie_of_digits(digits))
+    let point = decimal.write(places + DIGITS_READ, text);
+    round_digits(text, start, point, places)
 }
 
-/// How far the `digits` that follow the last printed place are above a half.
-fn past_tie_of_digits(mut digits: impl Iterator<Item = u8>) -> f64 {
-    const BLOCK: i64 = 10_i64.pow(BLOCK_DIGITS);
-    // The half is taken away from an integer, which keeps a small distance from it precise.
-    let first = next_block(&mut digits) - BLOCK / 2;
-    let second = next_block(&mut digits);
-    (first as f64 + second as f64 / BLOCK as f64) / BLOCK as f64
-}
-
-/// The next block of digits as an integer, with zeros for those that are missing.
-fn next_block(digits: &mut impl Iterator<Item = u8>) -> i64 {
-    let mut block = 0;
-    let mut missing = BLOCK_DIGITS;
-    for digit in digits.take(BLOCK_DIGITS as usize) {
-        block = block * 10 + i64::from(digit - b'0');
-        missing -= 1;
-    }
-    block * 10_i64.pow(missing)
-}
-
-/// Rounds the digits from `start` on, which were cut off after the last printed place.
-fn round_last_place(text: &mut Vec<u8>, start: usize, past_tie: f64) -> Rounding {
-    let mut below = 0.0;
+/// Rounds the number that fills `text` from `start` on, and has its point at `point`.
+fn round_digits(text: &mut Vec<u8>, start: usize, point: usize, places: usize) -> Rounding {
+    let cut = point + 1 + places;
+    let past_tie = past_tie_of_digits(text.get(cut..).unwrap_or_default());
+    text.resize(if places == 0 { point } else { cut }, b'0');
+    // A size too large for the integer is far past the one at which the window stops growing.
+    let mut below: i64 = 0;
     for digit in text[start..].iter().filter(|byte| **byte != b'.') {
-        below = below * 10.0 + f64::from(digit - b'0');
+        below = below.saturating_mul(10).saturating_add(i64::from(digit - b'0'));
     }
     let last_digit = text[text.len() - 1] - b'0';
-    let decision = decide(below + 0.5 + past_tie, past_tie, last_digit.into());
+    let decision = decide(below as f64 + 0.5 + past_tie, past_tie, last_digit.into());
     if decision.away_from_zero {
         step_up(text, start);
     }
     Rounding { tie: decision.tie, past_tie }
+}
+
+/// How far the `digits` that follow the last printed place are above a half.
+fn past_tie_of_digits(digits: &[u8]) -> f64 {
+    const BLOCK: i64 = 10_i64.pow(BLOCK_DIGITS as u32);
+    // The half is taken away from an integer, which keeps a small distance from it precise.
+    let mut past_tie = (first_block(digits) - BLOCK / 2) as f64;
+    if digits.len() > BLOCK_DIGITS {
+        past_tie += first_block(&digits[BLOCK_DIGITS..]) as f64 / BLOCK as f64;
+    }
+    past_tie / BLOCK as f64
+}
+
+/// The first block of `digits` as an integer, with zeros for those that are missing.
+fn first_block(digits: &[u8]) -> i64 {
+    let digits = &digits[..digits.len().min(BLOCK_DIGITS)];
+    let mut block = 0;
+    for digit in digits {
+        block = block * 10 + i64::from(digit - b'0');
+    }
+    block * POWERS[BLOCK_DIGITS - digits.len()] as i64
 }
 
 /// Adds one to the last place of the digits from `start` on.

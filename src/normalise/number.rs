@@ -72,7 +72,7 @@ impl<'a> Unrounded<'a> {
                 rounded_from = RoundedFrom::Decimal { past_tie: -0.5 };
             }
             NumberForm::Decimal(decimal) => {
-                let rounding = round_decimal(decimal, places, text);
+                let rounding = round_decimal(decimal, value.abs(), places, text);
                 tie = rounding.tie;
                 rounded_from = RoundedFrom::Decimal { past_tie: rounding.past_tie };
             }

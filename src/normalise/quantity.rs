@@ -2,9 +2,6 @@
 
 use super::token::{exponent_end, fraction_end};
 
-/// A space, a tab, and the no-break and thin spaces that typeset numbers have.
-const BLANKS: [&str; 5] = [" ", "\t", "\u{a0}", "\u{2009}", "\u{202f}"];
-const FRACTION_SLASHES: [&str; 2] = ["/", "⁄"];
 /// Units of time, angle, length and weight that a smaller unit may follow. Each may also end in `s`.
 const UNITS: [&str; 32] = [
     "year", "yr", "month", "week", "wk", "day", "d", "hour", "hr", "h", "minute", "min", "m", "second", "sec", "s",
@@ -17,7 +14,10 @@ pub fn continues(after: &[u8]) -> bool {
     if starts_with_fraction_sign(next) {
         return true;
     }
-    next.len() < after.len() && (is_minutes_and_seconds(next) || is_fraction(next) || is_unit_and_number(next))
+    if next.len() == after.len() {
+        return false;
+    }
+    if starts_with_digit(next) { is_minutes_and_seconds(next) || is_fraction(next) } else { is_unit_and_number(next) }
 }
 
 /// Whether blanks and then a digit start `text`.
@@ -64,8 +64,9 @@ impl<'a> Sixtieths<'a> {
 
 /// `1/2`, or `1.00/2.00` once it has been rounded.
 fn is_fraction(text: &[u8]) -> bool {
-    starts_with_digit(text)
-        && strip_any(&text[fraction_end(text, 0)..], &FRACTION_SLASHES).is_some_and(starts_with_digit)
+    let (numerator, rest) = text.split_at(fraction_end(text, 0));
+    let denominator = rest.strip_prefix(b"/").or_else(|| rest.strip_prefix("⁄".as_bytes()));
+    starts_with_digit(numerator) && denominator.is_some_and(starts_with_digit)
 }
 
 /// One of `¼` to `¾`, or of `⅐` to `⅞`.
@@ -94,7 +95,7 @@ fn split_unit(text: &[u8]) -> (&[u8], &[u8]) {
     const LONGEST: usize = 16;
     let is_in_unit = |at: &usize| {
         let byte = text[*at];
-        byte.is_ascii_alphabetic() || byte == b'\'' || !byte.is_ascii() && strip_any(&text[*at..], &BLANKS).is_none()
+        byte.is_ascii_alphabetic() || byte == b'\'' || !byte.is_ascii() && strip_blank(&text[*at..]).is_none()
     };
     text.split_at((0..text.len().min(LONGEST)).take_while(is_in_unit).count())
 }
@@ -112,12 +113,17 @@ fn starts_with_digit(text: &[u8]) -> bool {
 }
 
 fn skip_blanks(mut text: &[u8]) -> &[u8] {
-    while let Some(rest) = strip_any(text, &BLANKS) {
+    while let Some(rest) = strip_blank(text) {
         text = rest;
     }
     text
 }
 
-fn strip_any<'a>(text: &'a [u8], prefixes: &[&str]) -> Option<&'a [u8]> {
-    prefixes.iter().find_map(|prefix| text.strip_prefix(prefix.as_bytes()))
+fn strip_blank(text: &[u8]) -> Option<&[u8]> {
+    match text {
+        [b' ' | b'\t', rest @ ..] => Some(rest),
+        // The no-break, thin and narrow no-break spaces, which typeset numbers have.
+        [0xc2, 0xa0, rest @ ..] | [0xe2, 0x80, 0x89 | 0xaf, rest @ ..] => Some(rest),
+        _ => None,
+    }
 }

@@ -26,7 +26,7 @@ pub fn hint(one: DifferingLines, other: DifferingLines) -> Option<Hint> {
     let text = format!(
         "Only the sign of a zero differs. It counts here, since the zero may start one quantity, as in `-0 30 00`. \
          {if_one_quantity} If it is a list of numbers, print the zero as an exact number, {{VALUE:.0}}, \
-         or fold it with this as the first rule: {FOLDING_RULE}"
+         or make `{FOLDING_RULE}` the first rule."
     );
     Some(Hint::new(HintKind::KeptSign, text))
 }
