@@ -5,6 +5,7 @@ engines:
     linked: cargo run --release --quiet -p example-engines --
   swift:
     sources: [adapters/kits/ParityKit.swift, adapters/swift/**/*.swift]
+    depends: []
     build: swiftc -O -wmo -swift-version 6 -o {out} {sources}
     version: swiftc --version
     serve: "{out}"

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::text::{printable, printable_lines};
+use crate::text::{near_name, printable, printable_lines};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// How a command ends. A later variant wins over an earlier one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Exit {
     Holds = 0,
     Fails = 1,
@@ -19,17 +19,17 @@ pub enum Exit {
 
 /// Anything that ends a command with [`Exit::NoVerdict`].
 #[derive(Clone, Debug)]
-pub struct Error(Box<Details>);
+pub struct Error(Box<ErrorDetails>);
 
 #[derive(Clone, Debug)]
-struct Details {
+struct ErrorDetails {
     message: String,
-    excerpt: Option<Excerpt>,
-    help: Option<String>,
+    excerpt: Option<SourceLine>,
+    help: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
-struct Excerpt {
+struct SourceLine {
     file: String,
     line: usize,
     text: String,
@@ -38,7 +38,7 @@ struct Excerpt {
 
 impl Error {
     pub fn new(message: impl Display) -> Self {
-        Self(Box::new(Details { message: message.to_string(), excerpt: None, help: None }))
+        Self(Box::new(ErrorDetails { message: message.to_string(), excerpt: None, help: Vec::new() }))
     }
 
     pub fn message(&self) -> &str {
@@ -51,19 +51,30 @@ impl Error {
         self
     }
 
-    /// Adds what to do about it.
+    /// Says what to do about it, in place of any earlier advice.
     pub fn help(mut self, help: impl Display) -> Self {
-        self.0.help = Some(help.to_string());
+        self.0.help = vec![help.to_string()];
         self
     }
 
-    /// Suggests the one of `known` that is nearest to `word`.
+    /// Adds one more piece of advice.
+    pub fn more_help(mut self, help: impl Display) -> Self {
+        self.0.help.push(help.to_string());
+        self
+    }
+
+    /// Suggests the one of `known` that `word` could be a slip for. If there is none, it lists them.
     pub fn nearest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let likeness = |name: &str| strsim::normalized_damerau_levenshtein(word, name);
-        match known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-            Some(name) => self.help(format!("did you mean `{name}`?")),
-            None => self,
+        const LISTED: usize = 24;
+        let known: Vec<&str> = known.into_iter().collect();
+        if let Some(name) = near_name(word, known.iter().copied()) {
+            return self.help(format!("did you mean `{name}`?"));
         }
+        let mut names: Vec<String> = known.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
+        if known.len() > LISTED {
+            names.push("…".into());
+        }
+        if names.is_empty() { self } else { self.help(format!("the choices are {}", names.join(", "))) }
     }
 
     /// Points at the `marked` bytes of `text`, which is line number `line` of `file`.
@@ -77,7 +88,7 @@ impl Error {
         let [before, inside, after] = [from..start, start..end, end..to].map(|part| printable(&text[part]));
         let marked = before.len()..before.len() + inside.len();
         let text = before + &inside + &after;
-        self.0.excerpt = Some(Excerpt { file: printable(file), line, text, marked });
+        self.0.excerpt = Some(SourceLine { file: printable(file), line, text, marked });
         self
     }
 
@@ -87,14 +98,14 @@ impl Error {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let Details { message, excerpt, help } = &*self.0;
+        let ErrorDetails { message, excerpt, help } = &*self.0;
         let (title, rest) = message.split_once('\n').unwrap_or((message, ""));
         let mut group = Group::with_title(Level::ERROR.primary_title(printable(title)));
-        if let Some(Excerpt { file, line, text, marked }) = excerpt {
+        if let Some(SourceLine { file, line, text, marked }) = excerpt {
             let mark = AnnotationKind::Primary.span(marked.clone());
             group = group.element(Snippet::source(text).path(file).line_start(*line).annotation(mark));
         }
-        if let Some(help) = help {
+        for help in help {
             group = group.element(Level::HELP.message(printable(help)));
         }
         let mut rendered = renderer.render(&[group]);

@@ -22,13 +22,20 @@
 #![warn(missing_docs)]
 
 // What every stage uses.
+mod environment;
 mod error;
 mod limits;
+mod notice;
 mod output;
 mod parallel;
+mod replace;
 mod text;
 
 // The stages. Each imports only from those above it.
+mod platform;
+
+mod process;
+
 mod project;
 
 mod suite;
@@ -44,6 +51,12 @@ mod compare;
 mod golden;
 
 mod explain;
+
+mod plan;
+
+mod schedule;
+
+mod judge;
 
 mod run;
 
@@ -66,7 +79,7 @@ use std::sync::Arc;
 
 pub use engine::linked::api::{Printer, Request, Result, exact};
 
-use engine::linked::Links;
+use engine::linked::links::{Host, Links};
 
 /// The `parity` command line, with your Rust engines linked into it.
 #[derive(Default)]
@@ -83,7 +96,7 @@ impl Parity {
 
     /// Links an engine under its name in `parity.yaml`.
     ///
-    /// `answer` is called once a case, from several threads at once. An error or a panic fails that case.
+    /// `answer` is called once per case, from several threads at once. An error or a panic fails that case.
     pub fn engine(
         mut self,
         name: &str,
@@ -95,19 +108,17 @@ impl Parity {
 
     /// Runs the command line, and gives its exit code for `main` to return.
     ///
-    /// Call it before starting any thread: it sets environment variables, such as `TZ` for the linked engines.
+    /// To give a linked engine the environment that all engines get, it starts this program again. So whatever `main`
+    /// does before this call is done twice.
     #[must_use = "the exit code is the verdict"]
     pub fn main(self) -> ExitCode {
-        if !self.links.functions.is_empty()
-            && std::env::args_os().nth(1).is_none_or(|word| word != engine::prepare::SERVE_LINKED)
-        {
-            // SAFETY: as documented above, no other thread reads the environment yet.
-            unsafe { std::env::set_var("TZ", "UTC") };
-        }
-        ExitCode::from(cli::main(Links { is_command: true, ..self.links }) as u8)
+        ExitCode::from(cli::main(self.links) as u8)
     }
 
     /// Runs the gate inside a test, on the project in `folder` or above it. With no `filters`, every suite runs.
+    ///
+    /// The test is started again in a process of its own, where the engine gets the same environment and folder as
+    /// under `parity run`. So call it on the test's own thread, after steps that can be done twice.
     ///
     /// ```
     /// # use parity_runner::{Parity, Printer, Request, Result};
@@ -130,22 +141,8 @@ impl Parity {
     /// Unless parity holds. The message is the gate's report.
     #[track_caller]
     pub fn test(self, folder: impl AsRef<Path>, filters: &[&str]) {
-        let mut styled = Vec::new();
-        let exit = self.gate(folder.as_ref(), filters, &mut styled);
-        let report = anstream::adapter::strip_str(&String::from_utf8_lossy(&styled)).to_string();
-        match exit {
-            Ok(error::Exit::Holds) => print!("{report}"),
-            Ok(_) => panic!("\n{report}"),
-            Err(error) => panic!("\n{error}"),
-        }
-    }
-
-    fn gate(&self, folder: &Path, filters: &[&str], out: &mut Vec<u8>) -> error::Result<error::Exit> {
-        let project = project::Project::find(folder)?;
-        let wish = run::plan::Wish::new(suite::select::Filters::new(filters), project::EngineSet::all(&project));
-        let plan = run::plan::Plan::new(&project, &run::plan::Wish { goldens: true, ..wish })?;
-        let workshop = engine::prepare::Workshop { links: &self.links, rebuild: false, notice: &|_| {} };
-        let options = run::Options { workshop, jobs: parallel::cores(), fail_fast: false };
-        Ok(run::gate(&plan, options, &mut report::terminal::Terminal::new(out, Default::default()))?.exit)
+        let result = cli::test(&Links { host: Host::Test, ..self.links }, folder.as_ref(), filters);
+        assert!(result.holds, "\n{}", result.report);
+        print!("{}", result.report);
     }
 }

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use memchr::{memchr, memrchr};
 
 use crate::limits;
+use crate::platform::files::{FileStamp, read_at};
 use crate::text::mebibytes;
 
 const IN_MEMORY: usize = 1 << 20;
@@ -19,23 +20,50 @@ const READ_SIZE: usize = 128 << 10;
 #[derive(Debug)]
 pub enum Output {
     Memory(Vec<u8>),
-    File(Arc<File>, Range<u64>),
+    File(Arc<DiskFile>, Range<u64>),
+}
+
+#[derive(Debug)]
+pub enum DiskFile {
+    Open(File),
+    /// It is opened for each read, since a project may have more such files than a process can keep open.
+    Named(PathBuf, FileStamp),
+}
+
+impl DiskFile {
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        match self {
+            Self::Open(file) => read_at(file, buffer, offset),
+            Self::Named(path, stamp) => {
+                let file = File::open(path)?;
+                if FileStamp::of(&file.metadata()?) != *stamp {
+                    return Err(io::Error::other(format!("{} changed while it was being read", path.display())));
+                }
+                read_at(&file, buffer, offset)
+            }
+        }
+    }
 }
 
 impl Output {
-    /// All of `file`, wherever its cursor is.
-    pub fn from_file(file: File) -> io::Result<Self> {
-        let len = file.metadata()?.len();
-        Self::from_part(file, 0..len)
+    /// The file at `path`. If it is large and changes later, reading it fails.
+    pub fn from_path(path: &Path) -> io::Result<Self> {
+        let mut file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if metadata.len() > IN_MEMORY as u64 {
+            let named = DiskFile::Named(path.to_owned(), FileStamp::of(&metadata));
+            return Ok(Self::File(named.into(), 0..metadata.len()));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        file.read_to_end(&mut bytes)?;
+        Ok(Self::Memory(bytes))
     }
 
-    pub fn from_part(file: File, part: Range<u64>) -> io::Result<Self> {
-        if part.end - part.start > IN_MEMORY as u64 {
-            return Ok(Self::File(file.into(), part));
-        }
-        let mut bytes = vec![0; (part.end - part.start) as usize];
-        file.read_exact_at(&mut bytes, part.start)?;
-        Ok(Self::Memory(bytes))
+    /// Some of its bytes, which must be few enough for memory.
+    pub fn read(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity((range.end - range.start) as usize);
+        self.copy_part(range, &mut bytes)?;
+        Ok(bytes)
     }
 
     pub fn len(&self) -> u64 {
@@ -59,6 +87,22 @@ impl Output {
         }
     }
 
+    /// Whether it is more than white space.
+    pub fn has_text(&self) -> io::Result<bool> {
+        for start in (0..self.len()).step_by(READ_SIZE) {
+            if !self.read(start..self.len().min(start + READ_SIZE as u64))?.trim_ascii_start().is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn count_lines(&self) -> io::Result<u64> {
+        let mut lines = self.lines();
+        while lines.next()?.is_some() {}
+        Ok(lines.number())
+    }
+
     pub fn lines(&self) -> Lines<'_> {
         self.lines_in(0..self.len())
     }
@@ -79,7 +123,8 @@ impl Output {
 #[derive(Default)]
 pub struct Overflow {
     held: u64,
-    file: Option<Arc<File>>,
+    /// Once there is a file: what writes to it, and what reads from it.
+    file: Option<(File, Arc<DiskFile>)>,
 }
 
 impl Overflow {
@@ -87,22 +132,24 @@ impl Overflow {
 
     pub fn admit(&mut self, output: &mut Output) -> io::Result<()> {
         self.held += output.len().min(IN_MEMORY as u64);
-        if self.held > Self::BUDGET {
-            let file = match &mut self.file {
-                Some(file) => file,
-                none => none.insert(tempfile::tempfile()?.into()),
-            };
-            let start = file.metadata()?.len();
-            output.copy_to(&mut &**file)?;
-            *output = Output::File(file.clone(), start..start + output.len());
+        if self.held <= Self::BUDGET {
+            return Ok(());
         }
+        if self.file.is_none() {
+            let file = tempfile::tempfile()?;
+            self.file = Some((file.try_clone()?, DiskFile::Open(file).into()));
+        }
+        let (writer, reader) = self.file.as_mut().expect("it was just made");
+        let start = writer.metadata()?.len();
+        output.copy_to(writer)?;
+        *output = Output::File(reader.clone(), start..start + output.len());
         Ok(())
     }
 }
 
 /// Reads without the file's own cursor, so that threads can share the file.
 struct FilePart<'a> {
-    file: &'a File,
+    file: &'a DiskFile,
     range: Range<u64>,
 }
 
@@ -130,7 +177,7 @@ impl Spool {
 
     pub fn finish(self) -> io::Result<Output> {
         Ok(match self.file {
-            Some(file) => Output::File(file.into_inner()?.into(), 0..self.len),
+            Some(file) => Output::File(DiskFile::Open(file.into_inner()?).into(), 0..self.len),
             None => Output::Memory(self.memory),
         })
     }
@@ -222,10 +269,13 @@ impl<'a> Lines<'a> {
         let buffer = self.buffer.to_mut();
         buffer.copy_within(self.start..self.end, 0);
         self.end -= self.start;
-        (self.last, self.start, self.whole) = (0, 0, 0);
+        self.last = 0;
+        self.start = 0;
+        self.whole = 0;
         while self.whole == 0 {
             if self.end > limits::LINE_BYTES {
-                let (line, limit) = (self.number + 1, mebibytes(limits::LINE_BYTES as u64));
+                let line = self.number + 1;
+                let limit = mebibytes(limits::LINE_BYTES as u64);
                 return Err(io::Error::other(format!("line {line} is longer than the limit of {limit}")));
             }
             if self.end == buffer.len() {
@@ -233,7 +283,8 @@ impl<'a> Lines<'a> {
             }
             let read = reader.read(&mut buffer[self.end..])?;
             if read == 0 {
-                (self.whole, self.reader) = (self.end, None);
+                self.whole = self.end;
+                self.reader = None;
                 break;
             }
             if let Some(at) = memrchr(b'\n', &buffer[self.end..self.end + read]) {

@@ -56,3 +56,27 @@ pub fn mebibytes(bytes: u64) -> String {
 pub fn shell_word(word: &str) -> String {
     printable(shlex::try_quote(word).unwrap_or(word.into()).as_bytes())
 }
+
+/// `words` as a command that can be typed in a shell.
+pub fn shell_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
+}
+
+/// The one of `names` that `word` could be a slip for: letter case aside, about one letter in three is off, or one
+/// starts with the whole of the other.
+pub fn near_name<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let mut nearest: Option<(usize, &str)> = None;
+    for name in names {
+        let folded = name.to_lowercase();
+        let distance = strsim::damerau_levenshtein(&word, &folded);
+        let shorter = word.chars().count().min(folded.chars().count());
+        let is_cut_short = shorter >= 3 && (folded.starts_with(&word) || word.starts_with(&folded));
+        let longer = word.chars().count().max(folded.chars().count());
+        let is_near = distance <= (longer + 1) / 3 || is_cut_short;
+        if is_near && nearest.is_none_or(|(least, _)| distance < least) {
+            nearest = Some((distance, name));
+        }
+    }
+    nearest.map(|(_, name)| name)
+}

@@ -6,22 +6,20 @@ use fastrand::Rng;
 use serde::Serialize;
 
 use super::maths::{self, FUNCTIONS, Function, Request, Results};
-use super::{Audit, Failures};
+use super::result::{AuditResult, Failures};
 use crate::engine::FaultKind;
-use crate::engine::prepare::Built;
 use crate::error::Result;
+use crate::judge::outcome::EngineError;
 use crate::normalise::token::ulps;
 use crate::parallel;
-use crate::project::{EngineSet, Project};
-use crate::run::Options;
-use crate::run::outcome::EngineError;
-use crate::run::pool::Pool;
+use crate::project::{ByEngine, EngineId, EngineSet, Project};
+use crate::run::{Runner, RunnerOptions};
 
 const INPUTS_A_REQUEST: usize = 4096;
 /// How many requests are held in memory at once.
 const REQUESTS_A_ROUND: usize = 128;
 
-pub struct Wish {
+pub struct LibmRequest {
     pub engines: EngineSet,
     pub functions: Vec<&'static Function>,
     /// Inputs for each function.
@@ -94,77 +92,84 @@ impl Gaps {
     }
 }
 
-pub fn audit(project: &Project, wish: &Wish, Options { workshop, jobs, .. }: Options) -> Result<Audit<Libm>> {
-    let mut found = Libm { count: wish.count, seed: wish.seed, pairs: Vec::new(), unanswered: Vec::new() };
+pub fn audit(project: &Project, wanted: &LibmRequest, options: &RunnerOptions) -> Result<AuditResult<Libm>> {
+    let mut found = Libm { count: wanted.count, seed: wanted.seed, pairs: Vec::new(), unanswered: Vec::new() };
     let mut failures = Failures::default();
     let (asked, others): (Vec<_>, Vec<_>) =
-        wish.engines.iter().partition(|&engine| maths::takes_requests(&project.config.engines[engine]));
+        wanted.engines.iter().partition(|&engine| project.engine(engine).program().is_none());
     let mut name =
         |engine, reason| found.unanswered.push(Unanswered { engine: project.engine_name(engine).into(), reason });
     others.into_iter().for_each(|engine| name(engine, "an `exec` or `batch` engine can't be asked".into()));
 
-    let built = Built::new(project, asked.iter().copied().collect(), workshop)?;
-    let pool = Pool::new(project, built.engines()?, jobs);
+    let runner = Runner::for_engines(project, asked.iter().copied().collect(), options)?;
     // An engine that doesn't know the op may break down over it, and mustn't be held to that in `pool`.
     // The trial has no inputs, so one that knows it and breaks down over a function isn't taken for the same.
-    let trial = Pool::new(project, built.engines()?, 1);
+    let trial = runner.new_pool()?.with_jobs(1);
     let mut answering = Vec::new();
-    let sampled = parallel::map(asked.clone(), jobs, |engine| maths::sample(&trial, engine, &FUNCTIONS[..1], 0));
+    let sampled =
+        parallel::map(asked.clone(), runner.jobs, |engine| maths::sample(&runner, &trial, engine, &FUNCTIONS[..1], 0));
     for (engine, samples) in asked.into_iter().zip(sampled) {
         match &samples?[0] {
             Ok(_) => answering.push(engine),
-            Err(fault) if fault.kind == FaultKind::Unavailable => {
+            Err(fault) if fault.kind() == FaultKind::Unavailable => {
                 failures.add(None, EngineError::new(project.engine_name(engine), fault));
             }
-            Err(fault) => name(engine, format!("it {}", fault.message)),
+            Err(fault) => name(engine, format!("it {}", fault.cause)),
         }
     }
     drop(trial);
     if answering.len() > 1 {
-        for function in &wish.functions {
-            found.pairs.extend(measure(project, &pool, &answering, function, wish, &mut failures)?);
+        for function in &wanted.functions {
+            found.pairs.extend(measure(&runner, &answering, function, wanted, &mut failures)?);
         }
     }
-    failures.close(pool);
-    Ok(Audit::measured(found, failures))
+    failures.add_all(runner.close(runner.pool()));
+    Ok(AuditResult::measured(found, failures))
 }
 
 fn measure(
-    project: &Project,
-    pool: &Pool,
-    engines: &[usize],
+    runner: &Runner,
+    engines: &[EngineId],
     function: &'static Function,
-    wish: &Wish,
+    wanted: &LibmRequest,
     failures: &mut Failures,
 ) -> Result<Vec<Pair>> {
-    let later = |one: usize| engines.iter().filter(move |&&other| other > one).map(move |&other| [one, other]);
-    let pairs: Vec<[usize; 2]> = engines.iter().copied().flat_map(later).collect();
-    let judge = |request: &Request, results: Vec<Option<Results>>| {
-        let gaps = |pair: &[usize; 2]| match pair.map(|engine| &results[engine]) {
+    let project = runner.project;
+    let later = |one: EngineId| engines.iter().filter(move |&&other| other > one).map(move |&other| [one, other]);
+    let pairs: Vec<[EngineId; 2]> = engines.iter().copied().flat_map(later).collect();
+    let judge = |request: &Request, results: ByEngine<Results>| {
+        let gaps = |pair: &[EngineId; 2]| match pair.map(|engine| results.get(engine)) {
             [Some(Ok(one)), Some(Ok(other))] => Gaps::between(request, one, other),
             _ => Gaps::default(),
         };
-        let error = |(engine, results): (&str, &Option<Results>)| {
-            let error = EngineError::new(engine, results.as_ref()?.as_ref().err()?);
+        let error = |(engine, results): (EngineId, &Results)| {
+            let error = EngineError::new(project.engine_name(engine), results.as_ref().err()?);
             Some(EngineError { message: format!("{}, when asked for {}", error.message, function.name), ..error })
         };
-        let errors: Vec<_> = project.engine_names().zip(&results).filter_map(error).collect();
+        let errors: Vec<_> = results.iter().filter_map(error).collect();
         (pairs.iter().map(gaps).collect::<Vec<_>>(), errors)
     };
 
     let mut totals: Vec<Gaps> = pairs.iter().map(|_| Gaps::default()).collect();
-    let mut random = Rng::with_seed(wish.seed);
-    let sizes = (0..wish.count).step_by(INPUTS_A_REQUEST).map(|done| INPUTS_A_REQUEST.min(wish.count - done));
+    let mut random = Rng::with_seed(wanted.seed);
+    let sizes = (0..wanted.count).step_by(INPUTS_A_REQUEST).map(|done| INPUTS_A_REQUEST.min(wanted.count - done));
     let mut requests = sizes.map(|size| Request::new(function, size, &mut random)).peekable();
     while requests.peek().is_some() {
         let round: Vec<Request> = requests.by_ref().take(REQUESTS_A_ROUND).collect();
-        maths::ask(pool, engines.iter().copied().collect(), &round, None, judge, |(gaps, errors)| {
-            totals.iter_mut().zip(gaps).for_each(|(total, gaps)| total.add(gaps));
-            errors.into_iter().for_each(|error| failures.add(None, error));
-            ControlFlow::Continue(())
-        })?;
+        maths::ask(
+            (runner, runner.pool()),
+            engines.iter().copied().collect(),
+            &round,
+            None,
+            judge,
+            |(gaps, errors)| {
+                totals.iter_mut().zip(gaps).for_each(|(total, gaps)| total.add(gaps));
+                errors.into_iter().for_each(|error| failures.add(None, error));
+                ControlFlow::Continue(())
+            },
+        )?;
     }
-    let pair = |(pair, gaps): (&[usize; 2], Gaps)| Pair {
+    let pair = |(pair, gaps): (&[EngineId; 2], Gaps)| Pair {
         function: function.name,
         engines: pair.map(|engine| project.engine_name(engine).into()),
         share: (gaps.compared > 0).then(|| gaps.differing as f64 / gaps.compared as f64),

@@ -1,20 +1,20 @@
 //! The maths functions that are audited, and the op with which an engine is asked for their results.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use fastrand::Rng;
 
 use crate::engine::linked::libm::OP;
-use crate::engine::{Answer, Fault, FaultKind};
+use crate::engine::{Answer, Cause, Fault, Tracing};
 use crate::error::Result;
-use crate::project::EngineSet;
-use crate::project::config::EngineConfig;
+use crate::plan::{SuiteId, SuiteWork};
 use crate::project::document::{Document, Span};
 use crate::project::template::Template;
 use crate::project::value::Value;
-use crate::run::pool::{Part, Pool};
+use crate::project::{ByEngine, EngineId, EngineSet};
+use crate::run::Runner;
+use crate::schedule::Pool;
 use crate::suite::{Case, Entry, Suite};
 use Domain::{Between, Scales};
 
@@ -100,7 +100,7 @@ impl Request {
         let line = if output.len() == (count * HEX_DIGITS + 1) as u64 { lines.next()? } else { None };
         let double = |digits| Some(f64::from_bits(u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?));
         let results: Option<Vec<f64>> = line.and_then(|line| line.chunks_exact(HEX_DIGITS).map(double).collect());
-        let wrong = || Fault::new(FaultKind::Refusal, "printed something other than a line of results");
+        let wrong = || Cause::Unmeasurable { text: "printed something other than a line of results".into() }.into();
         results.filter(|results| results.len() == count).ok_or_else(wrong)
     }
 }
@@ -113,50 +113,43 @@ fn hex(values: &[f64]) -> String {
     String::from_utf8(digits).expect("hex digits")
 }
 
-/// Whether an engine of this kind can be sent an op that `parity.yaml` doesn't name.
-pub fn takes_requests(config: &EngineConfig) -> bool {
-    config.serve.is_some() || config.linked.is_some()
-}
-
-/// Sends `requests` to `engines`. `judge` gets each with its results by engine number, and `sink` the verdicts.
+/// Sends `requests` to `engines`. `judge` gets each with its results, and `receive` what that makes of them.
 pub fn ask<T: Send>(
-    pool: &Pool,
+    (runner, pool): (&Runner, &Pool),
     engines: EngineSet,
     requests: &[Request],
     timeout: Option<Duration>,
-    judge: impl Fn(&Request, Vec<Option<Results>>) -> T + Sync,
-    mut sink: impl FnMut(T) -> ControlFlow<()>,
+    judge: impl Fn(&Request, ByEngine<Results>) -> T + Sync,
+    mut receive: impl FnMut(T) -> ControlFlow<()>,
 ) -> Result<()> {
     let numbers: Vec<u32> = (0..requests.len() as u32).collect();
-    let suite = Suite {
-        name: OP.into(),
-        document: Document::new(OP, ""),
-        folder: PathBuf::new(),
-        golden: None,
-        manual: false,
-        setup: None,
-        known_failures: Vec::new(),
-        compare: Default::default(),
-        fuzz: Default::default(),
-        defaults: Vec::new(),
-        overrides: Vec::new(),
-        entries: requests.iter().zip(0..).map(|(request, number)| request.entry(number, engines, timeout)).collect(),
-    };
-    let read = |_: usize, case: Case, answers: &mut [Option<Answer>]| {
+    let entries = requests.iter().zip(0..).map(|(request, number)| request.entry(number, engines, timeout)).collect();
+    let suite = Suite { name: OP.into(), document: Document::new(OP, ""), entries, ..Suite::default() };
+    let read = |_, case: Case, answers: &mut ByEngine<Answer>| {
         let request = &requests[case.number as usize];
-        Ok(judge(request, answers.iter_mut().map(|answer| Some(request.read(answer.take()?))).collect()))
+        let results = engines.iter().filter_map(|engine| Some((engine, request.read(answers.remove(engine)?))));
+        Ok(judge(request, results.collect()))
     };
-    pool.run(&[Part { suite: &suite, numbers: &numbers, engines }], false, &read, |verdict| Ok(sink(verdict))).map(drop)
+    let work = SuiteWork { id: SuiteId::FIRST, suite: &suite, numbers: &numbers, engines };
+    runner.run(pool, &[work], Tracing::Off, read, |result| Ok(receive(result)))?;
+    Ok(())
 }
 
 /// `count` results of one engine for each of `functions`, as far as the first that it fails on.
-pub fn sample(pool: &Pool, engine: usize, functions: &'static [Function], count: usize) -> Result<Vec<Results>> {
+pub fn sample(
+    runner: &Runner,
+    pool: &Pool,
+    engine: EngineId,
+    functions: &'static [Function],
+    count: usize,
+) -> Result<Vec<Results>> {
     // An engine with no kit may never answer an op that it doesn't know.
-    const PATIENCE: Duration = Duration::from_secs(5);
-    let request = |function| Request::new(function, count, &mut Rng::with_seed(0));
-    let (requests, mut samples): (Vec<_>, _) = (functions.iter().map(request).collect(), Vec::new());
-    let own = |_: &Request, mut results: Vec<Option<Results>>| results.swap_remove(engine).expect("it was asked");
-    ask(pool, EngineSet::from_iter([engine]), &requests, Some(PATIENCE), own, |results| {
+    const TIMEOUT: Duration = Duration::from_secs(5);
+    let requests: Vec<_> =
+        functions.iter().map(|function| Request::new(function, count, &mut Rng::with_seed(0))).collect();
+    let mut samples = Vec::new();
+    let own = |_: &Request, mut results: ByEngine<Results>| results.remove(engine).expect("it was asked");
+    ask((runner, pool), EngineSet::only(engine), &requests, Some(TIMEOUT), own, |results| {
         let flow = if results.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         samples.push(results);
         flow

@@ -6,22 +6,23 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::rerun::{Change, Place, Recording, Replay, Work};
-use super::{Audit, Bench, Failures};
-use crate::engine::cleanup::TempFolder;
-use crate::engine::surroundings::Surroundings;
+use super::rerun::Auditor;
+use super::rerun::{Change, EngineWork, Place, RecordedAnswers, Replay};
+use super::result::{AuditResult, Failures};
+use crate::engine::command_env::CommandEnv;
+use crate::engine::step;
 use crate::error::Result;
+use crate::judge::outcome::EngineError;
 use crate::parallel;
-use crate::run::judge::Referee;
-use crate::run::outcome::EngineError;
-use crate::run::pool::Judge;
+use crate::plan::{SuiteId, SuiteWork};
+use crate::platform::{files, locale};
+use crate::process::cleanup::TempFolder;
+use crate::project::EngineId;
 
 /// One each side of Greenwich, both with summer time. The first needs no zone database.
 const TIME_ZONES: [&str; 2] = ["PST8PDT", "Pacific/Chatham"];
 /// It has a decimal comma, an alphabet of its own, and a dotless i.
 const LOCALE: &str = "tr_TR.UTF-8";
-/// Where glibc keeps its plain UTF-8 locale.
-const PLAIN_LOCALE: &str = "/usr/lib/locale/C.utf8";
 /// How often a variation must change an answer before it is blamed, and not chance.
 const ROUNDS: u8 = 4;
 /// The cases that one process gets. Those of an `exec` engine share none, so they can be dealt out finely.
@@ -90,35 +91,34 @@ struct Varied {
 /// For each case that ever changed: by variation, how often it did, and how it did first.
 type Changes = BTreeMap<Place, BTreeMap<usize, (u8, Change)>>;
 /// By suite, engine and cause.
-type Findings = BTreeMap<(usize, usize, Cause), Finding>;
+type Findings = BTreeMap<(SuiteId, EngineId, Cause), Finding>;
 
-pub fn audit(bench: &Bench) -> Result<Audit<Repeat>> {
-    let installed = installed_locale(&Surroundings::of_project(bench.plan.project));
+pub fn audit(auditor: &Auditor) -> Result<AuditResult<Repeat>> {
+    let installed = installed_locale(&CommandEnv::of_project(auditor.plan.project));
     let (locale_installed, locale) = (installed.is_some(), installed.unwrap_or_else(|| LOCALE.into()));
     let stand_in = (!locale_installed).then(stand_in_locale).transpose()?;
     let variations = variations(&locale, stand_in.as_ref());
     let checked = |engine| Checked {
-        engine: bench.recipe(engine).name.into(),
+        engine: auditor.runner.spec(engine).config.name.clone(),
         cases: 0,
         failed: false,
-        pinned: pinned(bench, engine),
+        pinned: pinned(auditor, engine),
     };
-    let mut engines: BTreeMap<usize, Checked> =
-        bench.plan.live.iter().map(|engine| (engine, checked(engine))).collect();
+    let mut engines: BTreeMap<EngineId, Checked> =
+        auditor.plan.live.iter().map(|engine| (engine, checked(engine))).collect();
     let (mut findings, mut failures) = (Findings::new(), Failures::default());
 
     // As in the gate, a suite with a `setup` runs apart from the others.
-    let suites: Vec<usize> = (0..bench.plan.suites.len()).collect();
-    let suite = |at: &usize| &bench.plan.suites[*at].suite;
-    for stage in suites.chunk_by(|one, next| suite(one).runs_beside(suite(next))) {
-        bench.pool.set_up(bench.plan.suites[stage[0]].part())?;
-        let works: Vec<Work> = bench.plan.live.iter().flat_map(|engine| stretches(bench, stage, engine)).collect();
+    for stage in SuiteWork::stages(&auditor.plan.work()) {
+        auditor.enter(stage[0].id)?;
+        let works: Vec<EngineWork> =
+            auditor.plan.live.iter().flat_map(|engine| stretches(auditor, stage, engine)).collect();
         for work in &works {
             let cases: usize = work.suites.iter().map(|(_, numbers)| numbers.len()).sum();
             engines.entry(work.engine).and_modify(|checked| checked.cases += cases as u64);
         }
-        let jobs_each = bench.jobs.div_ceil(works.len().max(1));
-        for checked in parallel::map(works, bench.jobs, |work| check(bench, &work, &variations, jobs_each)) {
+        let jobs_each = auditor.runner.jobs.div_ceil(works.len().max(1));
+        for checked in parallel::map(works, auditor.runner.jobs, |work| check(auditor, &work, &variations, jobs_each)) {
             let (found, failed) = checked?;
             found.into_iter().for_each(|(key, finding)| merge(&mut findings, key, finding));
             failures.merge(failed);
@@ -129,12 +129,16 @@ pub fn audit(bench: &Bench) -> Result<Audit<Repeat>> {
     }
     let (engines, findings): (_, Vec<_>) = (engines.into_values().collect(), findings.into_values().collect());
     let fails = !findings.is_empty();
-    Ok(Audit { found: Repeat { time_zones: TIME_ZONES, locale, locale_installed, engines, findings }, failures, fails })
+    Ok(AuditResult {
+        found: Repeat { time_zones: TIME_ZONES, locale, locale_installed, engines, findings },
+        failures,
+        fails,
+    })
 }
 
 /// [`LOCALE`] if the machine has it, or else any other that isn't English.
-fn installed_locale(surroundings: &Surroundings) -> Option<String> {
-    let listed = surroundings.run_step("listing the locales", &["locale".into(), "-a".into()]).ok()?;
+fn installed_locale(env: &CommandEnv) -> Option<String> {
+    let listed = step::ask(env, "listing the locales", &["locale".into(), "-a".into()]).ok()?;
     let is_foreign = |name: &&str| name.contains('_') && !name.starts_with("en_") && !name.contains(' ');
     let foreign = listed.lines().filter(is_foreign).filter(|name| name.ends_with(".utf8") || name.ends_with(".UTF-8"));
     foreign.min_by_key(|name| name.split('.').next() != LOCALE.split('.').next()).map(Into::into)
@@ -143,7 +147,7 @@ fn installed_locale(surroundings: &Surroundings) -> Option<String> {
 /// A folder of locales in which [`LOCALE`] names the plain one. A program that couldn't load it would lose UTF-8 too.
 fn stand_in_locale() -> Result<TempFolder> {
     let folder = TempFolder::new()?;
-    std::os::unix::fs::symlink(PLAIN_LOCALE, folder.path().join(LOCALE))?;
+    files::link(locale::PLAIN_FOLDER.as_ref(), &folder.path().join(LOCALE))?;
     Ok(folder)
 }
 
@@ -162,21 +166,22 @@ fn variations(locale: &str, stand_in: Option<&TempFolder>) -> Vec<Variation> {
     variations
 }
 
-fn pinned(bench: &Bench, engine: usize) -> Vec<Cause> {
-    let sets = |names: &[&str]| names.iter().any(|name| bench.recipe(engine).config.env.contains_key(*name));
+fn pinned(auditor: &Auditor, engine: EngineId) -> Vec<Cause> {
+    let sets = |names: &[&str]| names.iter().any(|name| auditor.runner.spec(engine).config.env.contains_key(*name));
     let causes = [(Cause::TimeZone, sets(&["TZ"])), (Cause::Locale, sets(&["LANG", "LC_ALL"]))];
     causes.into_iter().filter_map(|(cause, is_set)| is_set.then_some(cause)).collect()
 }
 
 /// Cuts an engine's cases into stretches. One may span suites, since a process in the gate does.
-fn stretches(bench: &Bench, suites: &[usize], engine: usize) -> Vec<Work> {
-    let size = if bench.recipe(engine).config.exec.is_some() { EXEC_STRETCH } else { STRETCH };
-    let (referee, mut works, mut room) = (Referee::new(bench.plan), Vec::new(), 0);
-    for &suite in suites {
-        let mut numbers = &bench.numbers(suite, engine, |case| referee.expects_fault(case, engine))[..];
+fn stretches(auditor: &Auditor, suites: &[SuiteWork], engine: EngineId) -> Vec<EngineWork> {
+    let size = if auditor.runner.spec(engine).config.is_exec() { EXEC_STRETCH } else { STRETCH };
+    let mut works = Vec::new();
+    let mut room = 0;
+    for suite in suites.iter().map(|work| work.id) {
+        let mut numbers = &auditor.numbers(suite, engine, |case| auditor.plan.known.expects_fault(case, engine))[..];
         while !numbers.is_empty() {
             if room == 0 {
-                works.push(Work { engine, suites: Vec::new() });
+                works.push(EngineWork { engine, suites: Vec::new() });
                 room = size;
             }
             let taken = numbers.split_off(..room.min(numbers.len())).expect("no more than there are");
@@ -187,11 +192,11 @@ fn stretches(bench: &Bench, suites: &[usize], engine: usize) -> Vec<Work> {
     works
 }
 
-fn check(bench: &Bench, work: &Work, variations: &[Variation], jobs: usize) -> Result<(Findings, Failures)> {
-    let (recipe, pinned) = (bench.recipe(work.engine), pinned(bench, work.engine));
+fn check(auditor: &Auditor, work: &EngineWork, variations: &[Variation], jobs: usize) -> Result<(Findings, Failures)> {
+    let (spec, pinned) = (auditor.runner.spec(work.engine), pinned(auditor, work.engine));
     let variations: Vec<&Variation> =
         variations.iter().filter(|variation| !pinned.contains(&variation.cause)).collect();
-    let (recording, mut failures) = bench.record(work, recipe.surroundings.clone(), 1)?;
+    let (recording, mut failures) = auditor.record(work, spec.env.clone(), 1)?;
     if recording.is_empty() {
         return Ok((Findings::new(), failures));
     }
@@ -201,7 +206,7 @@ fn check(bench: &Bench, work: &Work, variations: &[Variation], jobs: usize) -> R
     let (mut changes, mut rounds) = (Changes::new(), 0);
     while rounds == 0 || rounds < ROUNDS && !changes.values().all(|seen| is_chance(seen, rounds)) {
         rounds += 1;
-        let runs = parallel::map(variations.clone(), jobs, |variation| vary(bench, work, &recording, variation));
+        let runs = parallel::map(variations.clone(), jobs, |variation| vary(auditor, work, &recording, variation));
         for (at, run) in runs.into_iter().enumerate() {
             let Varied { changed, outside } = run?;
             outside.into_iter().for_each(|error| failures.add(None, error));
@@ -217,22 +222,21 @@ fn check(bench: &Bench, work: &Work, variations: &[Variation], jobs: usize) -> R
         let cause = |at: usize| if by_chance { Cause::Nothing } else { variations[at].cause };
         let causes: BTreeMap<_, _> = seen.into_iter().map(|(at, (_, change))| (cause(at), change)).collect();
         for (depends_on, change) in causes {
-            let (suite, engine) = (bench.plan.suites[place.0].suite.name.to_string(), recipe.name.into());
-            let finding = Finding { suite, engine, depends_on, count: 1, cases: vec![bench.id(place)], change };
+            let (suite, engine) = (auditor.plan.suite(place.0).suite.name.to_string(), spec.config.name.clone());
+            let finding = Finding { suite, engine, depends_on, count: 1, cases: vec![auditor.id(place)], change };
             merge(&mut findings, (place.0, work.engine, depends_on), finding);
         }
     }
     Ok((findings, failures))
 }
 
-fn vary(bench: &Bench, work: &Work, recording: &Recording, variation: &Variation) -> Result<Varied> {
-    let mut surroundings = bench.recipe(work.engine).surroundings.clone();
-    variation.env.iter().for_each(|(name, value)| surroundings.set(name, value));
+fn vary(auditor: &Auditor, work: &EngineWork, recording: &RecordedAnswers, variation: &Variation) -> Result<Varied> {
+    let mut env = auditor.runner.spec(work.engine).env.clone();
+    variation.env.iter().for_each(|(name, value)| env.set(name, value));
     let reversed = (variation.cause == Cause::Order).then(|| work.reversed());
-    let replay =
-        Replay { work: reversed.as_ref().unwrap_or(work), surroundings, names: ["the first run", &variation.name] };
+    let replay = Replay { work: reversed.as_ref().unwrap_or(work), env, names: ["the first run", &variation.name] };
     let mut changed = Vec::new();
-    let outside = bench.replay(recording, replay, |place, change| {
+    let outside = auditor.replay(recording, replay, |place, change| {
         changed.push((place, change));
         ControlFlow::Continue(())
     })?;
@@ -241,7 +245,7 @@ fn vary(bench: &Bench, work: &Work, recording: &Recording, variation: &Variation
     Ok(Varied { changed, outside: outside.map(named) })
 }
 
-fn merge(findings: &mut Findings, key: (usize, usize, Cause), later: Finding) {
+fn merge(findings: &mut Findings, key: (SuiteId, EngineId, Cause), later: Finding) {
     if let Some(first) = findings.get_mut(&key) {
         first.count += later.count;
         first.cases.extend(later.cases);

@@ -6,18 +6,20 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Audit, Bench, Failures};
+use super::rerun::Auditor;
+use super::result::{AuditResult, Failures};
 use crate::compare::source::Source;
-use crate::engine::Answer;
+use crate::engine::{Answer, Tracing};
 use crate::error::{Context, Result};
+use crate::judge::outcome::{EngineError, Status};
+use crate::judge::referee::{Expectations, Referee};
 use crate::normalise::Normaliser;
 use crate::normalise::exact::narrowest_window;
 use crate::normalise::line::{Line, Mark};
 use crate::normalise::token::ulps;
-use crate::run::judge::{Referee, Standards};
-use crate::run::outcome::{EngineError, Status};
-use crate::run::plan::Plan;
-use crate::run::pool::Judge;
+use crate::plan::SuiteId;
+use crate::plan::{Plan, PlannedSuite};
+use crate::project::ByEngine;
 use crate::suite::Case;
 
 const LISTED: usize = 10;
@@ -87,61 +89,55 @@ struct Printing<'a> {
     mark: &'a Mark,
 }
 
-struct Counter<'a> {
-    plan: &'a Plan<'a>,
-    referee: Referee<'a>,
-    names: Vec<Arc<str>>,
-}
-
 struct Counted {
-    suite: usize,
+    suite: SuiteId,
     case: Arc<str>,
     census: Census,
     errors: Vec<EngineError>,
 }
 
-pub fn audit(Bench { plan, pool, .. }: Bench) -> Result<Audit<Ties>> {
-    let names = plan.project.engine_names().map(Into::into).collect();
-    let empty = plan
-        .suites
-        .iter()
-        .map(|planned| SuiteTies { suite: planned.suite.name.to_string(), census: Census::default() });
-    let (mut suites, mut failures): (Vec<_>, _) = (empty.collect(), Failures::default());
-    pool.run(&plan.parts(), false, &Counter { plan, referee: Referee::new(plan), names }, |counted| {
-        suites[counted.suite].census.add(counted.census);
-        counted.errors.into_iter().for_each(|error| failures.add(Some(counted.case.to_string()), error));
+pub fn audit(&Auditor { plan, runner }: &Auditor) -> Result<AuditResult<Ties>> {
+    let names = plan.live.iter().map(|engine| (engine, plan.project.engine_name(engine).into())).collect();
+    let empty = |planned: &PlannedSuite| SuiteTies { suite: planned.suite.name.to_string(), census: Census::default() };
+    let mut suites: Vec<SuiteTies> = plan.suites.iter().map(empty).collect();
+    let mut failures = Failures::default();
+    let count = |suite, case: Case, answers: &mut ByEngine<Answer>| count_case(plan, &names, suite, case, answers);
+    runner.run(runner.pool(), &plan.work(), Tracing::Off, count, |counted| {
+        suites[counted.suite.place()].census.add(counted.census);
+        for error in counted.errors {
+            failures.add(Some(counted.case.to_string()), error);
+        }
         Ok(ControlFlow::Continue(()))
     })?;
-    failures.close(pool);
+    failures.add_all(runner.close(runner.pool()));
     let mut all = Census::default();
-    suites.iter().for_each(|suite| all.add(suite.census.clone()));
-    Ok(Audit::measured(Ties { all, suites }, failures))
+    for suite in &suites {
+        all.add(suite.census.clone());
+    }
+    Ok(AuditResult::measured(Ties { all, suites }, failures))
 }
 
-impl Judge for Counter<'_> {
-    type Verdict = Counted;
-
-    fn judge(&self, suite: usize, case: Case, answers: &mut [Option<Answer>]) -> Result<Counted> {
-        let outcome = self.referee.outcome(suite, case, case.id(), answers, &Standards::default());
-        let (id, mut errors): (Arc<str>, _) = (outcome.id.into(), outcome.errors);
-        errors.retain(|error| {
-            !self.plan.project.engine(&error.engine).is_ok_and(|engine| self.expects_fault(case, engine))
-        });
-        let printed = |engine: usize| {
-            let (name, printed) = (&self.names[engine], answers[engine].as_ref()?.as_ref().ok()?);
-            Some((name, Source::new(name, printed.output.lines())))
-        };
-        let mut sources: Vec<_> = self.referee.trusted(case, &id, answers).iter().filter_map(printed).collect();
-        let mut census = Census { differing_cases: (outcome.status == Status::Differ).into(), ..Census::default() };
-        if errors.is_empty() {
-            census.read(&id, &mut sources, &self.plan.suites[suite].normaliser).context(|| &id)?;
-        }
-        Ok(Counted { suite, case: id, census, errors })
+fn count_case(
+    plan: &Plan,
+    names: &ByEngine<Arc<str>>,
+    suite: SuiteId,
+    case: Case,
+    answers: &ByEngine<Answer>,
+) -> Result<Counted> {
+    let referee = Referee::new(plan, suite, case, answers);
+    let outcome = referee.outcome(&Expectations::default());
+    let id: Arc<str> = outcome.id.into();
+    let mut errors = outcome.errors;
+    errors.retain(|error| {
+        !plan.project.engine_named(&error.engine).is_ok_and(|engine| plan.known.expects_fault(case, engine))
+    });
+    let source = |engine| Some((&names[engine], Source::new(&names[engine], referee.printed(engine)?.output.lines())));
+    let mut sources: Vec<_> = referee.trusted.iter().filter_map(source).collect();
+    let mut census = Census { differing_cases: (outcome.status == Status::Differ).into(), ..Census::default() };
+    if errors.is_empty() {
+        census.read(&id, &mut sources, &plan.suite(suite).normaliser).context(|| &id)?;
     }
-
-    fn expects_fault(&self, case: Case, engine: usize) -> bool {
-        self.referee.expects_fault(case, engine)
-    }
+    Ok(Counted { suite, case: id, census, errors })
 }
 
 impl Census {

@@ -2,15 +2,16 @@ use std::io::Write;
 
 use clap::Args;
 
-use super::context::Context;
+use super::invocation::Invocation;
 use crate::error::{Exit, Result};
-use crate::golden::store::Pen;
-use crate::project::EngineSet;
+use crate::golden::store::GoldenLock;
+use crate::judge::outcome::Status;
+use crate::plan::{Goldens, Plan, RunRequest};
+use crate::project::{EngineId, EngineSet, Project};
 use crate::report::terminal::Terminal;
 use crate::report::{self, screen};
-use crate::run::Report;
-use crate::run::bless::{Blessing, bless};
-use crate::run::plan::{Plan, Wish};
+use crate::run::bless::{BlessOptions, BlessResult, Pruning, bless};
+use crate::run::{Report, RunnerOptions};
 use crate::suite::select::Filters;
 
 /// Record goldens, if the engines agree
@@ -32,28 +33,43 @@ pub struct Bless {
 }
 
 impl Bless {
-    pub fn execute(self, context: &Context) -> Result<Exit> {
-        let project = context.project()?;
-        let from = self.from.as_ref().map(|name| project.engine(name)).transpose()?;
-        let engines = from.map_or_else(|| context.engines(&project), |engine| Ok(EngineSet::from_iter([engine])))?;
-        context.with_engines(&project, engines, || {
-            let pen = Pen::take(&project, &screen::notice)?;
-            let plan = Plan::new(&project, &Wish { goldens: true, ..Wish::new(Filters::new(&self.filters), engines) })?;
-            let mut terminal = Terminal::new(screen::styled(), context.flags()).with_progress();
-            match bless(&plan, &pen, from, self.prune, context.options(), &mut terminal)? {
-                Blessing::Written(changes) => {
-                    drop(terminal);
-                    report::bless::write(&mut screen::styled(), &changes, &context.flags())?;
-                    Ok(Exit::Holds)
-                }
-                Blessing::Refused(summary) => {
-                    terminal.finish(&summary)?;
-                    let alone = summary.counts[crate::run::outcome::Status::Differ as usize] > 0 && from.is_none();
-                    let advice = if alone { " To record one engine alone, use `--from ENGINE`." } else { "" };
-                    writeln!(screen::styled(), "No golden was written.{advice}")?;
-                    Ok(Exit::Fails)
-                }
+    pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
+        let project = invocation.project()?;
+        let from = self.from.as_ref().map(|name| project.engine_named(name)).transpose()?;
+        let engines = match from {
+            Some(engine) => EngineSet::only(engine),
+            None => invocation.engines(&project)?,
+        };
+        let options = invocation.runner_options(Vec::new());
+        invocation
+            .with_engines(&project, engines, &options, || self.record(invocation, &project, engines, from, &options))
+    }
+
+    fn record(
+        &self,
+        invocation: &Invocation,
+        project: &Project,
+        engines: EngineSet,
+        from: Option<EngineId>,
+        options: &RunnerOptions,
+    ) -> Result<Exit> {
+        let lock = GoldenLock::take(project)?;
+        let plan = Plan::new(project, &RunRequest::new(Filters::new(&self.filters), engines, Goldens::Read))?;
+        let pruning = if self.prune { Pruning::Delete } else { Pruning::Keep };
+        let mut terminal = Terminal::new(screen::styled(), invocation.flags()).with_progress();
+        match bless(&plan, &lock, BlessOptions { from, pruning }, options, &mut terminal)? {
+            BlessResult::Written(changes) => {
+                drop(terminal);
+                report::bless::write(&mut screen::styled(), &changes, &invocation.flags())?;
+                Ok(Exit::Holds)
             }
-        })
+            BlessResult::Refused(summary) => {
+                terminal.finish(&summary)?;
+                let engines_differ = summary.counts[Status::Differ as usize] > 0 && from.is_none();
+                let advice = if engines_differ { " To record one engine alone, use `--from ENGINE`." } else { "" };
+                writeln!(screen::styled(), "No golden was written.{advice}")?;
+                Ok(Exit::Fails)
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::compare::source::Source;
 use crate::error::{Context, Error, Exit, Result};
+use crate::judge::lineup::{Lineup, LineupResult};
 use crate::limits;
 use crate::normalise::Normaliser;
 use crate::output::Lines;
@@ -15,7 +16,6 @@ use crate::project::document::Document;
 use crate::project::{rules, yaml};
 use crate::report::screen::{self, BAD, GOOD};
 use crate::report::{failure, summary};
-use crate::run::lineup::{Findings, Lineup};
 use crate::text::{counted, printable};
 
 /// Compare saved outputs, with no project
@@ -57,12 +57,12 @@ impl Compare {
     }
 }
 
-fn write(out: &mut dyn Write, findings: &Findings, normaliser: &Normaliser, files: usize) -> std::io::Result<Exit> {
+fn write(out: &mut dyn Write, findings: &LineupResult, normaliser: &Normaliser, files: usize) -> std::io::Result<Exit> {
     findings.differences.iter().try_for_each(|difference| failure::write_difference(out, difference))?;
     let holds = findings.differences.is_empty() && findings.comparison.has_text;
     if holds {
-        for excused in findings.excused(normaliser) {
-            writeln!(out, "{}", printable(summary::excused_line(&excused)))?;
+        for excused in findings.normalised(normaliser) {
+            writeln!(out, "{}", printable(summary::normalised_line(&excused)))?;
         }
         writeln!(
             out,

@@ -1,12 +1,13 @@
 use clap::Args;
 
-use super::context::{Context, Set};
+use super::invocation::{Invocation, Set};
 use super::reports::ReportFiles;
 use crate::error::{Exit, Result};
+use crate::plan::{Goldens, Plan, RunRequest};
 use crate::report::diff::Explanation;
 use crate::report::screen;
-use crate::run::inspect;
-use crate::run::plan::{Plan, Wish};
+use crate::run::gate;
+use crate::run::trace::Plotting;
 use crate::suite::select::Filters;
 
 /// Explain one case: the lines that differ, and the step at which the engines' state first did
@@ -27,16 +28,18 @@ pub struct Diff {
 }
 
 impl Diff {
-    pub fn execute(self, context: &Context) -> Result<Exit> {
-        let flags = self.set.extend(context.flags());
-        self.files.write(context, &flags, |reports| {
-            let project = context.project()?;
-            let engines = context.engines(&project)?;
-            context.with_engines(&project, engines, || {
-                let wish =
-                    Wish { set: self.set.fields()?, goldens: true, ..Wish::new(Filters::one(&self.case), engines) };
+    pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
+        let flags = self.set.extend(invocation.flags());
+        self.files.write(invocation, &flags, |reports| {
+            let project = invocation.project()?;
+            let engines = invocation.engines(&project)?;
+            let options = invocation.runner_options(self.files.paths(invocation));
+            invocation.with_engines(&project, engines, &options, || {
+                let mut request = RunRequest::new(Filters::one(&self.case), engines, Goldens::Read);
+                request.overrides = self.set.fields()?;
+                let plotting = if self.files.has_page() { Plotting::On } else { Plotting::Off };
                 reports.add(Explanation::new(screen::styled(), flags.clone()));
-                Ok(inspect::diff(&Plan::new(&project, &wish)?, context.options(), reports)?.exit)
+                Ok(gate::diff(&Plan::new(&project, &request)?, &options, plotting, reports)?.exit)
             })
         })
     }

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::context::Context;
+use super::invocation::Invocation;
 use crate::error::{Error, Exit, Result};
 use crate::fuzz::{self, Search, save::save};
 use crate::project::config::Timeout;
 use crate::project::{EngineSet, Project};
 use crate::report::fuzz::FuzzReport;
-use crate::report::screen;
+use crate::run::RunnerOptions;
 
 const DEFAULT_CASES: u64 = 10_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
@@ -48,23 +48,27 @@ fn time(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 impl Fuzz {
-    pub fn execute(self, context: &Context) -> Result<Exit> {
+    pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-        let json = self.json.as_ref().map(|path| context.here.join(path));
-        let mut report = FuzzReport::new(&self.suite, seed, context.flags(), json.as_deref())?;
-        let exit = context.project().and_then(|project| {
-            let engines = context.engines(&project)?;
-            context.with_engines(&project, engines, || self.search(context, &project, engines, seed, &mut report))
+        let json = self.json.as_ref().map(|path| invocation.path(path));
+        let mut report = FuzzReport::new(&self.suite, seed, invocation.flags(), json.as_deref())?;
+        let exit = invocation.project().and_then(|project| {
+            let engines = invocation.engines(&project)?;
+            let options = invocation.runner_options(json.into_iter().collect());
+            invocation.with_engines(&project, engines, &options, || {
+                self.search(invocation, &project, engines, seed, &options, &mut report)
+            })
         });
         report.finish(exit)
     }
 
     fn search(
         &self,
-        context: &Context,
+        invocation: &Invocation,
         project: &Project,
         engines: EngineSet,
         seed: u64,
+        options: &RunnerOptions,
         report: &mut FuzzReport,
     ) -> Result<Exit> {
         let found = fuzz::find(project, &self.suite)?;
@@ -72,13 +76,13 @@ impl Fuzz {
             (None, None) => (Some(DEFAULT_CASES), Some(DEFAULT_TIME)),
             (cases, time) => (cases.map(NonZeroU64::get), time),
         };
-        let insisted = if context.global.engines.is_empty() { EngineSet::default() } else { engines };
+        let insisted = if invocation.global.engines.is_empty() { EngineSet::default() } else { engines };
         let search = Search { seed, cases, time, engines, insisted };
         let progress = report.start()?;
-        let fuzzed = fuzz::fuzz(project, &found, search, context.options(), &|| progress.inc(1))?;
+        let fuzzed = fuzz::fuzz(project, &found, search, options, &|| progress.inc(1))?;
         progress.finish_and_clear();
         let saved = fuzzed.finding.as_ref().filter(|_| self.save).map(|finding| match finding.repeats {
-            true => save(project, &found, &finding.case, &screen::notice),
+            true => save(project, &found, &finding.case),
             false => Err(Error::new("the case wasn't saved, since it doesn't fail on its own")),
         });
         let exit = saved.clone().transpose().and_then(|_| fuzzed.exit());

@@ -1,115 +1,216 @@
-//! Hands a call to the program that links an engine, which is itself a whole `parity`.
+//! Starts the program that links an engine, which is itself a whole `parity`, and hands the call over to it.
 //!
-//! That program's exit code can't be trusted: it may be cargo's, or an engine's `exit(0)`. So the two share a
-//! file, in which the second says that it has started and then gives its verdict.
+//! A linked engine is only ever called in a process that was started this way. That process has the environment that
+//! every engine gets, from its first instruction, and no other work that the engine could disturb.
+//!
+//! Its exit code can't be trusted: it may be cargo's, or an engine's `exit(0)`. So the two share a folder, in which the
+//! second reads a letter, says that it has started, and gives its verdict.
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::context::Context;
-use crate::engine::cleanup::{self, Litter, TempFolder};
-use crate::engine::prepare::{self, Built};
-use crate::engine::process::describe;
-use crate::error::{Context as _, Error, Exit, Result};
-use crate::project::{EngineSet, Project};
-use crate::report::screen;
+use crate::engine::BuildOptions;
+use crate::engine::command_env::CommandEnv;
+use crate::engine::launch::BuiltEngines;
+use crate::engine::linked::links::{self, Links, VERSION};
+use crate::environment::{self, Variables};
+use crate::error::{Context, Error, Exit, Result};
+use crate::notice;
+use crate::process::child::{Ending, run_other_parity};
+use crate::process::cleanup::TempFolder;
+use crate::project::engine_config::EngineKind;
+use crate::project::{EngineId, EngineSet, Project};
+use crate::report::screen::{self, Colours};
 
-const VARIABLE: &str = "PARITY_HANDOVER";
-const STARTED: &str = "started";
+/// The hidden option that names the shared folder.
+const OPTION: &str = "--handover=";
 const SLOW_START: Duration = Duration::from_secs(3);
+const VERSION_FILE: &str = "version";
+const LETTER_FILE: &str = "letter";
+const STARTED_FILE: &str = "started";
+const VERDICT_FILE: &str = "verdict";
 
 /// What the second program needs in order to stand where the first stood.
 #[derive(Serialize, Deserialize)]
-struct Letter {
+struct Letter<T> {
     folder: PathBuf,
-    /// The variables that the engine's `env` changed for the build, as they were before.
-    env: Vec<(String, Option<String>)>,
+    environment: Vec<(OsString, OsString)>,
+    colours: Colours,
+    task: T,
 }
 
+/// The first program's side.
+pub struct Handover(TempFolder);
+
+impl Handover {
+    pub fn new(task: impl Serialize) -> Result<Self> {
+        let folder = TempFolder::new()?;
+        let environment = without_cargo_variables(environment::of_caller()).into_iter().collect();
+        let letter = Letter { folder: std::env::current_dir()?, environment, colours: screen::colours(), task };
+        // Only this user can read a named temporary file, and the environment may hold secrets.
+        let mut file = tempfile::NamedTempFile::new_in(folder.path())?;
+        file.write_all(&serde_json::to_vec(&letter).context(|| "can't hand over")?)?;
+        file.persist(folder.path().join(LETTER_FILE)).context(|| "can't hand over")?;
+        fs::write(folder.path().join(VERSION_FILE), VERSION)?;
+        Ok(Self(folder))
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.folder().join(STARTED_FILE).exists()
+    }
+
+    /// `None` if the second program ended before it had one.
+    pub fn verdict<V: DeserializeOwned>(&self) -> Option<V> {
+        serde_json::from_slice(&fs::read(self.folder().join(VERDICT_FILE)).ok()?).ok()
+    }
+
+    /// Runs `program` with `arguments` for parity. `None` if it never took the call up.
+    fn run(
+        &self,
+        env: &CommandEnv,
+        mut program: Vec<String>,
+        arguments: &[String],
+        engine: &str,
+    ) -> Result<(Ending, Option<Exit>)> {
+        program.push(format!("{OPTION}{}", self.folder().display()));
+        program.extend_from_slice(arguments);
+        let ending = run_other_parity(&env.command(&program)?)?;
+        let exit = match self.verdict::<Exit>() {
+            _ if !self.has_started() => None,
+            Some(exit) if exit != Exit::Holds || ending == Ending::SUCCESS => Some(exit),
+            _ => {
+                notice::say(&format!("the program that links `{engine}` {ending} before the run was over"));
+                Some(Exit::Fails)
+            }
+        };
+        Ok((ending, exit))
+    }
+
+    /// `cargo run --quiet` can build for minutes in silence. Dropping the result calls the notice off.
+    fn announce_slow_start(&self, engine: &str) -> Sender<()> {
+        let (waiting, over) = mpsc::channel();
+        let text = format!("waiting for `{engine}` to build and start");
+        let started = self.folder().join(STARTED_FILE);
+        std::thread::spawn(move || {
+            if over.recv_timeout(SLOW_START) == Err(RecvTimeoutError::Timeout) && !started.exists() {
+                notice::say(&text);
+            }
+        });
+        waiting
+    }
+}
+
+/// Under `cargo run` or `cargo test`, the variables that tell this program of its package and its toolchain. They
+/// would make another engine's cargo use the same.
+fn without_cargo_variables(variables: &Variables) -> Variables {
+    let mut variables = variables.clone();
+    if environment::variable("CARGO_MANIFEST_DIR").is_some() {
+        let was_toolchain_asked_for =
+            matches!(environment::variable("RUSTUP_TOOLCHAIN_SOURCE"), None | Some("env" | "cli"));
+        let is_cargos = |name: &str| match name {
+            "CARGO" | "OUT_DIR" | "RUST_RECURSION_COUNT" => true,
+            "RUSTUP_TOOLCHAIN" | "RUSTUP_TOOLCHAIN_SOURCE" => !was_toolchain_asked_for,
+            _ => name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"),
+        };
+        variables.retain(|name, _| !name.to_str().is_some_and(is_cargos));
+    }
+    variables
+}
+
+/// The command line, without the program's name and the hidden option.
 pub fn own_arguments() -> Vec<OsString> {
-    std::env::args_os().skip(1).collect()
+    std::env::args_os().skip(1).filter(|word| !word.as_encoded_bytes().starts_with(OPTION.as_bytes())).collect()
 }
 
-pub fn hand_over(context: &Context, project: &Project, engine: usize, arguments: &[OsString]) -> Result<Exit> {
-    let built = Built::new(project, EngineSet::from_iter([engine]), context.workshop())?;
-    let recipe = built.recipe(engine).expect("it was just built");
-    let linked = recipe.config.linked.as_ref().expect("a linked engine");
-    let (words, surroundings) = (prepare::arguments(recipe, linked)?, &recipe.surroundings);
+fn as_text(arguments: &[OsString]) -> Result<Vec<String>> {
+    let text = |word: &OsString| word.to_str().map(String::from);
+    arguments.iter().map(text).collect::<Option<_>>().ok_or_else(|| Error::new("an argument is not UTF-8 text"))
+}
 
-    let folder = TempFolder::new()?;
-    let file = folder.path().join("handover");
-    let env = surroundings.own_env.iter().map(|(name, _)| (name.clone(), std::env::var(name).ok())).collect();
-    fs::write(&file, serde_json::to_vec(&Letter { folder: context.here.clone(), env }).context(|| "can't hand over")?)?;
-    let all = words[1..].iter().map(OsString::from).chain(arguments.iter().cloned());
-    let command = duct::cmd(surroundings.find(&words[0])?, all).dir(&surroundings.folder).env(VARIABLE, &file);
-    let command = surroundings.own_env.iter().fold(command, |command, (name, value)| command.env(name, value));
-    let (name, no_verdict) = (recipe.name, recipe.locate(linked.span, Error::new("its command never started parity")));
+/// Hands `arguments` to the `linked` command of `engine`, which builds the program first.
+pub fn to_linked_command(
+    project: &Project,
+    engine: EngineId,
+    build: &BuildOptions,
+    arguments: &[OsString],
+) -> Result<Exit> {
+    let config = project.engine(engine);
+    let EngineKind::Linked(command) = &config.kind else { unreachable!("only a linked engine takes a call") };
+    let no_links = Links::default();
+    let built = BuiltEngines::new(project, EngineSet::only(engine), &no_links, build)?;
+    let program = built.spec(engine).arguments(command)?;
+    let env = built.spec(engine).env.clone();
     // The other program takes the build lock itself.
     drop(built);
 
-    let status = {
-        let _waiting = announce_slow_start(name, file.clone());
-        run_to_end(&command)?
-    };
-    match fs::read_to_string(&file)?.as_str() {
-        "0" if status.success() => Ok(Exit::Holds),
-        "2" => Ok(Exit::NoVerdict),
-        "1" => Ok(Exit::Fails),
-        "0" | STARTED => {
-            screen::notice(&format!("the program that links `{name}` {} before the run was over", describe(status)));
-            Ok(Exit::Fails)
+    let handover = Handover::new(())?;
+    let _waiting = handover.announce_slow_start(&config.name);
+    let (ending, exit) = handover.run(&env, program, &as_text(arguments)?, &config.name)?;
+    exit.ok_or_else(|| {
+        let message = format!("engine `{}`: its command never started parity {VERSION}", config.name);
+        let error = project.document.error(command.span, message);
+        let error = error.help(format!("it {ending}; it must build and run a program that calls `Parity::main`"));
+        if ending == Ending::Code(Exit::NoVerdict as i32) {
+            return error
+                .more_help(format!("if it links an older version of `parity-runner`, change that to {VERSION}"));
         }
-        _ => Err(no_verdict
-            .help(format!("it {}; it must build and run a program that calls `Parity::main`", describe(status)))),
-    }
+        error
+    })
 }
 
-/// `cargo run --quiet` can build for minutes in silence. Dropping the result calls the notice off.
-fn announce_slow_start(name: &str, file: PathBuf) -> Sender<()> {
-    let (waiting, over) = mpsc::channel();
-    let notice = format!("waiting for `{name}` to build and start");
-    std::thread::spawn(move || {
-        let is_unread = || fs::read(file).is_ok_and(|text| serde_json::from_slice::<Letter>(&text).is_ok());
-        if over.recv_timeout(SLOW_START) == Err(RecvTimeoutError::Timeout) && is_unread() {
-            screen::notice(&notice);
-        }
-    });
-    waiting
+/// Hands this call to a new process of this same program, which links `engine`.
+pub fn to_own_program(project: &Project, engine: EngineId) -> Result<Exit> {
+    let env = CommandEnv::of_project(project);
+    let arguments = as_text(&own_arguments())?;
+    let (ending, exit) =
+        Handover::new(())?.run(&env, vec![links::own_program()?], &arguments, project.engine_name(engine))?;
+    exit.ok_or_else(|| Error::new(format!("this program {ending} before it called `Parity::main` again")))
 }
 
-/// Runs another `parity` on this terminal, and passes on any signal that ends this one.
-pub fn run_to_end(command: &duct::Expression) -> Result<std::process::ExitStatus> {
-    let (handle, _listed) = cleanup::listed(|| {
-        let handle = command.unchecked().start()?;
-        let litter = Litter::Runner(handle.pids()[0] as i32);
-        Ok((handle, litter))
-    })?;
-    let status = handle.wait()?.status;
-    cleanup::hold_if_ending();
-    Ok(status)
-}
-
+/// The second program's side.
 pub struct Receipt(PathBuf);
 
-/// If this call was handed over, takes it up.
-pub fn accept() -> Option<Receipt> {
-    let file = PathBuf::from(std::env::var_os(VARIABLE)?);
-    let Letter { folder, env } = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
-    std::env::set_current_dir(folder).ok()?;
-    for (name, value) in env {
-        // SAFETY: this is the start of `Parity::main`, which is documented to come before any other thread.
-        unsafe { value.map_or_else(|| std::env::remove_var(&name), |value| std::env::set_var(&name, value)) }
-    }
-    fs::write(&file, STARTED).ok().map(|()| Receipt(file))
-}
-
 impl Receipt {
-    pub fn sign(&self, exit: Exit) {
-        _ = fs::write(&self.0, (exit as u8).to_string());
+    /// `None` if this call wasn't handed over.
+    pub fn from_arguments() -> Option<Self> {
+        std::env::args_os().find_map(|word| Some(Self(word.to_str()?.strip_prefix(OPTION)?.into())))
+    }
+
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self(folder)
+    }
+
+    /// What the first program asked for.
+    pub fn task<T: DeserializeOwned>(&self) -> Result<T> {
+        self.letter().map(|letter| letter.task)
+    }
+
+    fn letter<T: DeserializeOwned>(&self) -> Result<Letter<T>> {
+        links::require_same_version(&fs::read_to_string(self.0.join(VERSION_FILE))?)?;
+        serde_json::from_slice(&fs::read(self.0.join(LETTER_FILE))?).context(|| "can't read what was handed over")
+    }
+
+    /// Takes the first program's place.
+    pub fn accept(&self) -> Result<()> {
+        fs::write(self.0.join(STARTED_FILE), "")?;
+        let letter: Letter<serde::de::IgnoredAny> = self.letter()?;
+        environment::restore(letter.environment.into_iter().collect());
+        screen::keep_colours(letter.colours);
+        Ok(std::env::set_current_dir(letter.folder)?)
+    }
+
+    pub fn give(&self, verdict: &impl Serialize) {
+        _ = fs::write(self.0.join(VERDICT_FILE), serde_json::to_vec(verdict).expect("plain data"));
     }
 }

@@ -3,7 +3,7 @@ use std::io::Write;
 use clap::Args;
 use indexmap::IndexSet;
 
-use super::context::Context;
+use super::invocation::Invocation;
 use crate::error::{Error, Exit, Result};
 use crate::report::screen;
 use crate::scaffold::init;
@@ -31,7 +31,7 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn execute(self, context: &Context) -> Result<Exit> {
+    pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let asked = Vec::from_iter(self.languages.into_iter().chain(self.lang).collect::<IndexSet<_>>());
         let languages = if asked.is_empty() { Language::installed() } else { asked.clone() };
         if languages.is_empty() {
@@ -39,13 +39,13 @@ impl Init {
                 .help("install one, or name the languages: `parity init node python`"));
         }
         let mut out = screen::styled();
-        for name in init::write(&context.folder(), &languages)? {
+        for name in init::write(&invocation.folder(), &languages)? {
             writeln!(out, "wrote {name}")?;
         }
         for missing in asked.into_iter().filter(|language| !language.is_installed()).map(Language::starter) {
             writeln!(out, "{} is not installed here: install it, or add `--without {}`", missing.tool, missing.name)?;
         }
-        writeln!(out, "next: {}", context.flags().command("run", ""))?;
+        writeln!(out, "next: {}", invocation.flags().command("run", ""))?;
         Ok(out.flush().map(|()| Exit::Holds)?)
     }
 }

@@ -2,11 +2,11 @@ use std::io::Write;
 
 use clap::Args;
 
-use super::context::Context;
+use super::invocation::Invocation;
 use crate::error::{Exit, Result};
 use crate::report::screen;
 use crate::run::failed;
-use crate::suite::select::{Filters, Selected, select};
+use crate::suite::select::{Filters, SelectedSuite, select};
 
 /// Print case ids, one a line
 #[derive(Args)]
@@ -21,11 +21,11 @@ pub struct List {
 }
 
 impl List {
-    pub fn execute(self, context: &Context) -> Result<Exit> {
-        let project = context.project()?;
+    pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
+        let project = invocation.project()?;
         let filters = Filters { only: self.failed.then(|| failed::ids(&project)), ..Filters::new(&self.filters) };
         let (mut out, mut id) = (screen::raw(), String::new());
-        for case in select(&project, &filters)?.suites.iter().flat_map(Selected::cases) {
+        for case in select(&project, &filters)?.suites.iter().flat_map(SelectedSuite::cases) {
             case.write_id(&mut id)?;
             id.push('\n');
             out.write_all(id.as_bytes())?;

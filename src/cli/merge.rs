@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::context::Context;
+use super::invocation::Invocation;
 use super::reports::ReportFiles;
 use crate::error::{Exit, Result};
 use crate::parallel;
@@ -20,11 +20,11 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn execute(self, context: &Context) -> Result<Exit> {
+    pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         // They are read first, in case one of them is also where the merged report goes.
         let saved: Result<Vec<Saved>> =
-            parallel::map(self.reports, context.options().jobs, |path| Saved::read(&path)).into_iter().collect();
-        let root = context.project().ok().map(|project| project.root);
-        self.files.report(context, root.as_deref(), &context.flags(), |reports| Ok(merge(saved?, reports)?.exit))
+            parallel::map(self.reports, invocation.jobs(), |path| Saved::read(&path)).into_iter().collect();
+        let root = invocation.project().ok().map(|project| project.root);
+        self.files.report(invocation, root.as_deref(), &invocation.flags(), |reports| Ok(merge(saved?, reports)?.exit))
     }
 }

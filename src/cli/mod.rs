@@ -1,13 +1,14 @@
-//! The command line: arguments, and a thin file a command.
+//! The command line: arguments, and a thin file per command.
 
 mod audit;
 mod bless;
+mod cargo_test;
 mod compare;
-mod context;
 mod diff;
 mod fuzz;
 mod handover;
 mod init;
+mod invocation;
 mod list;
 mod merge;
 mod new;
@@ -17,15 +18,16 @@ mod schema;
 mod show;
 mod watch;
 
-use std::io::Write;
-
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::engine::linked::{Links, server};
-use crate::engine::prepare::SERVE_LINKED;
-use crate::error::{Error, Exit, Result};
+use crate::engine::linked::links::{self, Links, SERVE_COMMAND};
+use crate::engine::linked::server;
+use crate::error::{Exit, Result};
+use crate::notice;
 use crate::report::screen;
-use context::{Context, Global};
+pub use cargo_test::run as test;
+use handover::Receipt;
+use invocation::{Global, Invocation};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +48,7 @@ struct Arguments {
     #[command(flatten)]
     global: Global,
     #[command(subcommand)]
-    command: Command,
+    command: Subcommands,
 }
 
 /// The options before the command. clap drops one of these if it is given again after the command.
@@ -59,7 +61,7 @@ struct Leading {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Subcommands {
     Run(run::Run),
     Diff(diff::Diff),
     Show(show::Show),
@@ -77,58 +79,68 @@ enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
-    #[command(name = SERVE_LINKED, hide = true)]
+    #[command(name = SERVE_COMMAND, hide = true)]
     ServeLinked {
         name: String,
+        callers_version: String,
     },
 }
 
 /// Runs the command line. Errors are printed, and exit codes chosen, here alone.
 pub fn main(links: Links) -> Exit {
-    let receipt = handover::accept();
-    let exit = match Arguments::try_parse() {
-        Ok(Arguments { mut global, command }) => {
-            global.add_engines_of(Leading::parse().global);
-            execute(command, &Context::new(global, links, receipt.is_some())).unwrap_or_else(|error| print(&error))
-        }
-        Err(usage) => {
-            _ = usage.print();
-            if usage.use_stderr() { Exit::NoVerdict } else { Exit::Holds }
-        }
-    };
-    receipt.inspect(|receipt| receipt.sign(exit));
+    let receipt = Receipt::from_arguments();
+    let exit = parse_and_execute(links, receipt.as_ref()).unwrap_or_else(|error| {
+        screen::write_error(&error);
+        Exit::NoVerdict
+    });
+    if let Some(receipt) = receipt {
+        receipt.give(&exit);
+    }
     exit
 }
 
-fn print(error: &Error) -> Exit {
-    _ = writeln!(anstream::stderr(), "{}", error.styled());
-    Exit::NoVerdict
+fn parse_and_execute(links: Links, receipt: Option<&Receipt>) -> Result<Exit> {
+    if let Some(receipt) = receipt {
+        receipt.accept()?;
+    }
+    let words = || std::iter::once("parity".into()).chain(handover::own_arguments());
+    let Arguments { mut global, command } = match Arguments::try_parse_from(words()) {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            _ = usage.print();
+            return Ok(if usage.use_stderr() { Exit::NoVerdict } else { Exit::Holds });
+        }
+    };
+    global.add_engines_of(Leading::parse_from(words()).global);
+    if global.verbose {
+        notice::be_verbose();
+    }
+    let here = std::env::current_dir().unwrap_or_default();
+    execute(command, &Invocation { global, links, was_handed_over: receipt.is_some(), here })
 }
 
-fn execute(command: Command, context: &Context) -> Result<Exit> {
+fn execute(command: Subcommands, invocation: &Invocation) -> Result<Exit> {
     match command {
-        Command::Run(command) => command.execute(context),
-        Command::Diff(command) => command.execute(context),
-        Command::Show(command) => command.execute(context),
-        Command::List(command) => command.execute(context),
-        Command::Bless(command) => command.execute(context),
-        Command::Compare(command) => command.execute(),
-        Command::Init(command) => command.execute(context),
-        Command::New(command) => command.execute(context),
-        Command::Merge(command) => command.execute(context),
-        Command::Audit(command) => command.execute(context),
-        Command::Fuzz(command) => command.execute(context),
-        Command::Schema(command) => command.execute(),
-        Command::Completions { shell } => {
+        Subcommands::Run(command) => command.execute(invocation),
+        Subcommands::Diff(command) => command.execute(invocation),
+        Subcommands::Show(command) => command.execute(invocation),
+        Subcommands::List(command) => command.execute(invocation),
+        Subcommands::Bless(command) => command.execute(invocation),
+        Subcommands::Compare(command) => command.execute(),
+        Subcommands::Init(command) => command.execute(invocation),
+        Subcommands::New(command) => command.execute(invocation),
+        Subcommands::Merge(command) => command.execute(invocation),
+        Subcommands::Audit(command) => command.execute(invocation),
+        Subcommands::Fuzz(command) => command.execute(invocation),
+        Subcommands::Schema(command) => command.execute(),
+        Subcommands::Completions { shell } => {
             clap_complete::generate(shell, &mut Arguments::command(), "parity", &mut screen::raw());
             Ok(Exit::Holds)
         }
-        Command::ServeLinked { name } => {
-            let function = context.links.get(&name).ok_or_else(|| {
-                Error::new(format!("this program links no engine `{name}`"))
-                    .help("the name in `Parity::engine` must be the one in parity.yaml")
-            })?;
-            server::serve(function).map(|()| Exit::Holds)
+        Subcommands::ServeLinked { name, callers_version } => {
+            links::require_same_version(&callers_version)?;
+            server::serve(&invocation.links, &name)?;
+            Ok(Exit::Holds)
         }
     }
 }

@@ -2,7 +2,7 @@ use std::io::Write;
 
 use clap::Args;
 
-use super::context::Context;
+use super::invocation::Invocation;
 use crate::error::{Exit, Result};
 use crate::report::screen;
 use crate::scaffold::new::{self, Written};
@@ -22,12 +22,12 @@ pub struct New {
 }
 
 impl New {
-    pub fn execute(self, context: &Context) -> Result<Exit> {
-        let Written { suite, file, model } = new::write(&context.project()?, &self.suite, self.like.as_deref())?;
+    pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
+        let Written { suite, file, model } = new::write(&invocation.project()?, &self.suite, self.like.as_deref())?;
         let borrowed = model.map(|id| format!(", with the op and input of {id}")).unwrap_or_default();
         let mut out = screen::styled();
         screen::wrapped(&mut out, "wrote ", "  ", &printable(file + &borrowed))?;
-        writeln!(out, "next: put your cases in it, then {}", context.flags().command("bless", &suite))?;
+        writeln!(out, "next: put your cases in it, then {}", invocation.flags().command("bless", &suite))?;
         Ok(out.flush().map(|()| Exit::Holds)?)
     }
 }

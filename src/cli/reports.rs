@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::context::Context;
+use super::invocation::Invocation;
 use crate::error::{Exit, Result};
 use crate::report::failure::Flags;
 use crate::report::github::Github;
@@ -29,19 +29,24 @@ pub struct ReportFiles {
 }
 
 impl ReportFiles {
-    pub fn paths(&self, context: &Context) -> Vec<PathBuf> {
-        [&self.json, &self.junit, &self.html].into_iter().flatten().map(|path| context.here.join(path)).collect()
+    pub fn paths(&self, invocation: &Invocation) -> Vec<PathBuf> {
+        [&self.json, &self.junit, &self.html].into_iter().flatten().map(|path| invocation.path(path)).collect()
+    }
+
+    /// Whether a report can show plots, which are worth running some cases again for.
+    pub fn has_page(&self) -> bool {
+        self.html.is_some()
     }
 
     /// [`Self::write`], with the gate's reports on the terminal and in CI besides.
     pub fn report<'a>(
         &self,
-        context: &Context,
+        invocation: &Invocation,
         project: Option<&Path>,
         flags: &Flags,
         command: impl FnOnce(&mut Reports<'a>) -> Result<Exit>,
     ) -> Result<Exit> {
-        self.write(context, flags, |reports| {
+        self.write(invocation, flags, |reports| {
             reports.add(Terminal::new(screen::styled(), flags.clone()).with_progress());
             Github::detect(project, flags.clone()).into_iter().for_each(|github| reports.add(github));
             command(reports)
@@ -51,19 +56,19 @@ impl ReportFiles {
     /// Gives `command` the reports that were asked for. If it ends with no verdict, they say so.
     pub fn write<'a>(
         &self,
-        context: &Context,
+        invocation: &Invocation,
         flags: &Flags,
         command: impl FnOnce(&mut Reports<'a>) -> Result<Exit>,
     ) -> Result<Exit> {
         let mut reports = Reports::default();
         if let Some(path) = &self.json {
-            reports.add(Json::create(&context.here.join(path))?);
+            reports.add(Json::create(&invocation.path(path))?);
         }
         if let Some(path) = &self.junit {
-            reports.add(Junit::create(&context.here.join(path), flags.clone())?);
+            reports.add(Junit::create(&invocation.path(path), flags.clone())?);
         }
         if let Some(path) = &self.html {
-            reports.add(Html::create(&context.here.join(path), flags.clone())?);
+            reports.add(Html::create(&invocation.path(path), flags.clone())?);
         }
         command(&mut reports).inspect_err(|error| _ = reports.abort(error))
     }

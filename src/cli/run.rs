@@ -1,13 +1,20 @@
 use clap::Args;
 
-use super::context::{Context, Set};
+use super::invocation::{Invocation, Set};
 use super::reports::ReportFiles;
-use super::watch;
+use super::watch::Watch;
 use crate::error::{Exit, Result};
-use crate::run::plan::{Plan, Wish};
-use crate::run::shard::Shard;
-use crate::run::{Options, failed, gate};
+use crate::plan::shard::Shard;
+use crate::plan::{Goldens, Plan, RunRequest};
+use crate::project::{EngineSet, Project};
+use crate::report::Reports;
+use crate::run::RunnerOptions;
+use crate::run::failed::{self, FailedList};
+use crate::run::gate::{self, GateOptions};
 use crate::suite::select::Filters;
+
+/// How many differing cases are traced for `--html`.
+const TRACED_FOR_PAGE: usize = 5;
 
 /// The gate: run the suites on every engine, and compare
 #[derive(Args)]
@@ -38,25 +45,37 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn execute(self, context: &Context) -> Result<Exit> {
-        let project = context.project();
+    pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
+        let project = invocation.project();
+        let paths = self.files.paths(invocation);
         if self.watch {
-            return watch::watch(context, &project?.root, &self.files.paths(context), &self.filters, self.failed);
+            let watch = Watch { invocation, reports: paths, filters: &self.filters, only_failed: self.failed };
+            return watch.run(&project?.root);
         }
         let root = project.as_ref().ok().map(|project| &*project.root);
-        self.files.report(context, root, &self.set.extend(context.flags()), |reports| {
+        let options = invocation.runner_options(paths);
+        self.files.report(invocation, root, &self.set.extend(invocation.flags()), |reports| {
             let project = project.as_ref().map_err(Clone::clone)?;
-            let engines = context.engines(project)?;
-            context.with_engines(project, engines, || {
-                let filters =
-                    Filters { only: self.failed.then(|| failed::ids(project)), ..Filters::new(&self.filters) };
-                let wish = Wish { filters, engines, set: self.set.fields()?, shard: self.shard, goldens: true };
-                if wish.set.is_empty() {
-                    reports.add(failed::Keeper::new(project));
-                }
-                let options = Options { fail_fast: self.fail_fast, ..context.options() };
-                Ok(gate(&Plan::new(project, &wish)?, options, reports)?.exit)
-            })
+            let engines = invocation.engines(project)?;
+            invocation.with_engines(project, engines, &options, || self.gate(project, engines, &options, reports))
         })
+    }
+
+    fn gate<'a>(
+        &self,
+        project: &'a Project,
+        engines: EngineSet,
+        options: &RunnerOptions,
+        reports: &mut Reports<'a>,
+    ) -> Result<Exit> {
+        let filters = Filters { only: self.failed.then(|| failed::ids(project)), ..Filters::new(&self.filters) };
+        let overrides = self.set.fields()?;
+        if overrides.is_empty() {
+            reports.add(FailedList::new(project));
+        }
+        let plan =
+            Plan::new(project, &RunRequest { filters, engines, overrides, shard: self.shard, goldens: Goldens::Read })?;
+        let cases_to_trace = if self.files.has_page() { TRACED_FOR_PAGE } else { 0 };
+        Ok(gate::run(&plan, options, GateOptions { fail_fast: self.fail_fast, cases_to_trace }, reports)?.exit)
     }
 }

@@ -2,17 +2,20 @@ use std::io::{IsTerminal, Write};
 
 use clap::Args;
 
-use super::context::{Context, Set};
+use super::invocation::{Invocation, Set};
 use crate::compare::source::Source;
+use crate::engine::Tracing;
 use crate::error::{Error, Exit, Result};
 use crate::explain::trace::step::is_step;
+use crate::judge::outcome::EngineError;
 use crate::normalise::Normaliser;
+use crate::notice;
 use crate::output::Output;
-use crate::project::EngineSet;
+use crate::plan::{Goldens, Plan, RunRequest};
+use crate::platform::streams;
+use crate::project::{EngineId, EngineSet, Project};
 use crate::report::{failure, screen};
-use crate::run::outcome::EngineError;
-use crate::run::plan::{Plan, Wish};
-use crate::run::pool::Pool;
+use crate::run::{Runner, RunnerOptions};
 use crate::suite::select::Filters;
 use crate::text::printable;
 
@@ -35,44 +38,48 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn execute(self, context: &Context) -> Result<Exit> {
-        let project = context.project()?;
-        let engines = context.engines(&project)?;
+    pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
+        let project = invocation.project()?;
+        let engines = invocation.engines(&project)?;
         let reference =
-            project.reference().filter(|&reference| context.global.engines.is_empty() && engines.contains(reference));
-        let engine = reference.or(engines.iter().next().filter(|_| engines.len() == 1));
-        let engine = engine
-            .ok_or_else(|| Error::new("`show` prints one engine's lines").help("name it with `--engine NAME`"))?;
-        let engines = EngineSet::from_iter([engine]);
-        context.with_engines(&project, engines, || {
-            let plan =
-                Plan::new(&project, &Wish { set: self.set.fields()?, ..Wish::new(Filters::one(&self.case), engines) })?;
-            let (planned, _) = plan.only_case()?;
-            let built = plan.build(context.workshop())?;
-            let pool = Pool::new(&project, built.engines()?, 1);
-            pool.check(&plan.parts())?;
-            let answer = pool.ask(planned.part(), self.trace)?.swap_remove(engine).expect("it was asked");
-            let error = match answer {
-                Ok(printed) => {
-                    let has_steps = print(&printed.output, (!self.raw).then_some(&planned.normaliser))?;
-                    if self.trace && !has_steps {
-                        screen::notice("it printed no `step=N` line; an `exec` engine needs a `trace:` command");
-                    }
-                    pool.close().pop()
+            project.reference.filter(|&reference| invocation.global.engines.is_empty() && engines.contains(reference));
+        let only = engines.iter().next().filter(|_| engines.len() == 1);
+        let Some(engine) = reference.or(only) else {
+            return Err(Error::new("`show` prints one engine's lines").help("name it with `--engine NAME`"));
+        };
+        let options = invocation.runner_options(Vec::new());
+        invocation.with_engines(&project, EngineSet::only(engine), &options, || self.show(&project, engine, &options))
+    }
+
+    fn show(&self, project: &Project, engine: EngineId, options: &RunnerOptions) -> Result<Exit> {
+        let mut request = RunRequest::new(Filters::one(&self.case), EngineSet::only(engine), Goldens::LeaveOut);
+        request.overrides = self.set.fields()?;
+        let plan = Plan::new(project, &request)?;
+        let (planned, _) = plan.only_case()?;
+        let runner = Runner::for_plan(&plan, options)?;
+        let tracing = if self.trace { Tracing::On } else { Tracing::Off };
+        let (answers, _) = runner.ask(runner.pool(), planned.work(), tracing)?;
+        let error = match &answers[engine] {
+            Ok(printed) => {
+                let has_steps = print(&printed.output, (!self.raw).then_some(&planned.normaliser))?;
+                if self.trace && !has_steps {
+                    notice::say("it printed no `step=N` line; an `exec` engine needs a `trace:` command");
                 }
-                Err(fault) => Some(EngineError::new(project.engine_name(engine), &fault)),
-            };
-            let Some(error) = error else { return Ok(Exit::Holds) };
-            failure::write_error(&mut anstream::stderr(), &error)?;
-            Ok(Exit::Fails)
-        })
+                runner.close(runner.pool()).pop()
+            }
+            Err(fault) => Some(EngineError::new(project.engine_name(engine), fault)),
+        };
+        let Some(error) = error else { return Ok(Exit::Holds) };
+        failure::write_error(&mut screen::styled_stderr(), &error)?;
+        Ok(Exit::Fails)
     }
 }
 
 /// A pipe gets the very bytes. A terminal gets them escaped, so that they can't steer it.
 /// Gives whether any line was a step of a trace.
 fn print(output: &Output, normaliser: Option<&Normaliser>) -> Result<bool> {
-    let (mut out, escape) = (screen::raw(), std::io::stdout().is_terminal());
+    let mut out = screen::raw();
+    let escape = streams::stdout().is_terminal();
     let as_printed = Normaliser::verbatim();
     let mut source = Source::new("the engine", output.lines());
     let mut has_steps = false;

@@ -4,14 +4,18 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::Duration;
 
-use super::cleanup::TempFolder;
-use super::recipe::Recipe;
-use super::surroundings::Surroundings;
+use super::command_env::CommandEnv;
+use super::runtimes;
+use super::spec::EngineSpec;
 use crate::error::{Error, Result};
-use crate::project::command::{ByOp, Command, Words, fill_text, with_variables};
+use crate::process::cleanup::TempFolder;
+use crate::project::by_op::ByOp;
+use crate::project::command::Command;
 use crate::project::document::{At, Document, Span};
+use crate::project::engine_config::ProgramConfig;
 use crate::project::template::Template;
 use crate::project::value::Value;
+use crate::project::words::{Words, fill_text};
 use crate::suite::Case;
 
 /// Stands for `{tmp}` until a folder is made.
@@ -20,36 +24,25 @@ pub const NO_FOLDER_YET: &str = "{tmp}";
 pub struct Program {
     name: String,
     document: Document,
-    pub surroundings: Surroundings,
+    pub env: CommandEnv,
     pub command: At<ByOp<Words>>,
     pub stdin: Option<At<ByOp<Template>>>,
     timeout: Duration,
-    /// What looks like a placeholder in `env`, but is left as text there.
-    unfilled: Vec<At<String>>,
 }
 
 impl Program {
-    pub fn new(
-        recipe: &Recipe,
-        command: &At<ByOp<Command>>,
-        surroundings: Surroundings,
-        timeout: Duration,
-    ) -> Result<Self> {
-        let (name, document) = (recipe.name.into(), recipe.project.document.clone());
-        let mut unfilled = Vec::new();
-        for setting in recipe.config.env.values() {
-            let template = with_variables(setting)?;
-            let names = template.names().filter(|name| surroundings.get(name).is_none());
-            unfilled.extend(names.map(|name| At { value: name.into(), span: setting.span }));
+    pub fn new(spec: &EngineSpec, config: &ProgramConfig, mut env: CommandEnv) -> Result<Self> {
+        let is_unset = spec.config.env.get("NODE_OPTIONS").is_some_and(|value| value.is_none());
+        if !is_unset {
+            runtimes::make_node_wait_for_stdout(spec.project, &mut env)?;
         }
         Ok(Self {
-            name,
-            document,
-            surroundings,
-            command: words(recipe, command)?,
-            stdin: recipe.config.stdin.clone(),
-            timeout,
-            unfilled,
+            name: spec.config.name.clone(),
+            document: spec.project.document.clone(),
+            env,
+            command: words(spec, &config.command)?,
+            stdin: config.stdin.clone(),
+            timeout: spec.config.timeout,
         })
     }
 
@@ -62,64 +55,52 @@ impl Program {
         let of_case = case.placeholders();
         move |name| match name {
             "tmp" => Some(Cow::Owned(Value::Text(tmp.to_string_lossy().into()))),
-            _ => self.surroundings.get(name).or_else(|| of_case(name)),
+            _ => self.env.placeholder(name).or_else(|| of_case(name)),
         }
     }
 
+    /// The arguments of `command`, which `key` names in an error.
     pub fn arguments(&self, key: &str, command: &At<ByOp<Words>>, case: Case, tmp: &Path) -> Result<Vec<String>> {
-        // Every case would get the same text in place of its input, and the engines would agree on that.
-        if let Some(At { value: name, span }) =
-            self.unfilled.iter().find(|name| self.placeholders(case, tmp)(name).is_some())
-        {
-            let error = Error::new(format!("`{{{name}}}` would stay as it is: `env` is the same for every case")).help(
-                format!("start the command with `env NAME={{{name}}}`, or write `{{{{{name}}}}}` for plain braces"),
-            );
-            return Err(self.locate(*span, case, error));
-        }
-        let arguments = command.require(key, case.op()).and_then(|words| {
-            let arguments = words.fill(&self.surroundings.folder, self.placeholders(case, tmp))?;
+        let fill = || {
+            let arguments = command.require(key, case.op())?.fill(&self.env.folder, self.placeholders(case, tmp))?;
             if arguments.iter().any(|argument| argument.contains('\0')) {
                 return Err(Error::new("an argument can't hold a NUL character"));
             }
-            self.surroundings.find(&arguments[0]).map(|_| arguments)
-        });
-        arguments.map_err(|error| self.locate(command.span, case, error))
+            self.env.find(&arguments[0])?;
+            Ok(arguments)
+        };
+        fill().map_err(|error| self.locate(command.span, case, error))
     }
 
     /// The text for the program's stdin, which ends with a newline. An op that `stdin` leaves out has none.
     pub fn stdin(&self, case: Case, tmp: &Path) -> Result<Option<String>> {
-        let Some((stdin, template)) = self.stdin.as_ref().and_then(|stdin| Some((stdin, stdin.get(case.op())?))) else {
-            return Ok(None);
-        };
-        let text = fill_text(template, &self.surroundings.folder, self.placeholders(case, tmp));
+        let Some(stdin) = &self.stdin else { return Ok(None) };
+        let Some(template) = stdin.get(case.op()) else { return Ok(None) };
+        let text = fill_text(template, &self.env.folder, self.placeholders(case, tmp));
         let text = text.map_err(|error| self.locate(stdin.span, case, error))?;
         Ok(Some(if template.ends_line() { text } else { text + "\n" }))
     }
 
-    /// A fresh folder, if any of `others` or the program's own use `{tmp}` for `op`.
-    pub fn tmp_for<'a>(
-        &'a self,
-        op: &str,
-        mut others: impl Iterator<Item = &'a str>,
-    ) -> std::io::Result<Option<TempFolder>> {
-        (self.uses_tmp(op) || others.any(|name| name == "tmp")).then(TempFolder::new).transpose()
-    }
-
-    /// Whether the program is told of `{tmp}` for `op`.
-    pub fn uses_tmp(&self, op: &str) -> bool {
-        let in_command = self.command.get(op).into_iter().flat_map(Words::names);
+    /// Whether `command`, or its `stdin`, tells the program of `{tmp}` for `op`.
+    pub fn uses_tmp(&self, command: &ByOp<Words>, op: &str) -> bool {
+        let in_command = command.get(op).into_iter().flat_map(Words::names);
         let in_stdin = self.stdin.iter().filter_map(|stdin| stdin.get(op)).flat_map(Template::names);
         in_command.chain(in_stdin).any(|name| name == "tmp")
     }
 
+    /// A fresh folder, if [`Self::uses_tmp`].
+    pub fn make_tmp(&self, command: &ByOp<Words>, op: &str) -> std::io::Result<Option<TempFolder>> {
+        self.uses_tmp(command, op).then(TempFolder::new).transpose()
+    }
+
     pub fn locate(&self, span: Span, case: Case, error: Error) -> Error {
-        let (file, line) = (&case.suite.document.name, case.entry.span.line);
-        self.document.locate(span, error.about(format!("engine `{}`, case {} ({file}:{line})", self.name, case.id())))
+        let place = format!("{}:{}", case.suite.document.name, case.entry.span.line);
+        self.document.locate(span, error.about(format!("engine `{}`, case {} ({place})", self.name, case.id())))
     }
 }
 
-pub fn words(recipe: &Recipe, command: &At<ByOp<Command>>) -> Result<At<ByOp<Words>>> {
-    let value = command.try_map(Words::new).map_err(|error| recipe.locate(command.span, error))?;
+pub fn words(spec: &EngineSpec, command: &At<ByOp<Command>>) -> Result<At<ByOp<Words>>> {
+    let value = command.try_map(Words::new).map_err(|error| spec.locate(command.span, error))?;
     Ok(At { value, span: command.span })
 }
 

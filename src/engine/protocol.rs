@@ -14,6 +14,7 @@ use std::path::Path;
 
 use memchr::{memchr, memchr2};
 
+use super::interface::Tracing;
 use crate::output::Spool;
 use crate::project::value::write_json_text;
 use crate::suite::Case;
@@ -23,14 +24,14 @@ pub const VERSION: &str = "1";
 /// An error's message is cut off here, so that a line without end can't fill the memory.
 const SIGNAL_BYTES: usize = 16 << 10;
 
-pub fn write_request(id: u64, case: Case, trace: bool, folder: &Path, out: &mut Vec<u8>) {
+pub fn write_request(id: u64, case: Case, tracing: Tracing, folder: &Path, out: &mut Vec<u8>) {
     out.extend_from_slice(b"{\"id\":");
     out.extend_from_slice(itoa::Buffer::new().format(id).as_bytes());
     out.extend_from_slice(b",\"op\":");
     write_json_text(case.op(), out);
     out.extend_from_slice(b",\"input\":");
     case.write_json(folder, out);
-    out.extend_from_slice(if trace { b",\"trace\":true}\n" } else { b"}\n" });
+    out.extend_from_slice(if tracing == Tracing::On { b",\"trace\":true}\n" } else { b"}\n" });
 }
 
 /// A line of the protocol's own.

@@ -142,10 +142,11 @@ impl InputDomain {
         if let Some(ListDomain::Free { lengths, .. }) = &inferred.lists {
             kinds.push(format!("lists of {} to {} items", lengths.start(), lengths.end()));
         }
-        if inferred.written.iter().any(|value| matches!(value, Value::Bool(_))) {
+        if inferred.written.iter().any(|value| matches!(value, Value::Bool(_) | Value::Keyword(_)) && !value.is_null())
+        {
             kinds.push("booleans".into());
         }
-        if inferred.written.iter().any(|value| matches!(value, Value::Null(_))) {
+        if inferred.written.iter().any(Value::is_null) {
             kinds.push("null".into());
         }
         kinds.join("; ")

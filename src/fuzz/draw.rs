@@ -121,6 +121,10 @@ impl<'a> InputGenerator<'a> {
         }
         match (model, &domain.texts, &domain.lists) {
             (Value::Bool(_), ..) => Value::Bool(self.rng.bool()),
+            (Value::Keyword(word), ..) if !model.is_null() => {
+                let spellings = if word.ends_with('e') { ["True", "False"] } else { ["TRUE", "FALSE"] };
+                Value::Keyword(spellings[usize::from(self.rng.bool())].into())
+            }
             (Value::Text(text), Some(texts), _) => {
                 let other = as_text(self.pick(&domain.written)).unwrap_or(text);
                 Value::Text(self.text(texts, text, other))

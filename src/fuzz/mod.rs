@@ -17,18 +17,16 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::engine::prepare::Built;
 use crate::error::{Error, Exit, Result};
+use crate::judge::outcome::{EngineError, NormalisedLines, Outcome};
+use crate::plan::known::KnownFailures;
+use crate::plan::{Goldens, Plan, RunRequest, SuiteId};
 use crate::project::value::Fields;
 use crate::project::{EngineSet, Project};
-use crate::run::Options;
-use crate::run::known::Known;
-use crate::run::outcome::{EngineError, Excused, Outcome};
-use crate::run::plan::{Plan, Wish};
-use crate::run::pool::Pool;
-use crate::run::tally::add_excused;
+use crate::run::tally::add_normalised;
+use crate::run::{Runner, RunnerOptions};
 use crate::suite::Suite;
-use crate::suite::load::{self, Found};
+use crate::suite::load::{self, SuitePath};
 use crate::suite::select::Filters;
 use draw::InputGenerator;
 use paste::NewCase;
@@ -63,7 +61,7 @@ pub struct Fuzzed {
     /// The ops of cases that were passed over for want of a second engine.
     pub lonely: Vec<String>,
     pub left_out: Vec<String>,
-    pub excused: Vec<Excused>,
+    pub excused: Vec<NormalisedLines>,
     /// Whether it ended for want of new inputs.
     pub exhausted: bool,
     pub finding: Option<Finding>,
@@ -120,7 +118,7 @@ impl Fuzzed {
         match verdict {
             Verdict::Agreed(excused) => {
                 counts.agreed += 1;
-                add_excused(&mut self.excused, &excused);
+                add_normalised(&mut self.excused, &excused);
             }
             Verdict::Refused => counts.refused += 1,
             Verdict::Blank => counts.blank += 1,
@@ -142,7 +140,7 @@ impl Fuzzed {
 }
 
 /// The suite called `name`.
-pub fn find(project: &Project, name: &str) -> Result<Found> {
+pub fn find(project: &Project, name: &str) -> Result<SuitePath> {
     let mut suites = load::find(project)?;
     match suites.iter().position(|found| found.name == name) {
         Some(at) => Ok(suites.swap_remove(at)),
@@ -154,31 +152,41 @@ pub fn find(project: &Project, name: &str) -> Result<Found> {
 }
 
 /// Fuzzes the suite, and calls `advance` for each input that is judged.
-pub fn fuzz(project: &Project, found: &Found, search: Search, options: Options, advance: &dyn Fn()) -> Result<Fuzzed> {
-    let mut plan = Plan::new(project, &Wish::new(Filters::new(&[&found.name]), search.engines))?;
+pub fn fuzz(
+    project: &Project,
+    found: &SuitePath,
+    search: Search,
+    options: &RunnerOptions,
+    advance: &dyn Fn(),
+) -> Result<Fuzzed> {
+    let mut plan =
+        Plan::new(project, &RunRequest::new(Filters::new(&[&found.name]), search.engines, Goldens::LeaveOut))?;
     // A filter also selects the suites in a folder of that name.
     plan.suites.retain(|planned| *planned.suite.name == found.name);
+    plan.suites[0].id = SuiteId::FIRST;
     let suite = &plan.suites[0].suite;
     let Survey { shapes, excused, lonely } = Survey::new(&plan, suite, search.insisted)?;
     plan.live = shapes.iter().fold(EngineSet::default(), |live, shape| live.or(shape.engines));
-    plan.known = Known::default();
+    plan.suites[0].engines = plan.live;
+    let suite = &plan.suites[0].suite;
+    plan.known = KnownFailures::default();
     let mut fuzzed = Fuzzed {
         shapes: shapes.iter().map(|shape| explored(project, suite, shape)).collect(),
         known: excused,
         lonely: lonely.into_iter().collect(),
-        left_out: project.names_in(EngineSet::all(project).without(search.engines)),
+        left_out: project.names_in(project.all_engines().without(search.engines)),
         ..Fuzzed::default()
     };
 
-    let built = plan.build(options.workshop)?;
+    let runner = Runner::for_plan(&plan, options)?;
     let started = Instant::now();
-    let pool = Pool::new(project, built.engines()?, options.jobs).seeking_breakdowns();
+    let pool = runner.new_pool()?.stopping_at_breakdowns();
     let bare = Suite { entries: Vec::new(), defaults: Vec::new(), ..suite.clone() };
-    let bench = Bench { plan: &plan, pool: &pool, shapes: &shapes, bare: &bare, timeout: None };
+    let bench = Bench { plan: &plan, runner: &runner, pool: &pool, shapes: &shapes, bare: &bare, timeout: None };
     if let Some(seen) = seek(&bench, search, &mut fuzzed, advance)? {
-        fuzzed.finding = Some(settle(&bench, &built, *seen, search.seed)?);
+        fuzzed.finding = Some(settle(&bench, *seen, search.seed)?);
     }
-    fuzzed.faults = pool.close();
+    fuzzed.faults = runner.close(&pool);
     fuzzed.elapsed = started.elapsed();
     Ok(fuzzed)
 }
@@ -230,19 +238,19 @@ fn seek(bench: &Bench, search: Search, fuzzed: &mut Fuzzed, advance: &dyn Fn()) 
 }
 
 /// Shrinks what was `seen`, and checks that it doesn't depend on what the engines were asked before.
-fn settle(bench: &Bench, built: &Built, seen: Seen, seed: u64) -> Result<Finding> {
+fn settle(bench: &Bench, seen: Seen, seed: u64) -> Result<Finding> {
     let (project, suite) = (bench.plan.project, &bench.plan.suites[0].suite);
     let (model, Seen { input: original, symptom, .. }) = (bench.shapes[seen.input.shape].entry, &seen);
     let entry = &suite.entries[model];
     let timeout = (symptom.kind == Kind::Hang).then(|| {
-        let own = symptom.odd.iter().filter_map(|engine| project.config.engines[engine].timeout).map(|own| own.0);
+        let own = symptom.odd.iter().map(|engine| project.engine(engine).timeout);
         entry.timeout.or(own.max()).map_or(HANG_WHILE_SHRINKING, |own| own.min(HANG_WHILE_SHRINKING))
     });
     let shrunk = shrink::shrink(&Bench { timeout, ..*bench }, original.clone(), *symptom)?;
 
     let mut repeated = None;
     for input in [shrunk, original.clone()] {
-        let pool = bench.pool.sequel(built.engines()?).seeking_breakdowns();
+        let pool = bench.runner.new_pool()?.stopping_at_breakdowns();
         Bench { pool: &pool, ..*bench }.run(vec![input], |_, verdict| {
             if let Verdict::Found(again) = verdict {
                 repeated = Some(*again).filter(|again| again.symptom == *symptom);

@@ -35,7 +35,7 @@ impl NewCase {
         let engines: Vec<String> = entry.engines.iter().map(|engine| scalar(project.engine_name(engine))).collect();
         let path = input.iter().find(|(_, value)| matches!(value, Value::Path(_)));
         let settings = [
-            ("op", written.op.as_deref().map(scalar)),
+            ("op", written.op.as_ref().map(|op| scalar(op))),
             ("engines", written.engines.as_ref().map(|_| format!("[{}]", engines.join(", ")))),
             ("timeout", written.timeout.map(|timeout| humantime::format_duration(timeout.0).to_string())),
             ("allow_empty", written.allow_empty.map(|allow| allow.to_string())),

@@ -8,17 +8,17 @@ use super::paste::NewCase;
 use super::shape::fields_in;
 use crate::error::{Context, Result};
 use crate::project::document::{Document, Span};
-use crate::project::state::wait_for;
+use crate::project::lock::{Access, Lock};
 use crate::project::value::Fields;
 use crate::project::{Project, yaml};
+use crate::replace::Replacement;
 use crate::suite::file::SuiteFile;
-use crate::suite::load::{self, Found};
+use crate::suite::load::{self, SuitePath};
 use crate::suite::{Entry, Suite};
 
 /// Gives the line on which the new case stands.
-pub fn save(project: &Project, found: &Found, case: &NewCase, notice: &dyn Fn(&str)) -> Result<u32> {
-    let lock = project.state_file("fuzz.lock")?;
-    wait_for(lock.try_lock(), || lock.lock(), notice)?;
+pub fn save(project: &Project, found: &SuitePath, case: &NewCase) -> Result<u32> {
+    let _turn = Lock::new(&project.state, "fuzz").acquire(Access::Exclusive, "is saving a case")?;
     // The file is read again, since it may have been edited during the search.
     let name = project.name_of(&found.path);
     let mut text = fs::read_to_string(&found.path).context(|| format!("can't read {name}"))?;
@@ -84,14 +84,11 @@ fn line_of(case: &NewCase, old: &Suite, new: &Suite) -> Option<u32> {
 
 /// Replaces the file, or the one that it links to, in one step.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let permissions = path.metadata()?.permissions();
-    if permissions.readonly() {
+    if path.metadata()?.permissions().readonly() {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
     }
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().expect("a file has a folder"))?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_all()?;
-    Ok(draft.persist(path).map(drop)?)
+    let mut file = Replacement::start(path)?;
+    file.out.write_all(text.as_bytes())?;
+    file.sync()?;
+    file.commit()
 }

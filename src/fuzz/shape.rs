@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 
 use super::domain::{InputDomain, fields_of, inside};
 use crate::error::{Error, Result};
+use crate::plan::Plan;
 use crate::project::EngineSet;
 use crate::project::value::{Fields, Value};
-use crate::run::plan::Plan;
 use crate::suite::{Case, Entry, Suite};
 
 /// How many cases of one entry are read.
@@ -52,8 +52,7 @@ impl Survey {
             for case in sample(suite, entry) {
                 let fields = fields_in(case);
                 let keys: BTreeSet<_> = fields.iter().map(|(key, value)| (key.clone(), is_file(value))).collect();
-                let engines: Vec<usize> = entry.engines.iter().collect();
-                let likeness = (&entry.op, engines, entry.timeout, entry.allow_empty, entry.exit, keys);
+                let likeness = (&entry.op, entry.engines, entry.timeout, entry.allow_empty, entry.exit, keys);
                 groups.entry(likeness).or_insert((at, Vec::new())).1.push(Value::Map(fields));
             }
         }

@@ -6,15 +6,17 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::shape::{Input, Shape, fields_in};
-use crate::engine::{Answer, FaultKind};
+use crate::engine::{Answer, FaultKind, Tracing};
 use crate::error::{Error, Result};
-use crate::project::EngineSet;
+use crate::judge::outcome::{NormalisedLines, Outcome};
+use crate::judge::referee::{Expectations, Referee};
+use crate::plan::Plan;
+use crate::plan::{SuiteId, SuiteWork};
 use crate::project::template::Template;
 use crate::project::value::Fields;
-use crate::run::judge::{Referee, Standards};
-use crate::run::outcome::{Excused, Outcome};
-use crate::run::plan::Plan;
-use crate::run::pool::{Part, Pool};
+use crate::project::{ByEngine, EngineId, EngineSet};
+use crate::run::Runner;
+use crate::schedule::Pool;
 use crate::suite::axis::Axis;
 use crate::suite::{Case, Entry, Suite};
 
@@ -49,7 +51,7 @@ pub struct Seen {
 }
 
 pub enum Verdict {
-    Agreed(Vec<Excused>),
+    Agreed(Vec<NormalisedLines>),
     /// Every engine refused it.
     Refused,
     /// Every engine printed nothing, which the gate doesn't accept as a comparison either.
@@ -57,16 +59,11 @@ pub enum Verdict {
     Found(Box<Seen>),
 }
 
-struct Judged {
-    verdict: Result<Verdict>,
-    /// A `batch` filter fails all the cases that it was given together, so its fault may be another input's.
-    shared_fault: bool,
-}
-
 #[derive(Clone, Copy)]
 pub struct Bench<'a> {
     /// It has one suite, and no known failures: they name written cases.
     pub plan: &'a Plan<'a>,
+    pub runner: &'a Runner<'a>,
     pub pool: &'a Pool<'a>,
     pub shapes: &'a [Shape],
     /// The suite without its cases and defaults.
@@ -80,25 +77,21 @@ impl Bench<'_> {
     pub fn run(&self, inputs: Vec<Input>, mut visit: impl FnMut(usize, Verdict) -> ControlFlow<()>) -> Result<()> {
         let shapes: Vec<usize> = inputs.iter().map(|input| input.shape).collect();
         let (suite, numbers) = self.suite_of(inputs);
-        let part = |numbers| Part { suite: &suite, numbers, engines: self.plan.live };
-        self.pool.check(&[part(&numbers)])?;
+        let work = |numbers| SuiteWork { id: SuiteId::FIRST, suite: &suite, numbers, engines: self.plan.live };
+        self.pool.check(&[work(&numbers)])?;
         let mut shape_of = vec![0; numbers.len()];
-        numbers.iter().zip(&shapes).for_each(|(&number, &shape)| shape_of[number as usize] = shape);
-        let referee = Referee::new(self.plan);
-        let judge = |_: usize, case: Case, answers: &mut [Option<Answer>]| {
-            let verdict = self.verdict(&referee, shape_of[case.number as usize], case, answers);
-            Ok(Judged { verdict, shared_fault: self.has_shared_fault(answers) })
+        for (&number, &shape) in numbers.iter().zip(&shapes) {
+            shape_of[number as usize] = shape;
+        }
+        // An error counts only if its input's turn comes, which it doesn't behind a breakdown.
+        let judge = |_, case: Case, answers: &mut ByEngine<Answer>| {
+            Ok(self.verdict(shape_of[case.number as usize], case, answers))
         };
 
-        let (mut done, mut window, mut flow) = (0, numbers.len(), ControlFlow::Continue(()));
+        let mut done = 0;
+        let mut flow = ControlFlow::Continue(());
         while done < numbers.len() && flow.is_continue() {
-            let together = &numbers[done..numbers.len().min(done + window)];
-            window = 2 * together.len();
-            self.pool.run(&[part(together)], false, &judge, |Judged { verdict, shared_fault }| {
-                if shared_fault && together.len() > 1 {
-                    window = together.len() / 2;
-                    return Ok(ControlFlow::Break(()));
-                }
+            self.runner.run(self.pool, &[work(&numbers[done..])], Tracing::Off, judge, |verdict| {
                 let verdict = verdict?;
                 // The inputs behind a breakdown went unanswered, and are asked again.
                 let broke_down = matches!(&verdict, Verdict::Found(seen) if seen.symptom.is_breakdown());
@@ -149,20 +142,16 @@ impl Bench<'_> {
         }
     }
 
-    fn has_shared_fault(&self, answers: &[Option<Answer>]) -> bool {
-        let engines = self.plan.project.config.engines.values();
-        engines.zip(answers).any(|(config, answer)| config.batch.is_some() && matches!(answer, Some(Err(_))))
-    }
-
-    fn verdict(&self, referee: &Referee, shape: usize, case: Case, answers: &[Option<Answer>]) -> Result<Verdict> {
-        let (project, engines, standards) = (self.plan.project, case.entry.engines, Standards::default());
-        let fault = |engine: usize| answers[engine].as_ref()?.as_ref().err();
+    fn verdict(&self, shape: usize, case: Case, answers: &ByEngine<Answer>) -> Result<Verdict> {
+        let project = self.plan.project;
+        let engines = case.entry.engines;
+        let fault = |engine: EngineId| answers.get(engine)?.as_ref().err();
         let failed = |kind| -> EngineSet {
-            engines.iter().filter(|&engine| fault(engine).is_some_and(|fault| fault.kind == kind)).collect()
+            engines.iter().filter(|&engine| fault(engine).is_some_and(|fault| fault.kind() == kind)).collect()
         };
         if let Some((engine, fault)) = failed(FaultKind::Unavailable).iter().find_map(|at| Some((at, fault(at)?))) {
             let stderr = fault.stderr.as_deref().unwrap_or("");
-            return Err(Error::new(format!("{} {}\n{stderr}", project.engine_name(engine), fault.message)));
+            return Err(Error::new(format!("{} {}\n{stderr}", project.engine_name(engine), fault.cause)));
         }
         if failed(FaultKind::Refusal) == engines {
             return Ok(Verdict::Refused);
@@ -172,15 +161,17 @@ impl Bench<'_> {
         let mut symptoms = faults.into_iter().map(|(kind, fault)| Symptom { kind, odd: failed(fault) });
         let of_fault = symptoms.find(|symptom| !symptom.odd.is_empty());
         let normaliser = &self.plan.suites[0].normaliser;
+        let referee = Referee::new(self.plan, SuiteId::FIRST, case, answers);
+        let expectations = Expectations::default();
         if of_fault.is_none()
-            && let Ok(findings) = referee.lineup(0, engines, answers, &standards).compare(normaliser)
+            && let Ok(findings) = referee.lineup(engines, &expectations).compare(normaliser)
             && findings.differences.is_empty()
         {
             let compared = findings.comparison.has_text || case.entry.allow_empty;
-            return Ok(if compared { Verdict::Agreed(findings.excused(normaliser)) } else { Verdict::Blank });
+            return Ok(if compared { Verdict::Agreed(findings.normalised(normaliser)) } else { Verdict::Blank });
         }
-        let outcome = referee.outcome(0, case, case.id(), answers, &standards);
-        let odd = outcome.odd.iter().map(|name| project.engine(name)).collect::<Result<_>>()?;
+        let outcome = referee.outcome(&expectations);
+        let odd = outcome.failed_engines.iter().map(|name| project.engine_named(name)).collect::<Result<_>>()?;
         let symptom = of_fault.unwrap_or(Symptom { kind: Kind::Difference, odd });
         Ok(Verdict::Found(Box::new(Seen { input: Input { shape, fields: fields_in(case) }, symptom, outcome })))
     }

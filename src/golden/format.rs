@@ -251,6 +251,7 @@ impl<W: Write> Writer<W> {
         self.out.write_all(b"\n")
     }
 
+    #[cfg(any(test, fuzzing))]
     pub fn into_inner(self) -> W {
         self.out
     }

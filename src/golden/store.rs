@@ -2,93 +2,182 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{BufWriter, ErrorKind};
-use std::path::PathBuf;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
-use super::Golden;
 use super::format::{self, Writer};
-use crate::engine::cleanup::{self, Litter};
-use crate::error::{Context, Result};
+use super::{Golden, Record};
+use crate::error::{Context, Error, Result};
 use crate::output::Output;
-use crate::project::state::{stamp, wait_for};
-use crate::project::{Project, glob};
+use crate::platform::files::{FileStamp, is_same_file};
+use crate::project::glob::{self, HiddenFiles};
+use crate::project::lock::{Access, Lock, LockGuard};
+use crate::project::{GOLDEN_FOLDER, Project, submodules};
+use crate::replace::Replacement;
+use crate::suite::case::Spelling;
+use crate::suite::{Case, Suite};
 
-const FOLDER: &str = "golden";
+const DRAFT_NAME: &str = ".bless.tmp";
 
-fn path(project: &Project, suite: &str) -> PathBuf {
-    project.root.join(FOLDER).join(format!("{suite}.txt"))
+/// A suite's golden as it was read, or the place for one.
+pub struct GoldenFile {
+    pub suite: String,
+    /// Its path, as messages give it.
+    pub name: String,
+    path: PathBuf,
+    /// Both are `None` if there is no such file.
+    stamp: Option<FileStamp>,
+    golden: Option<Golden>,
 }
 
-/// The golden's path, as messages give it.
-pub fn name(project: &Project, suite: &str) -> String {
-    project.name_of(&path(project, suite))
-}
+impl GoldenFile {
+    pub fn load(project: &Project, suite: &str) -> Result<Self> {
+        let path = path_of(project, suite);
+        let name = project.name_of(&path);
+        let stamp = FileStamp::at(&path);
+        let golden = match Output::from_path(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                glob::refuse_dangling_links(&path)?;
+                None
+            }
+            content => Some(format::parse(&name, content.context(|| format!("can't read {name}"))?)?),
+        };
+        Ok(Self { suite: suite.into(), name, path, stamp, golden })
+    }
 
-fn read(project: &Project, suite: &str) -> Result<Option<Output>> {
-    match File::open(path(project, suite)).and_then(Output::from_file) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        content => content.map(Some).context(|| format!("can't read {}", name(project, suite))),
+    pub fn exists(&self) -> bool {
+        self.golden.is_some()
+    }
+
+    /// How many records it has.
+    pub fn len(&self) -> usize {
+        self.golden.as_ref().map_or(0, |golden| golden.records.len())
+    }
+
+    /// The name and the record at `place`.
+    pub fn record(&self, place: usize) -> (&str, &Record) {
+        let found = self.golden.as_ref().and_then(|golden| golden.records.get_index(place));
+        let (name, record) = found.expect("a record of this golden");
+        (name, record)
+    }
+
+    pub fn lines_of(&self, place: usize) -> io::Result<Output> {
+        self.golden.as_ref().expect("it has a record").lines_of(self.record(place).1)
+    }
+
+    /// The place of the record of `case`, whose id is `id`.
+    pub fn find(&self, case: Case, id: &str) -> Option<usize> {
+        let records = &self.golden.as_ref()?.records;
+        records.get_index_of(case.name_in(id)).or_else(|| {
+            other_spellings(case).iter().find_map(|&spelling| {
+                let mut id = String::new();
+                case.write_id_as(spelling, &mut id).ok()?;
+                records.get_index_of(case.name_in(&id))
+            })
+        })
+    }
+
+    /// Whether the record at `place` was made from the op and the input that `case` has now.
+    pub fn is_current(&self, place: usize, case: Case) -> Result<bool> {
+        for &spelling in [Spelling::Composed].iter().chain(other_spellings(case)) {
+            if case.input_hash(spelling)? == self.record(place).1.facts.input_hash {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The places of the records whose case `suite` no longer has.
+    pub fn orphaned(&self, suite: &Suite) -> Vec<usize> {
+        let mut has_case = vec![false; self.len()];
+        if !has_case.is_empty() {
+            for place in suite.cases().filter_map(|case| self.find(case, &case.id())) {
+                has_case[place] = true;
+            }
+        }
+        (0..has_case.len()).filter(|&place| !has_case[place]).collect()
+    }
+
+    /// Writes the file's bytes.
+    pub fn copy_to(&self, out: &mut impl Write) -> io::Result<()> {
+        self.golden.as_ref().map_or(Ok(()), |golden| golden.content.copy_to(out))
+    }
+
+    /// The lock keeps out other runs, but not git or an editor.
+    pub fn require_unchanged(&self) -> Result<()> {
+        if FileStamp::at(&self.path) == self.stamp {
+            return Ok(());
+        }
+        Err(Error::new(format!("{} changed while `bless` ran, so it was left as it is now", self.name))
+            .help("run `parity bless` again"))
     }
 }
 
-pub fn load(project: &Project, suite: &str) -> Result<Option<Golden>> {
-    read(project, suite)?.map(|content| format::parse(&name(project, suite), content)).transpose()
+fn other_spellings(case: Case) -> &'static [Spelling] {
+    if case.has_several_spellings() { &[Spelling::Decomposed, Spelling::AsOnDisk] } else { &[] }
+}
+
+/// A golden that was first written on a Mac may have the decomposed spelling of its suite's name.
+fn path_of(project: &Project, suite: &str) -> PathBuf {
+    let spelt = |spelling: Spelling| project.root.join(GOLDEN_FOLDER).join(format!("{}.txt", spelling.of(suite)));
+    let [composed, decomposed] = [Spelling::Composed, Spelling::Decomposed].map(spelt);
+    if composed != decomposed && !composed.exists() && decomposed.exists() { decomposed } else { composed }
 }
 
 /// The names under which there is a golden that belongs to none of `suites`.
 pub fn strays(project: &Project, suites: &[&str]) -> Result<Vec<String>> {
-    let folder = project.root.join(FOLDER);
+    let folder = project.root.join(GOLDEN_FOLDER);
+    submodules::refuse_missing(&folder)?;
     let by_folded_name: HashMap<String, &str> = suites.iter().map(|suite| (suite.to_lowercase(), *suite)).collect();
     let mut strays = Vec::new();
-    for file in glob::files(&folder, "**/*.txt")? {
-        let name = glob::relative(&file.with_extension(""), &folder).to_string_lossy().into_owned();
+    for file in glob::files(&folder, "**/*.txt", HiddenFiles::Skip)? {
+        let name = Spelling::Composed.of(&glob::relative(&file.with_extension(""), &folder).to_string_lossy());
         // Where letter case doesn't count, a renamed suite still opens its golden under the old name.
-        let owns = |suite: &&str| *suite == name || stamp(&path(project, suite)) == stamp(&file);
-        if !by_folded_name.get(&name.to_lowercase()).is_some_and(owns)
-            && read(project, &name)?.is_some_and(|content| format::is_golden(&content).unwrap_or(false))
-        {
+        let owns = |suite: &&str| *suite == name || is_one_file(&path_of(project, suite), &file);
+        if by_folded_name.get(&name.to_lowercase()).is_some_and(owns) {
+            continue;
+        }
+        let content = Output::from_path(&file).context(|| format!("can't read {}", project.name_of(&file)))?;
+        if format::is_golden(&content).unwrap_or(false) {
             strays.push(name);
         }
     }
     Ok(strays)
 }
 
-/// The right to write goldens. Read them only after taking it, or another writer's records could be lost.
-pub struct Pen<'a> {
-    project: &'a Project,
-    _lock: File,
+fn is_one_file(one: &Path, other: &Path) -> bool {
+    one.metadata().is_ok_and(|one| other.metadata().is_ok_and(|other| is_same_file(&one, &other)))
 }
 
-impl<'a> Pen<'a> {
-    pub fn take(project: &'a Project, notice: &dyn Fn(&str)) -> Result<Self> {
-        let lock = project.state_file("bless.lock")?;
-        wait_for(lock.try_lock(), || lock.lock(), notice)?;
-        Ok(Self { project, _lock: lock })
+/// The right to write goldens. Read them only after taking it.
+pub struct GoldenLock {
+    _guard: LockGuard,
+}
+
+impl GoldenLock {
+    pub fn take(project: &Project) -> Result<Self> {
+        Ok(Self { _guard: Lock::new(&project.state, "bless").acquire(Access::Exclusive, "is recording goldens")? })
     }
 
     /// Replaces a golden in one step, once the new one is safely on disk.
-    pub fn write(
+    pub fn replace(
         &self,
-        suite: &str,
-        fill: impl FnOnce(&mut Writer<BufWriter<File>>) -> std::io::Result<()>,
+        golden: &GoldenFile,
+        fill: impl FnOnce(&mut Writer<&mut BufWriter<File>>) -> io::Result<()>,
     ) -> Result<()> {
-        let path = path(self.project, suite);
-        let folder = path.parent().expect("a golden is in a folder");
-        // The name is fixed, so the next `bless` clears away what a killed one left.
-        let draft = folder.join(".bless.tmp");
-        let written = fs::create_dir_all(folder).and_then(|()| {
-            _ = fs::remove_file(&draft);
-            let (file, _listed) = cleanup::listed(|| Ok((File::create_new(&draft)?, Litter::File(draft.clone()))))?;
-            let mut writer = Writer::new(BufWriter::with_capacity(128 << 10, file))?;
-            fill(&mut writer)?;
-            writer.into_inner().into_inner()?.sync_all()?;
-            fs::rename(&draft, &path)
-        });
-        cleanup::hold_if_ending();
-        written.context(|| format!("can't write {}", name(self.project, suite)))
+        let writing = || format!("can't write {}", golden.name);
+        let mut file = Replacement::start_as(&golden.path, DRAFT_NAME).context(writing)?;
+        let filled = Writer::new(&mut file.out).and_then(|mut writer| fill(&mut writer)).and_then(|()| file.sync());
+        golden.require_unchanged()?;
+        filled.and_then(|()| file.commit()).context(writing)
     }
 
-    pub fn delete(&self, suite: &str) -> Result<()> {
-        fs::remove_file(path(self.project, suite)).context(|| format!("can't delete {}", name(self.project, suite)))
+    /// Deletes a golden that has no record left. A link stays, and leads to a golden with none.
+    pub fn empty(&self, golden: &GoldenFile) -> Result<()> {
+        if golden.path.is_symlink() {
+            return self.replace(golden, |_| Ok(()));
+        }
+        golden.require_unchanged()?;
+        fs::remove_file(&golden.path).context(|| format!("can't delete {}", golden.name))
     }
 }

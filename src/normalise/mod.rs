@@ -92,6 +92,10 @@ impl Normaliser {
         self.rules.iter().any(|rule| matches!(rule.action, Action::Ignore))
     }
 
+    pub fn drops_lines_by(&self, normalisation: Normalisation) -> bool {
+        matches!(normalisation, Normalisation::Rule(number) if matches!(self.rules[number].action, Action::Ignore))
+    }
+
     /// Makes `line` the canonical form of `raw`. `skip` may hold rules, and negative zero.
     pub fn normalise(
         &self,

@@ -1,233 +1,163 @@
-//! Commands as the user writes them. No shell runs: words are split once, and filled in afterwards.
-
-use std::borrow::Cow;
-use std::path::Path;
+//! Commands as the user writes them. No shell runs, so what only a shell would understand is refused.
 
 use serde::Deserialize;
 
-use super::document::At;
-use super::template::Template;
 use super::value::Value;
-use super::yaml::{Node, Pairs, Texts, schema};
-use crate::error::{Error, Result};
-use crate::limits;
+use super::yaml::{Texts, schema};
+use crate::error::Error;
+
+/// Commands of a shell's own. Some systems have programs of these names, which change nothing.
+const SHELL_BUILT_INS: [&str; 4] = ["cd", "export", "source", "umask"];
 
 /// A list of arguments, or a string split as a shell splits words.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Command(pub Vec<String>);
 
 impl TryFrom<Value> for Command {
     type Error = String;
 
-    fn try_from(value: Value) -> std::result::Result<Self, String> {
+    fn try_from(value: Value) -> Result<Self, String> {
         let words = match value {
             Value::List(_) => Texts::try_from(value)?.0,
             line => split(&line.scalar_text()?)?,
         };
-        if words.is_empty() { Err("the command is empty".into()) } else { Ok(Self(words)) }
+        match words.first() {
+            None => Err("the command is empty".into()),
+            Some(program) if SHELL_BUILT_INS.contains(&program.as_str()) => {
+                Err(format!("no shell runs this command, so `{program}` won't work; use `cwd`, `env` or `sh -c '...'`"))
+            }
+            Some(_) => Ok(Self(words)),
+        }
     }
 }
 
-fn split(line: &str) -> std::result::Result<Vec<String>, String> {
+fn split(line: &str) -> Result<Vec<String>, String> {
     // shlex would take a line's continuation for an empty argument.
     let line = line.replace(" \\\n", " ");
-    if let Some(operator) = shell_operator(&line) {
-        return Err(format!("no shell runs this command, so `{operator}` won't work; use `sh -c '...'`"));
-    }
+    refuse_shell_syntax(line.trim())?;
     shlex::split(&line).ok_or_else(|| "the command has a quote that is never closed".into())
 }
 
-/// The first operator outside quotes. `a && b` would run only `a`, and seem to work.
-fn shell_operator(line: &str) -> Option<String> {
-    let is_operator = |word: &str| {
-        matches!(word, "&&" | "||" | "|" | "&" | ";" | ">" | ">>" | "<")
-            || ["2>", "&>", ">&", ">/", ">{"].iter().any(|redirection| word.starts_with(redirection))
-    };
-    // Each gets a mark in front, which starts a word after splitting only if no quote was open.
-    let mark = |piece: &str| if is_operator(piece.trim_end()) { format!("\0{piece}") } else { piece.into() };
-    let marked: String = line.split_inclusive(char::is_whitespace).map(mark).collect();
-    shlex::split(&marked)?.iter().find_map(|word| word.strip_prefix('\0').map(Into::into))
+/// Looks outside quotes. There `a && b` and `a; b` would run only `a`, `$SEED` would stay text, and all seem to work.
+fn refuse_shell_syntax(line: &str) -> Result<(), String> {
+    let mut characters = line.char_indices();
+    let mut quote = None;
+    while let Some((at, character)) = characters.next() {
+        let before = &line[..at];
+        let after = &line[at + character.len_utf8()..];
+        match (quote, character) {
+            (None | Some('"'), '\\') => {
+                characters.next();
+            }
+            (Some(open), _) if open == character => quote = None,
+            (Some(_), _) => {}
+            (None, '"' | '\'') => quote = Some(character),
+            (None, '#') if before.is_empty() || before.ends_with(char::is_whitespace) => {
+                let comment = after.lines().next().unwrap_or("");
+                characters.by_ref().take(comment.chars().count()).count();
+            }
+            (None, ';' | '&' | '|' | '<' | '>' | '`') => {
+                let repeats = after.bytes().take_while(|&next| char::from(next) == character).count();
+                return Err(no_shell(&line[at..=at + repeats]));
+            }
+            (None, '$') if after.starts_with('(') => return Err(no_shell("$(")),
+            (None, '$') if after.starts_with(is_name_start) && !before.ends_with(char::is_alphanumeric) => {
+                let name: String = after.chars().take_while(|&c| is_name_start(c) || c.is_ascii_digit()).collect();
+                return Err(format!(
+                    "no shell runs this command, so `${name}` would stay as it is; write `${{{name}}}`, or quote it"
+                ));
+            }
+            (None, '\n') if !after.starts_with([' ', '\t', '\n', '-', '#']) => {
+                return Err("this is one command, so its second line would only be more arguments; indent that line \
+                            to mean so, or use `sh -c '...'`"
+                    .into());
+            }
+            (None, _) => {}
+        }
+    }
+    Ok(())
 }
 
-/// The commands of a build: one a line of a string, or one list of arguments, or a list of commands.
+fn is_name_start(character: char) -> bool {
+    character.is_ascii_alphabetic() || character == '_'
+}
+
+fn no_shell(operator: &str) -> String {
+    format!("no shell runs this command, so `{operator}` won't work; use `sh -c '...'`, or quote it to make it text")
+}
+
+/// The commands of a build or a setup: one per line of a string, or one per item of a list.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Value")]
-pub struct Steps(pub Vec<Command>);
+pub struct Steps {
+    pub commands: Vec<Command>,
+    /// What to advise if a step fails and the list could be the arguments of one command.
+    advice: Option<String>,
+}
+
+impl Steps {
+    /// Adds any advice to the error of a step that failed.
+    pub fn advise(&self, error: Error) -> Error {
+        match &self.advice {
+            Some(advice) => error.more_help(advice),
+            None => error,
+        }
+    }
+}
 
 impl TryFrom<Value> for Steps {
     type Error = String;
 
-    fn try_from(value: Value) -> std::result::Result<Self, String> {
-        let commands = match value {
-            Value::List(items) if are_commands(&items) => items,
-            Value::Text(text) => {
-                let text = text.replace("\\\n", " ");
-                let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-                lines.map(|line| Value::Text(line.into())).collect()
-            }
-            one => vec![one],
+    fn try_from(value: Value) -> Result<Self, String> {
+        let steps = match value {
+            Value::List(items) => items,
+            Value::Null(_) => Vec::new(),
+            text => lines_of(&text.scalar_text()?),
         };
-        commands.into_iter().map(Command::try_from).collect::<std::result::Result<_, _>>().map(Self)
-    }
-}
-
-/// Tells a list of commands from one command's arguments, whose program may have a space in its path.
-fn are_commands(items: &[Value]) -> bool {
-    let has_words = |item: &Value| match item {
-        Value::Text(text) => text.contains(' '),
-        other => matches!(other, Value::List(_)),
-    };
-    let starts_with = |item: &Value, marks: &[char]| matches!(item, Value::Text(text) if text.starts_with(marks));
-    match items {
-        [first, rest @ ..] if starts_with(first, &['/', '$']) => !rest.is_empty() && items.iter().all(has_words),
-        [first, rest @ ..] => has_words(first) && !rest.iter().any(|item| starts_with(item, &['-'])),
-        [] => false,
-    }
-}
-
-/// One setting for every op, or a map from op to setting.
-#[derive(Clone, Debug)]
-pub enum ByOp<T> {
-    All(T),
-    Each(Vec<(String, T)>),
-}
-
-impl<'de, T: TryFrom<Value, Error = String>> Deserialize<'de> for ByOp<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        let read = |value| T::try_from(value).map_err(serde::de::Error::custom);
-        match Node::<Vec<Value>, Pairs<Value>>::deserialize(deserializer)? {
-            Node::Scalar(one) => read(one).map(Self::All),
-            Node::List(words) => read(Value::List(words)).map(Self::All),
-            Node::Map(Pairs(ops)) => {
-                let read_op = |(op, value): (compact_str::CompactString, _)| match value {
-                    Value::Null(_) => Err(serde::de::Error::custom(format!("the op `{op}` has no value"))),
-                    value => Ok((op.into(), read(value)?)),
-                };
-                ops.into_iter().map(read_op).collect::<std::result::Result<_, _>>().map(Self::Each)
-            }
+        if steps.is_empty() {
+            return Err("there is no step; give one, or delete the key".into());
         }
-    }
-}
-
-impl<T> ByOp<T> {
-    pub fn get(&self, op: &str) -> Option<&T> {
-        match self {
-            Self::All(setting) => Some(setting),
-            Self::Each(ops) => ops.iter().find(|(name, _)| name == op).map(|(_, setting)| setting),
-        }
-    }
-
-    pub fn try_map<U>(&self, convert: impl Fn(&T) -> Result<U>) -> Result<ByOp<U>> {
-        Ok(match self {
-            Self::All(setting) => ByOp::All(convert(setting)?),
-            Self::Each(ops) => {
-                let convert_op = |(op, setting): &(String, T)| Ok((op.clone(), convert(setting)?));
-                ByOp::Each(ops.iter().map(convert_op).collect::<Result<_>>()?)
+        let advice = advice_on_arguments(&steps);
+        let with_advice = |problem: String| match &advice {
+            Some(advice) => format!("{problem}; {advice}"),
+            None => problem,
+        };
+        let mut commands = Vec::new();
+        for step in steps {
+            let command = Command::try_from(step).map_err(with_advice)?;
+            if command.0[0].starts_with('-') {
+                return Err(with_advice(format!("`{}` is an option, not a step", command.0[0])));
             }
-        })
-    }
-}
-
-impl<T> At<ByOp<T>> {
-    /// The setting for `op`. `key` names it in the error.
-    pub fn require(&self, key: &str, op: &str) -> Result<&T> {
-        self.get(op).ok_or_else(|| {
-            Error::new(format!("`{key}` has nothing for the op `{op}`"))
-                .help("add it, or leave this engine out of the suite's `engines`")
-        })
-    }
-}
-
-impl TryFrom<Value> for Template {
-    type Error = String;
-
-    fn try_from(value: Value) -> std::result::Result<Self, String> {
-        value.scalar_text().map(Self::from)
-    }
-}
-
-/// A command whose `${VAR}`s are filled in, and whose placeholders are not yet.
-#[derive(Clone, Debug)]
-pub struct Words(Vec<Template>);
-
-impl Words {
-    pub fn new(command: &Command) -> Result<Self> {
-        command.0.iter().map(|word| with_variables(word)).collect::<Result<_>>().map(Self)
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().flat_map(Template::names)
-    }
-
-    /// The arguments. A list that is alone in a word becomes that many.
-    pub fn fill<'v>(&self, folder: &Path, get: impl Fn(&str) -> Option<Cow<'v, Value>>) -> Result<Vec<String>> {
-        let mut arguments = Vec::with_capacity(self.0.len());
-        for word in &self.0 {
-            if let Some(Value::List(items)) = word.lone_name().and_then(&get).as_deref() {
-                arguments.extend(items.iter().map(|item| item.text(folder)));
-            } else {
-                arguments.push(fill_text(word, folder, &get)?);
-            }
+            commands.push(command);
         }
-        if arguments.is_empty() { Err(Error::new("the command is empty")) } else { Ok(arguments) }
+        Ok(Self { commands, advice })
     }
 }
 
-pub fn fill_text<'v>(
-    template: &Template,
-    folder: &Path,
-    get: impl Fn(&str) -> Option<Cow<'v, Value>>,
-) -> Result<String> {
-    let mut text = String::new();
-    template.fill(&mut text, |name, out| get(name).map(|value| value.write_text(folder, out)).is_some())?;
-    Ok(text)
+fn lines_of(text: &str) -> Vec<Value> {
+    let text = text.replace("\\\n", " ");
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    lines.map(|line| Value::Text(line.into())).collect()
 }
 
-/// Parses `text`, and fills in `${VAR}` and `${VAR:-default}`. A default is a template, but a value never is.
-pub fn with_variables(text: &str) -> Result<Template> {
-    let mut template = Template::default();
-    let mut rest = text;
-    while let Some(at) = rest.match_indices("${").map(|(at, _)| at).find(|at| !rest[at + 2..].starts_with('{')) {
-        let (inside, after) = up_to_closing_brace(&rest[at + 2..]).ok_or_else(|| {
-            Error::new("a `${` is never closed").help("in a command, quote a default that holds a space")
-        })?;
-        let (name, default) = inside.split_once(":-").map_or((inside, None), |(name, text)| (name, Some(text)));
-        template.append(Template::parse(&rest[..at]));
-        match (std::env::var(name).ok().filter(|value| !value.is_empty() || default.is_none()), default) {
-            (Some(value), _) => template.push_text(&value),
-            (None, Some(default)) => template.append(with_variables(default)?),
-            (None, None) => {
-                return Err(Error::new(format!("the environment variable {name} is not set")).help(format!(
-                    "set it, or write `${{{name}:-default}}`; to leave it to a shell, write `${{{{{name}}}}}`"
-                )));
-            }
-        }
-        rest = after;
+/// For several steps that are all text, and of which one is a single word.
+fn advice_on_arguments(steps: &[Value]) -> Option<String> {
+    let words: Vec<String> = steps.iter().map(Value::scalar_text).collect::<Result<_, _>>().ok()?;
+    if words.len() < 2 || words.iter().all(|word| word.contains(' ')) {
+        return None;
     }
-    template.append(Template::parse(rest));
-    Ok(template)
-}
-
-/// Splits `text`, which follows an opening brace, around the one that closes it.
-fn up_to_closing_brace(text: &str) -> Option<(&str, &str)> {
-    let mut open = 1;
-    let (at, _) = text.match_indices(['{', '}']).find(|(_, brace)| {
-        open = if *brace == "{" { open + 1 } else { open - 1 };
-        open == 0 || open > limits::NESTING
-    })?;
-    (open == 0).then(|| (&text[..at], &text[at + 1..]))
+    let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./=+".contains(c));
+    let words: Vec<String> =
+        words.into_iter().map(|word| if is_plain(&word) { word } else { format!("{word:?}") }).collect();
+    Some(format!("a list is a list of steps, so for one command's arguments write `[[{}]]`", words.join(", ")))
 }
 
 schema!(Command, "Command", |_| schemars::json_schema!({
     "type": ["string", "array"],
     "items": { "type": ["string", "number", "boolean"] }
 }));
-schema!(Steps, "Steps", |_| schemars::json_schema!({ "type": ["string", "array"] }));
-schema!(ByOp<Command>, "CommandByOp", by_op::<Command>);
-schema!(ByOp<Template>, "TemplateByOp", by_op::<Template>);
-
-fn by_op<T: schemars::JsonSchema>(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-    let one = generator.subschema_for::<T>();
-    schemars::json_schema!({ "anyOf": [one, { "type": "object", "additionalProperties": one }] })
-}
+schema!(Steps, "Steps", |generator| schemars::json_schema!({
+    "type": ["string", "array"],
+    "items": generator.subschema_for::<Command>()
+}));

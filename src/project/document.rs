@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::error::{Context, Error, Result};
 use crate::text::mebibytes;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Document {
     /// The path, as messages give it.
     pub name: Arc<str>,
@@ -85,4 +85,14 @@ impl Document {
         let column = start - line_start;
         error.on_line(&self.name, before.matches('\n').count() + 1, text, column..column + span.len as usize)
     }
+}
+
+/// The place in `text` that the YAML parser means.
+pub(super) fn span_of(location: serde_saphyr::Location, text: &str) -> Span {
+    let span = location.span();
+    // The scanner's own errors come with a position in characters only.
+    let start = span
+        .byte_offset()
+        .unwrap_or_else(|| text.char_indices().nth(span.offset() as usize).map_or(text.len(), |(at, _)| at) as u64);
+    Span { line: location.line() as u32, start: start as u32, len: span.byte_len().unwrap_or(1) as u32 }
 }

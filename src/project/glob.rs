@@ -1,54 +1,114 @@
-//! Finds files by pattern, and matches case ids.
+//! Finds files by pattern.
 
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 use path_clean::PathClean;
 use walkdir::WalkDir;
 
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 
-const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+pub const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+
+/// What a wildcard or a folder does with names that start with a dot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HiddenFiles {
+    /// As in a shell, it passes over them unless the pattern has such a name.
+    Skip,
+    Include,
+}
 
 /// The files that `pattern` names from `folder`, sorted. A folder stands for every file in it.
-/// As in a shell, wildcards pass over names that start with a dot, unless the pattern has one.
-pub fn files(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+pub fn files(folder: &Path, pattern: &str, hidden: HiddenFiles) -> Result<Vec<PathBuf>> {
     if pattern.is_empty() {
         return Ok(Vec::new());
     }
+    let (base, rest) = split(folder, pattern);
+    if !base.is_dir() {
+        refuse_dangling_links(&base)?;
+        return Ok(if rest == "**" && base.is_file() { vec![base] } else { Vec::new() });
+    }
+    let glob = GlobBuilder::new(rest).literal_separator(true).build().context(|| "bad pattern")?;
+    let search = FileSearch {
+        base: &base,
+        matcher: glob.compile_matcher(),
+        depth: if rest.contains("**") { None } else { Some(rest.split('/').count()) },
+        wants_hidden: hidden == HiddenFiles::Include || rest.split('/').any(|part| part.starts_with('.')),
+    };
+    search.run().map_err(|error| error.about(format!("can't search for {pattern}")))
+}
+
+/// The path that `pattern` spells out before its first wildcard, and the glob for what is inside it.
+pub fn split<'a>(folder: &Path, pattern: &'a str) -> (PathBuf, &'a str) {
     let whole = folder.join(pattern).clean();
-    let (base, rest) = match pattern.find(WILDCARDS) {
-        Some(_) if whole.exists() => (whole, "**"),
-        None => (whole, "**"),
-        Some(at) => {
+    match pattern.find(WILDCARDS) {
+        Some(at) if !whole.exists() => {
             let (base, rest) = pattern.split_at(pattern[..at].rfind('/').map_or(0, |slash| slash + 1));
             (folder.join(base).clean(), rest)
         }
-    };
-    if !base.is_dir() {
-        return Ok(Vec::from_iter((rest == "**" && base.is_file()).then_some(base)));
+        _ => (whole, "**"),
     }
-    let matcher = GlobBuilder::new(rest).literal_separator(true).build().context(|| "bad pattern")?.compile_matcher();
-    let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
-    let wants_hidden = rest.split('/').any(|part| part.starts_with('.'));
-    let mut found = Vec::new();
-    for entry in WalkDir::new(&base)
-        .follow_links(true)
-        .max_depth(depth)
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || wants_hidden || !is_hidden(entry.path()))
-    {
-        let wanted = |path: &Path| path.strip_prefix(&base).is_ok_and(|inside| matcher.is_match(inside));
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && wanted(entry.path()) => found.push(entry.into_path()),
-            Ok(_) => {}
-            // A dangling link is an editor's lock or a leftover, unless the pattern asks for it.
-            Err(error) if error.path().is_some_and(|path| !wanted(path) && path.is_symlink()) => {}
-            Err(error) => return Err(error).context(|| format!("can't search for {pattern}")),
+}
+
+struct FileSearch<'a> {
+    base: &'a Path,
+    matcher: GlobMatcher,
+    /// `None` if the pattern can match at any depth.
+    depth: Option<usize>,
+    wants_hidden: bool,
+}
+
+impl FileSearch<'_> {
+    /// Links to folders are followed after the real folders, and under `**` each only once. Packages that link to
+    /// each other could otherwise be reached in more ways than can be counted.
+    fn run(&self) -> Result<Vec<PathBuf>> {
+        let mut found = Vec::new();
+        let mut followed = HashSet::new();
+        let mut folders = VecDeque::from([(self.base.to_owned(), 0)]);
+        while let Some((folder, folder_depth)) = folders.pop_front() {
+            let depth_left = self.depth.map_or(usize::MAX, |depth| depth - folder_depth);
+            let walk = WalkDir::new(&folder).max_depth(depth_left).into_iter();
+            let mut links = Vec::new();
+            for entry in walk.filter_entry(|entry| entry.depth() == 0 || self.wants_hidden || !is_hidden(entry.path()))
+            {
+                let entry = entry.map_err(Error::new)?;
+                let path = entry.path();
+                let is_link = entry.depth() > 0 && entry.file_type().is_symlink();
+                let can_descend = entry.depth() < depth_left;
+                if (entry.file_type().is_file() || is_link && path.is_file()) && self.matches(path) {
+                    found.push(entry.into_path());
+                } else if is_link && can_descend && path.is_dir() {
+                    links.push((path.to_owned(), folder_depth + entry.depth()));
+                } else if is_link && (self.matches(path) || can_descend && path.extension().is_none()) {
+                    // Any other dangling link is an editor's lock or a leftover.
+                    refuse_dangling_links(path)?;
+                }
+            }
+            links.sort();
+            for (link, depth) in links {
+                let place = link.parent().expect("it is in a folder").canonicalize()?;
+                let is_loop = place.starts_with(link.canonicalize()?);
+                let is_new = followed.insert(place.join(link.file_name().unwrap_or_default()));
+                if !is_loop && (is_new || self.depth.is_some()) {
+                    folders.push_back((link, depth));
+                }
+            }
         }
+        found.sort();
+        Ok(found)
     }
-    found.sort();
-    Ok(found)
+
+    fn matches(&self, path: &Path) -> bool {
+        path.strip_prefix(self.base).is_ok_and(|inside| self.matcher.is_match(inside))
+    }
+}
+
+/// Fails if `path`, or a folder on the way to it, is a link that leads nowhere.
+pub fn refuse_dangling_links(path: &Path) -> Result<()> {
+    let Some(link) = path.ancestors().find(|path| path.is_symlink() && !path.exists()) else { return Ok(()) };
+    let message = format!("{} is a link to {}, which doesn't exist", link.display(), link.read_link()?.display());
+    Err(Error::new(message).help("if that is in a submodule, run `git submodule update --init`; else delete the link"))
 }
 
 fn is_hidden(path: &Path) -> bool {
@@ -58,47 +118,6 @@ fn is_hidden(path: &Path) -> bool {
 /// `path` as seen from `folder`. Both are absolute.
 pub fn relative(path: &Path, folder: &Path) -> PathBuf {
     pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_owned())
-}
-
-/// Matches case ids: one id, all the ids under a suite or folder, or a glob.
-#[derive(Clone, Debug)]
-pub struct IdPattern {
-    pub text: String,
-    glob: Option<GlobMatcher>,
-}
-
-impl IdPattern {
-    /// Text that is no valid glob can still be a case's name, so it matches only as written.
-    pub fn new(text: &str) -> Self {
-        let glob = text.contains(WILDCARDS).then(|| GlobBuilder::new(text).build().ok()).flatten();
-        Self { text: text.into(), glob: glob.map(|glob| glob.compile_matcher()) }
-    }
-
-    /// Whether this matches `id`, or a suite or folder that holds it.
-    pub fn covers(&self, id: &str) -> bool {
-        is_within(id, self.text.trim_end_matches('/'))
-            || self
-                .glob
-                .as_ref()
-                .is_some_and(|glob| glob.is_match(id) || id.match_indices('/').any(|(at, _)| glob.is_match(&id[..at])))
-    }
-
-    /// Whether this matches the whole of `id`.
-    pub fn matches(&self, id: &str) -> bool {
-        id == self.text || self.glob.as_ref().is_some_and(|glob| glob.is_match(id))
-    }
-
-    /// Whether this could match a case of `suite`.
-    pub fn reaches(&self, suite: &str) -> bool {
-        let fixed = self.text.split(WILDCARDS).next().unwrap_or("");
-        is_within(fixed, suite)
-            || is_within(suite, self.text.trim_end_matches('/'))
-            || (self.glob.is_some() && suite.starts_with(fixed))
-    }
-}
-
-fn is_within(id: &str, outer: &str) -> bool {
-    id.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 pub fn has_wildcard(pattern: &str) -> bool {

@@ -1,32 +1,48 @@
 //! Finds the project and reads `parity.yaml`.
 
+pub mod by_op;
 pub mod command;
 pub mod config;
 pub mod document;
-mod engine_set;
+pub mod engine_config;
+pub mod engine_id;
 pub mod glob;
+pub mod id_pattern;
+pub mod lock;
 pub mod rules;
 mod slips;
 pub mod state;
+pub mod submodules;
 pub mod template;
+pub mod tree;
 pub mod value;
+pub mod words;
 pub mod yaml;
 
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
 use crate::limits;
-use config::Config;
+use config::{ConfigFile, KnownFailure};
 use document::{At, Document};
-pub use engine_set::EngineSet;
+use engine_config::EngineConfig;
+pub use engine_id::{ByEngine, EngineId, EngineSet};
+use rules::Compare;
+use state::StateFolder;
 
 pub const CONFIG_FILE: &str = "parity.yaml";
+pub const SUITES_FOLDER: &str = "suites";
+pub const GOLDEN_FOLDER: &str = "golden";
 
 pub struct Project {
     /// The folder that holds `parity.yaml`, absolute and without links.
     pub root: PathBuf,
     pub document: Document,
-    pub config: Config,
+    pub state: StateFolder,
+    pub reference: Option<EngineId>,
+    pub known_failures: Vec<KnownFailure>,
+    pub compare: Compare,
+    engines: Vec<EngineConfig>,
 }
 
 impl Project {
@@ -38,22 +54,36 @@ impl Project {
                 .help("`parity init` writes a working project")
         })?;
         let document = Document::read(&root.join(CONFIG_FILE), CONFIG_FILE, limits::YAML_BYTES)?;
-        let config = yaml::parse(&document)?;
-        let project = Self { root: root.to_owned(), document, config };
-        project.config.check(&project.document)?;
-        if let Some(reference) = &project.config.reference {
-            project.engine_named(reference, &project.document)?;
+        let file: ConfigFile = yaml::parse(&document)?;
+        let mut project = Self {
+            root: root.to_owned(),
+            state: StateFolder::of(root),
+            reference: None,
+            known_failures: file.known_failures,
+            compare: file.compare,
+            engines: engine_config::read_engines(file.engines, &document)?,
+            document,
+        };
+        if let Some(reference) = &file.reference {
+            project.reference = Some(project.engine_written_as(reference, &project.document)?);
         }
         Ok(project)
     }
 
-    /// Engines are numbered in the order of `parity.yaml`.
-    pub fn engine_names(&self) -> impl Iterator<Item = &str> {
-        self.config.engines.keys().map(String::as_str)
+    pub fn engine(&self, engine: EngineId) -> &EngineConfig {
+        &self.engines[engine.place()]
     }
 
-    pub fn engine_name(&self, engine: usize) -> &str {
-        self.config.engines.get_index(engine).expect("an engine of this project").0
+    pub fn engine_name(&self, engine: EngineId) -> &str {
+        &self.engine(engine).name
+    }
+
+    pub fn all_engines(&self) -> EngineSet {
+        (0..self.engines.len()).map(EngineId::at).collect()
+    }
+
+    pub fn engines_where(&self, test: impl Fn(&EngineConfig) -> bool) -> EngineSet {
+        self.all_engines().iter().filter(|&engine| test(self.engine(engine))).collect()
     }
 
     pub fn names_in(&self, engines: EngineSet) -> Vec<String> {
@@ -61,39 +91,32 @@ impl Project {
     }
 
     /// `engines` in order, but with the reference first.
-    pub fn reference_first(&self, engines: EngineSet) -> Vec<usize> {
-        let (mut engines, reference) = (Vec::from_iter(engines.iter()), self.reference());
-        engines.sort_by_key(|&engine| Some(engine) != reference);
+    pub fn reference_first(&self, engines: EngineSet) -> Vec<EngineId> {
+        let mut engines = Vec::from_iter(engines.iter());
+        engines.sort_by_key(|&engine| Some(engine) != self.reference);
         engines
     }
 
-    pub fn engine(&self, name: &str) -> Result<usize> {
-        self.config.engines.get_index_of(name).ok_or_else(|| {
-            Error::new(format!("{CONFIG_FILE} has no engine `{name}`")).nearest(name, self.engine_names())
-        })
+    pub fn engine_named(&self, name: &str) -> Result<EngineId> {
+        let names = || self.engines.iter().map(|engine| engine.name.as_str());
+        let place = names().position(|other| other == name);
+        place
+            .map(EngineId::at)
+            .ok_or_else(|| Error::new(format!("{CONFIG_FILE} has no engine `{name}`")).nearest(name, names()))
     }
 
-    /// Like [`Self::engine`], for a name that `document` gives.
-    pub fn engine_named(&self, name: &At<String>, document: &Document) -> Result<usize> {
-        self.engine(name).map_err(|error| document.locate(name.span, error))
-    }
-
-    pub fn reference(&self) -> Option<usize> {
-        self.config.engines.get_index_of(self.config.reference.as_ref()?.as_str())
-    }
-
-    pub fn linked(&self) -> EngineSet {
-        self.config
-            .engines
-            .values()
-            .enumerate()
-            .filter(|(_, config)| config.linked.is_some())
-            .map(|(engine, _)| engine)
-            .collect()
+    /// Like [`Self::engine_named`], for a name that `document` gives.
+    pub fn engine_written_as(&self, name: &At<String>, document: &Document) -> Result<EngineId> {
+        self.engine_named(name).map_err(|error| document.locate(name.span, error))
     }
 
     /// `path` as messages give it: from the root.
     pub fn name_of(&self, path: &Path) -> String {
         glob::relative(path, &self.root).display().to_string()
+    }
+
+    /// The folders that hold parity's own files, and no engine's.
+    pub fn own_folders(&self) -> [PathBuf; 3] {
+        [self.root.join(SUITES_FOLDER), self.root.join(GOLDEN_FOLDER), self.state.path().to_owned()]
     }
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::document::At;
-use super::yaml::schema;
+use super::yaml::{present, schema};
 use crate::limits;
 
 /// How lines are normalised before they are compared.
@@ -51,7 +51,7 @@ pub enum Action {
 #[serde(deny_unknown_fields)]
 struct WrittenRule {
     /// The lines that it applies to. `round` and `tolerance` act only on its capture groups, if it has any.
-    #[serde(rename = "match")]
+    #[serde(rename = "match", default, deserialize_with = "present")]
     lines: Option<Pattern>,
     /// Drops the line.
     #[serde(default)]
@@ -137,6 +137,9 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
+        if text.is_empty() {
+            return Err("the pattern is empty; one that starts with `#` needs quotes".into());
+        }
         Regex::new(&text).map(Self).map_err(|error| {
             let error = error.to_string();
             let cause = error.lines().last().unwrap_or("").trim_start_matches("error: ");

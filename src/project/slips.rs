@@ -4,8 +4,7 @@ use regex::Regex;
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{Error as YamlError, MessageFormatter, UserMessageFormatter};
 
-use super::document::Document;
-use super::yaml::span_of;
+use super::document::{Document, span_of};
 use crate::error::Error;
 use crate::limits;
 use crate::text::{grouped, mebibytes};
@@ -13,7 +12,8 @@ use crate::text::{grouped, mebibytes};
 pub fn explain(error: &YamlError, document: &Document) -> Error {
     let cause = error.original_error();
     let span = cause.location().or(error.location()).map(|at| span_of(at, &document.text)).unwrap_or_default();
-    let (explained, text) = (reword(cause), &*document.text);
+    let explained = reword(cause);
+    let text = &*document.text;
     if matches!(cause, YamlError::Budget { .. } | YamlError::DuplicateMappingKey { .. }) {
         return document.locate(span, explained);
     }

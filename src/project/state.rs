@@ -1,48 +1,51 @@
-//! What the runner keeps between runs, and the locks that keep two runs apart.
+//! The folder in which the runner keeps things between runs.
 
-use std::fs::{self, File, TryLockError};
-use std::os::unix::fs::MetadataExt;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::Project;
 use crate::error::{Context, Result};
+use crate::platform::files::{is_writable, private_temp_folder};
 
 pub const STATE_FOLDER: &str = ".parity";
 
-impl Project {
-    /// Where the runner keeps `name` between runs.
-    pub fn state(&self, name: &str) -> PathBuf {
-        self.root.join(STATE_FOLDER).join(name)
+#[derive(Clone, Debug)]
+pub struct StateFolder(PathBuf);
+
+impl StateFolder {
+    /// `.parity` in the project, or for a read-only checkout a folder in the temporary one.
+    pub fn of(root: &Path) -> Self {
+        let inside = root.join(STATE_FOLDER);
+        if is_writable(if inside.exists() { &inside } else { root }) {
+            return Self(inside);
+        }
+        let name = blake3::hash(root.as_os_str().as_encoded_bytes()).to_hex();
+        Self(private_temp_folder().map_or(inside, |folder| folder.join(&name[..16])))
     }
 
-    /// Opens the state file `name` to lock or append to, and makes the state folder, which git ignores.
-    pub fn state_file(&self, name: &str) -> Result<File> {
-        let (path, ignore) = (self.state(name), self.state(".gitignore"));
-        fs::create_dir_all(self.state(""))
-            .and_then(|()| if ignore.exists() { Ok(()) } else { fs::write(ignore, "*\n") })
-            .and_then(|()| File::options().create(true).append(true).open(&path))
-            .context(|| format!("can't open {}", path.display()))
+    pub fn path(&self) -> &Path {
+        &self.0
     }
-}
 
-/// Finishes taking a lock, and says so if that means waiting.
-pub fn wait_for(
-    tried: std::result::Result<(), TryLockError>,
-    lock: impl FnOnce() -> std::io::Result<()>,
-    notice: &dyn Fn(&str),
-) -> Result<()> {
-    if tried.is_err() {
-        notice("waiting for another parity in this project");
-        lock().context(|| "can't lock the project")?;
+    pub fn join(&self, name: &str) -> PathBuf {
+        self.0.join(name)
     }
-    Ok(())
-}
 
-/// Changes whenever the file is written or replaced, whatever its modification time is set to.
-pub fn stamp(path: &Path) -> Option<(u64, u64, i64, i64)> {
-    path.metadata().ok().map(|about| (about.ino(), about.len(), about.ctime(), about.ctime_nsec()))
-}
+    /// The path of `name`, once the folders that lead to it exist. Git ignores them.
+    pub fn prepare(&self, name: &str) -> Result<PathBuf> {
+        let path = self.join(name);
+        let folder = path.parent().expect("it is in the state folder");
+        let making = || format!("can't make {}", folder.display());
+        fs::create_dir_all(folder).context(making)?;
+        let ignore_file = self.join(".gitignore");
+        if !ignore_file.exists() {
+            fs::write(ignore_file, "*\n").context(making)?;
+        }
+        Ok(path)
+    }
 
-pub fn content_hash(path: &Path) -> std::io::Result<blake3::Hash> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize())
+    /// Opens `name` to lock or append to.
+    pub fn open(&self, name: &str) -> Result<File> {
+        let path = self.prepare(name)?;
+        File::options().create(true).append(true).open(&path).context(|| format!("can't open {}", path.display()))
+    }
 }

@@ -3,20 +3,23 @@
 #[cfg(test)]
 mod tests;
 
+use super::value::Value;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(from = "String")]
-pub struct Template(Vec<Part>);
+pub struct Template(Vec<Piece>);
 
 #[derive(Clone, Debug, PartialEq)]
-enum Part {
+enum Piece {
     Text(String),
     /// A `loose` one, such as `{first name}` or awk's `{print $1}`, is plain text unless an input has that name.
     Placeholder {
         name: String,
         loose: bool,
     },
+    /// Stands for no text. It notes a name in doubled braces, as in `{{n}}`, which may have been meant as a placeholder.
+    Doubled(String),
 }
 
 impl From<String> for Template {
@@ -29,16 +32,22 @@ impl Template {
     /// `{{` and `}}` are braces. So are braces that hold no name, so that JSON needs no doubling.
     pub fn parse(text: &str) -> Self {
         let mut template = Self::default();
-        let (mut rest, mut open) = (text, 0_usize);
+        let mut rest = text;
+        let mut open = 0_usize;
         while let Some(at) = rest.find(['{', '}']) {
             template.push_text(&rest[..at]);
             rest = &rest[at..];
             let brace = &rest[..1];
             let taken = if rest.starts_with("{{") || (open == 0 && rest.starts_with("}}")) {
+                // `${{NAME}}` is how a shell's own variable is written.
+                let follows_dollar = text[..text.len() - rest.len()].ends_with('$');
+                if let Some(name) = doubled_name_at(rest).filter(|_| !follows_dollar) {
+                    template.0.push(Piece::Doubled(name.into()));
+                }
                 template.push_text(brace);
                 2
             } else if let Some(name) = name_at(rest) {
-                template.0.push(Part::Placeholder { name: name.into(), loose: !is_word(name) });
+                template.0.push(Piece::Placeholder { name: name.into(), loose: !is_word(name) });
                 name.len() + 2
             } else {
                 open = if brace == "{" { open + 1 } else { open.saturating_sub(1) };
@@ -56,8 +65,8 @@ impl Template {
     pub fn push_text(&mut self, text: &str) {
         match self.0.last_mut() {
             _ if text.is_empty() => {}
-            Some(Part::Text(last)) => last.push_str(text),
-            _ => self.0.push(Part::Text(text.into())),
+            Some(Piece::Text(last)) => last.push_str(text),
+            _ => self.0.push(Piece::Text(text.into())),
         }
     }
 
@@ -68,19 +77,32 @@ impl Template {
     /// The name of the placeholder that is the whole template.
     pub fn lone_name(&self) -> Option<&str> {
         match self.0.as_slice() {
-            [Part::Placeholder { name, .. }] => Some(name),
+            [Piece::Placeholder { name, .. }] => Some(name),
             _ => None,
         }
     }
 
     pub fn ends_line(&self) -> bool {
-        matches!(self.0.last(), Some(Part::Text(text)) if text.ends_with('\n'))
+        matches!(self.0.last(), Some(Piece::Text(text)) if text.ends_with('\n'))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|part| match part {
-            Part::Placeholder { name, .. } => Some(name.as_str()),
-            Part::Text(_) => None,
+            Piece::Placeholder { name, .. } => Some(name.as_str()),
+            Piece::Text(_) | Piece::Doubled(_) => None,
+        })
+    }
+
+    /// Those of its [`Self::names`] that are plain text where no input has them.
+    pub fn loose_names(&self) -> impl Iterator<Item = &str> {
+        self.names().filter(|name| !is_word(name))
+    }
+
+    /// The names that stand in doubled braces.
+    pub fn doubled_names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|part| match part {
+            Piece::Doubled(name) => Some(name.as_str()),
+            Piece::Text(_) | Piece::Placeholder { .. } => None,
         })
     }
 
@@ -88,10 +110,11 @@ impl Template {
     pub fn fill(&self, out: &mut String, mut write: impl FnMut(&str, &mut String) -> bool) -> Result<()> {
         for part in &self.0 {
             match part {
-                Part::Text(text) => out.push_str(text),
-                Part::Placeholder { name, .. } if write(name, out) => {}
-                Part::Placeholder { name, loose: true } => out.extend(["{", name, "}"]),
-                Part::Placeholder { name, .. } => {
+                Piece::Text(text) => out.push_str(text),
+                Piece::Doubled(_) => {}
+                Piece::Placeholder { name, .. } if write(name, out) => {}
+                Piece::Placeholder { name, loose: true } => out.extend(["{", name, "}"]),
+                Piece::Placeholder { name, .. } => {
                     return Err(Error::new(format!("the placeholder `{{{name}}}` has no input of that name"))
                         .help(format!("give the case an input `{name}`, or write `{{{{{name}}}}}` for plain braces")));
                 }
@@ -108,9 +131,23 @@ fn name_at(text: &str) -> Option<&str> {
     (end > 0 && inside[end..].starts_with('}')).then(|| &inside[..end])
 }
 
-fn is_word(name: &str) -> bool {
+/// The name in the `{{name}}` or `{{ name }}` that starts `text`.
+fn doubled_name_at(text: &str) -> Option<&str> {
+    let name = name_at(text.strip_prefix('{')?)?;
+    text[name.len() + 2..].starts_with("}}").then(|| name.trim())
+}
+
+pub fn is_word(name: &str) -> bool {
     name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.'))
+}
+
+impl TryFrom<Value> for Template {
+    type Error = String;
+
+    fn try_from(value: Value) -> std::result::Result<Self, String> {
+        value.scalar_text().map(Self::from)
+    }
 }
 
 super::yaml::schema!(Template, "Template", |_| schemars::json_schema!({ "type": ["string", "number"] }));

@@ -14,6 +14,9 @@ pub enum Value {
     /// Written as `null`, `~` or nothing at all.
     Null(CompactString),
     Bool(bool),
+    /// A boolean or null as spreadsheets and Python write it, such as `TRUE` or `Null`. It is that value in JSON,
+    /// and keeps its spelling in a placeholder.
+    Keyword(CompactString),
     /// The text of a JSON number.
     Number(CompactString),
     Text(CompactString),
@@ -29,6 +32,7 @@ impl Value {
         match text {
             "true" => Self::Bool(true),
             "false" => Self::Bool(false),
+            "True" | "TRUE" | "False" | "FALSE" | "null" | "Null" | "NULL" => Self::Keyword(text.into()),
             _ if is_json_number(text) => Self::Number(text.into()),
             _ => Self::Text(text.into()),
         }
@@ -38,6 +42,36 @@ impl Value {
         match text {
             "" | "~" | "null" => Self::Null(text.into()),
             _ => Self::bare(text),
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        match self {
+            Self::Null(_) => true,
+            Self::Keyword(word) => word.eq_ignore_ascii_case("null"),
+            _ => false,
+        }
+    }
+
+    /// The first [`Self::Keyword`] in it.
+    pub fn keyword(&self) -> Option<&str> {
+        match self {
+            Self::Keyword(word) => Some(word),
+            Self::List(items) => items.iter().find_map(Self::keyword),
+            Self::Map(fields) => fields.iter().find_map(|(_, value)| value.keyword()),
+            _ => None,
+        }
+    }
+
+    /// The same value, with each [`Self::Keyword`] in it as text.
+    pub fn with_keywords_as_text(&self) -> Self {
+        match self {
+            Self::Keyword(word) => Self::Text(word.clone()),
+            Self::List(items) => Self::List(items.iter().map(Self::with_keywords_as_text).collect()),
+            Self::Map(fields) => {
+                Self::Map(fields.iter().map(|(key, value)| (key.clone(), value.with_keywords_as_text())).collect())
+            }
+            other => other.clone(),
         }
     }
 
@@ -59,7 +93,7 @@ impl Value {
     /// What a template gets: a scalar as written, anything else as JSON.
     pub fn write_text(&self, folder: &Path, out: &mut String) {
         match self {
-            Self::Null(text) | Self::Number(text) | Self::Text(text) => out.push_str(text),
+            Self::Null(text) | Self::Keyword(text) | Self::Number(text) | Self::Text(text) => out.push_str(text),
             Self::Path(path) => out.push_str(&relative(path, folder).to_string_lossy()),
             Self::Bool(_) | Self::List(_) | Self::Map(_) => {
                 let mut json = Vec::new();
@@ -73,13 +107,16 @@ impl Value {
         match self {
             Self::Null(_) => out.extend_from_slice(b"null"),
             Self::Bool(value) => out.extend_from_slice(if *value { b"true" } else { b"false" }),
+            Self::Keyword(word) => out.extend(word.bytes().map(|letter| letter.to_ascii_lowercase())),
             Self::Number(text) if !is_wide_integer(text) => out.extend_from_slice(text.as_bytes()),
             Self::Number(text) | Self::Text(text) => write_json_text(text, out),
             Self::Path(_) => write_json_text(&self.text(folder), out),
             Self::List(items) => {
                 out.push(b'[');
                 for (at, item) in items.iter().enumerate() {
-                    out.extend((at > 0).then_some(b','));
+                    if at > 0 {
+                        out.push(b',');
+                    }
                     item.write_json(folder, out);
                 }
                 out.push(b']');
@@ -94,7 +131,9 @@ impl Value {
 pub fn write_json_map<'a>(fields: impl Iterator<Item = (&'a str, &'a Value)>, folder: &Path, out: &mut Vec<u8>) {
     out.push(b'{');
     for (at, (key, value)) in fields.enumerate() {
-        out.extend((at > 0).then_some(b','));
+        if at > 0 {
+            out.push(b',');
+        }
         write_json_text(key, out);
         out.push(b':');
         value.write_json(folder, out);

@@ -9,9 +9,9 @@ use compact_str::CompactString;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::{Location, NonFiniteFloatPolicy, Options, Spanned};
+use serde_saphyr::{NonFiniteFloatPolicy, Options, Spanned};
 
-use super::document::{At, Document, Span};
+use super::document::{At, Document, Span, span_of};
 use super::slips::explain;
 use super::value::{Fields, Value};
 use crate::error::Result;
@@ -49,15 +49,6 @@ fn options() -> Options {
     budget.max_depth = limits::NESTING;
     budget.enforce_alias_anchor_ratio = false;
     options
-}
-
-pub(super) fn span_of(location: Location, text: &str) -> Span {
-    let span = location.span();
-    // The scanner's own errors come with a position in characters only.
-    let start = span
-        .byte_offset()
-        .unwrap_or_else(|| text.char_indices().nth(span.offset() as usize).map_or(text.len(), |(at, _)| at) as u64);
-    Span { line: location.line() as u32, start: start as u32, len: span.byte_len().unwrap_or(1) as u32 }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for At<T> {

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use super::failure::{Flags, clip};
 use super::screen::WIDTH;
-use crate::run::bless::Changes;
+use crate::run::bless::{GoldenChanges, Renaming};
 use crate::text::{counted, grouped, printable};
 
-pub fn write(out: &mut dyn Write, goldens: &[Changes], flags: &Flags) -> io::Result<()> {
-    for Changes { file, added, changed, pruned, unchanged, .. } in goldens {
-        let lists = [("added", added), ("changed", changed), ("pruned", pruned)]
+pub fn write(out: &mut dyn Write, goldens: &[GoldenChanges], flags: &Flags) -> io::Result<()> {
+    for GoldenChanges { file, added, changed, renamed, pruned, unchanged, .. } in goldens {
+        let renamed = &renamed.iter().map(|Renaming { from, to }| format!("{from} to {to}")).collect();
+        let lists = [("added", added), ("changed", changed), ("renamed", renamed), ("pruned", pruned)]
             .into_iter()
             .filter(|(_, names)| !names.is_empty());
         let counts = lists.clone().map(|(verb, names)| format!("{} {verb}", grouped(names.len() as u64)));
@@ -35,7 +36,10 @@ pub fn write(out: &mut dyn Write, goldens: &[Changes], flags: &Flags) -> io::Res
             flags.command("bless", "")
         )?;
     }
-    if goldens.iter().any(|changes| changes.added.len() + changes.changed.len() + changes.pruned.len() > 0) {
+    if goldens
+        .iter()
+        .any(|changes| changes.added.len() + changes.changed.len() + changes.renamed.len() + changes.pruned.len() > 0)
+    {
         writeln!(out, "next: read the change under golden/, and commit it")?;
     }
     out.flush()

@@ -8,7 +8,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::screen::{self, BAD, FAINT, GOOD, NOTE, STRONG, WIDTH};
 use crate::compare::source::GOLDEN;
 use crate::explain::difference::Difference;
-use crate::run::outcome::{EngineError, Header, Outcome, Status};
+use crate::judge::outcome::{EngineError, KeywordInput, Outcome, Staleness, Status};
+use crate::run::summary::{Header, SuiteHeader};
 use crate::text::{printable, printable_lines, shell_word};
 
 const STDERR_LINES: usize = 8;
@@ -32,6 +33,9 @@ impl Flags {
 /// What went wrong, in one printable line.
 pub fn headline(outcome: &Outcome, header: &Header) -> String {
     match (outcome.status, outcome.errors.first(), outcome.differences.first()) {
+        (Status::Stale, ..) if outcome.stale == Some(Staleness::Rules) => {
+            "its golden is stale: the `compare` rules have changed since it was recorded".into()
+        }
         (Status::Stale, ..) => "its golden is stale: the op or input has changed since it was recorded".into(),
         (Status::Unrecorded, ..) => "it is unrecorded: its suite's golden has no record of it".into(),
         (Status::Fixed, ..) => {
@@ -58,23 +62,32 @@ pub fn difference_line(Difference { sources, against, line, column, .. }: &Diffe
 
 /// What to type, or do, next.
 pub fn next_step(outcome: &Outcome, header: &Header, flags: &Flags) -> String {
+    let suite = header.suite_of(outcome);
     match outcome.status {
-        Status::Stale | Status::Unrecorded => flags.command("bless", &header.suites[outcome.suite].name),
+        Status::Stale | Status::Unrecorded => renewal(suite, flags),
         Status::Fixed => "delete it from `known_failures`".into(),
         _ => flags.command("diff", &outcome.id),
     }
 }
 
+/// How to bring a suite's golden up to date.
+fn renewal(suite: &SuiteHeader, flags: &Flags) -> String {
+    match &suite.frozen_golden {
+        Some(golden) => printable(format!("delete {golden}, or take `golden: false` out of {}", suite.file)),
+        None => flags.command("bless", &suite.name),
+    }
+}
+
 /// The command that records a change, if every engine has made the same one.
 pub fn blessing(outcome: &Outcome, header: &Header, flags: &Flags) -> Option<String> {
-    let suite = &header.suites[outcome.suite];
+    let suite = header.suite_of(outcome);
     let [Difference { sources, against, .. }] = &outcome.differences[..] else { return None };
-    (against == GOLDEN && *sources == suite.engines).then(|| flags.command("bless", &suite.name))
+    (outcome.status == Status::Differ && against == GOLDEN && *sources == suite.engines).then(|| renewal(suite, flags))
 }
 
 /// The case's status, id and place, and what is wrong if no error or difference will say so.
 pub fn write_heading(out: &mut dyn Write, outcome: &Outcome, header: &Header) -> io::Result<()> {
-    let place = format!("({}:{})", printable(&header.suites[outcome.suite].file), outcome.line);
+    let place = format!("({}:{})", printable(&header.suite_of(outcome).file), outcome.line);
     let (status, style) = (outcome.status.name().to_uppercase(), if outcome.status.fails() { BAD } else { GOOD });
     writeln!(out, "{} {} {}", status.style(style), printable(&outcome.id).style(STRONG), place.style(FAINT))?;
     if matches!(outcome.status, Status::Stale | Status::Unrecorded | Status::Fixed) {
@@ -88,7 +101,18 @@ pub fn write_case(out: &mut dyn Write, outcome: &Outcome, header: &Header, flags
     outcome.errors.iter().try_for_each(|error| write_error(out, error))?;
     outcome.differences.iter().try_for_each(|difference| write_difference(out, difference))?;
     outcome.stderr.iter().try_for_each(|(engine, stderr)| write_stderr(out, engine, stderr))?;
+    write_keyword_hint(out, outcome)?;
     write_next(out, &next_step(outcome, header, flags), blessing(outcome, header, flags))
+}
+
+pub fn write_keyword_hint(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
+    let Some(KeywordInput { key, written }) = &outcome.keyword_input else { return Ok(()) };
+    let value = written.to_lowercase();
+    let text = format!(
+        "the input `{key}` has `{written}`, which engines get as JSON's `{value}`. To send it as text, put it in quotes, \
+         or name its column in `strings`."
+    );
+    screen::wrapped(out, &format!("  {} ", "hint[input]:".style(NOTE)), "    ", &printable(text))
 }
 
 pub fn write_next(out: &mut dyn Write, next: &str, blessing: Option<String>) -> io::Result<()> {
@@ -105,6 +129,9 @@ pub fn plain_case(outcome: &Outcome, header: &Header, flags: &Flags) -> String {
 
 pub fn write_error(out: &mut dyn Write, error: &EngineError) -> io::Result<()> {
     writeln!(out, "  {}", error_line(error))?;
+    if let Some(note) = &error.note {
+        screen::wrapped(out, "    ", "    ", &printable(note))?;
+    }
     error.stderr.iter().try_for_each(|stderr| write_stderr(out, &error.engine, stderr))
 }
 

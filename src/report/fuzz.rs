@@ -17,10 +17,10 @@ use super::summary;
 use crate::error::{Error, Exit, Result};
 use crate::explain::difference::Difference;
 use crate::fuzz::{Counts, Explored, Finding, Fuzzed, Kind};
+use crate::judge::outcome::{EngineError, NormalisedLines};
 use crate::project::Project;
 use crate::project::value::{Fields, Value};
-use crate::run::outcome::{EngineError, Excused};
-use crate::suite::load::Found;
+use crate::suite::load::SuitePath;
 use crate::text::{counted, grouped, printable};
 
 const SHAPES_SHOWN: usize = 8;
@@ -56,7 +56,13 @@ impl FuzzReport {
         Ok(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear))
     }
 
-    pub fn show(&mut self, fuzzed: Fuzzed, project: &Project, found: &Found, saved: Option<Result<u32>>) -> Result<()> {
+    pub fn show(
+        &mut self,
+        fuzzed: Fuzzed,
+        project: &Project,
+        found: &SuitePath,
+        saved: Option<Result<u32>>,
+    ) -> Result<()> {
         let ended = Ended { fuzzed, root: project.root.clone(), file: project.name_of(&found.path), saved };
         let mut out = screen::styled();
         self.write(&mut out, &ended)?;
@@ -158,7 +164,7 @@ fn notes(fuzzed: &Fuzzed) -> Vec<String> {
         };
         notes.extend(ops(false).difference(&ops(true)).map(|op| format!("no input of op {op} was compared")));
     }
-    notes.extend(fuzzed.excused.iter().map(summary::excused_line));
+    notes.extend(fuzzed.excused.iter().map(summary::normalised_line));
     notes.extend(fuzzed.known.iter().map(|(op, engine)| format!("left out of op {op} for a known failure: {engine}")));
     notes
         .extend(fuzzed.lonely.iter().map(|op| format!("passed over: cases of op {op} with no two engines to compare")));
@@ -187,7 +193,7 @@ struct JsonSearch<'a> {
     exhausted: bool,
     shapes: &'a [Explored],
     notes: Vec<String>,
-    excused: &'a [Excused],
+    excused: &'a [NormalisedLines],
     faults: &'a [EngineError],
 }
 
@@ -212,7 +218,7 @@ impl<'a> JsonSearch<'a> {
         let finding =
             fuzzed.finding.as_ref().map(|Finding { kind, op, case, original, outcome, repeats }| JsonFinding {
                 kind: *kind,
-                odd: &outcome.odd,
+                odd: &outcome.failed_engines,
                 name: &case.name,
                 op,
                 input: as_sent(&case.input),

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::failure::{self, Flags};
 use super::{screen, summary};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+use crate::judge::outcome::Outcome;
+use crate::notice;
 use crate::run::Report;
-use crate::run::outcome::{Header, Outcome, Summary};
+use crate::run::summary::{Header, Summary};
 use crate::text::printable;
 
 /// GitHub shows no more errors than this for a step.
@@ -53,7 +55,7 @@ impl Github {
     }
 
     fn annotation(&self, outcome: &Outcome, header: &Header) -> String {
-        let file = printable(self.folder.join(&header.suites[outcome.suite].file).as_os_str().as_encoded_bytes());
+        let file = printable(self.folder.join(&header.suite_of(outcome).file).as_os_str().as_encoded_bytes());
         let details = failure::plain_case(outcome, header, &self.flags);
         let details = details.split_once('\n').map_or("", |(_title, details)| details.trim());
         format!(
@@ -91,7 +93,11 @@ fn publish(commands: impl Iterator<Item = String>, markdown: &str) -> Result<()>
     out.flush()?;
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") else { return Ok(()) };
     let file = File::options().create(true).append(true).open(path);
-    file.and_then(|mut file| file.write_all(markdown.as_bytes())).context(|| "can't write the step summary")
+    // The summary is a courtesy, and the choice of reports never changes the verdict.
+    if let Err(error) = file.and_then(|mut file| file.write_all(markdown.as_bytes())) {
+        notice::say(&format!("can't write the step summary: {error}"));
+    }
+    Ok(())
 }
 
 impl Report for Github {

@@ -7,9 +7,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Exit, Result};
+use crate::judge::outcome::{EngineError, NormalisedLines, Outcome, Status};
 use crate::output::Spool;
 use crate::run::Report;
-use crate::run::outcome::{EngineError, Excused, Header, Outcome, Status, Summary, Time};
+use crate::run::summary::{EngineTime, Header, Summary};
 
 pub const VERSION: u32 = 1;
 
@@ -26,16 +27,18 @@ pub struct Rest {
     #[serde(flatten)]
     pub header: Header,
     pub faults: Vec<EngineError>,
-    pub excused: Vec<Excused>,
+    /// `merge` adds them up again from the cases.
+    #[serde(rename = "excused", skip_deserializing)]
+    pub normalised: Vec<NormalisedLines>,
     pub counts: indexmap::IndexMap<Status, u64>,
     /// Only a shard has them, so that two whole reports of one project are the same bytes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub times: Vec<Time>,
+    pub times: Vec<EngineTime>,
 }
 
 impl Json {
     pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self { file: super::create(path)?, cases: Spool::default(), line: Vec::new() })
+        Ok(Self { file: super::file::create(path)?, cases: Spool::default(), line: Vec::new() })
     }
 
     fn write(&mut self, exit: Exit, rest: &impl Serialize) -> Result<()> {
@@ -59,7 +62,7 @@ impl Report for Json {
         let rest = Rest {
             header: summary.header.clone(),
             faults: summary.faults.clone(),
-            excused: summary.excused.clone(),
+            normalised: summary.normalised.clone(),
             counts: Status::ALL.into_iter().zip(summary.counts).collect(),
             times: summary.header.shard.map(|_| summary.times.clone()).unwrap_or_default(),
         };
@@ -76,7 +79,7 @@ pub struct JsonFile(Option<BufWriter<File>>);
 
 impl JsonFile {
     pub fn create(path: Option<&Path>) -> Result<Self> {
-        path.map(super::create).transpose().map(Self)
+        path.map(super::file::create).transpose().map(Self)
     }
 
     pub fn abort(&mut self, error: &Error) -> Result<()> {

@@ -6,14 +6,13 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use quick_xml::escape::escape;
-
 use super::failure::{self, Flags};
 use super::summary;
 use crate::error::{Error, Result};
+use crate::judge::outcome::{Outcome, Status};
 use crate::output::Spool;
 use crate::run::Report;
-use crate::run::outcome::{Header, Outcome, Status, Summary};
+use crate::run::summary::{Header, Summary};
 use crate::text::{printable, printable_lines};
 
 /// The suite that holds whatever failed outside a case, so that the file is red whenever the run is.
@@ -55,7 +54,7 @@ struct Problem {
 impl Junit {
     pub fn create(path: &Path, flags: Flags) -> Result<Self> {
         Ok(Self {
-            file: super::create(path)?,
+            file: super::file::create(path)?,
             flags,
             header: Header::default(),
             cases: Spool::default(),
@@ -112,6 +111,11 @@ impl Junit {
     }
 }
 
+/// `text`, which is printable, as the text or an attribute of an element.
+fn escape(text: String) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&apos;")
+}
+
 impl Report for Junit {
     fn start(&mut self, header: &Header) {
         self.header = header.clone();
@@ -135,7 +139,7 @@ impl Report for Junit {
             _ => Some(failed(Kind::Failure)),
         };
         let (suite, name) =
-            outcome.id.split_at_checked(self.header.suites[outcome.suite].name.len()).unwrap_or(("", &outcome.id));
+            outcome.id.split_at_checked(self.header.suite_of(outcome).name.len()).unwrap_or(("", &outcome.id));
         Ok(self.add(suite, name.strip_prefix('/').unwrap_or(name), problem)?)
     }
 

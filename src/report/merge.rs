@@ -12,10 +12,11 @@ use serde_json::value::RawValue;
 
 use super::json::{Rest, VERSION};
 use crate::error::{Context, Error, Exit, Result};
+use crate::judge::outcome::Outcome;
 use crate::output::{Output, Spool};
+use crate::plan::shard::Shard;
 use crate::run::Report;
-use crate::run::outcome::{Header, Outcome, Summary};
-use crate::run::shard::Shard;
+use crate::run::summary::{Header, Summary};
 use crate::run::tally::Tally;
 
 /// One shard's report.
@@ -96,7 +97,8 @@ pub fn merge(mut parts: Vec<Saved>, report: &mut dyn Report) -> Result<Summary> 
     parts.sort_by_key(|part| part.shard.index);
     check_complete(&parts)?;
     let header = &parts[0].rest.header;
-    let mut tally = Tally::new(Header { shard: None, plan: None, ..header.clone() }, report);
+    let mut tally =
+        Tally::new(Header { shard: None, plan: None, program_files: Default::default(), ..header.clone() }, report);
     let mut cases: Vec<_> = parts.iter().map(|part| part.cases.lines()).collect();
     for turn in (0..parts.len()).cycle().take(header.selected as usize) {
         let outcome = cases[turn]
@@ -120,7 +122,7 @@ pub fn merge(mut parts: Vec<Saved>, report: &mut dyn Report) -> Result<Summary> 
 
 /// Whether the reports can rely on `outcome` as they do on one that was made here.
 fn fits(outcome: &Outcome, header: &Header) -> bool {
-    outcome.suite < header.suites.len()
+    outcome.suite.place() < header.suites.len()
         && outcome.known.iter().all(|mark| mark.entry < header.known_failures.len())
         && outcome.differences.iter().all(|difference| !difference.sources.is_empty())
 }
@@ -128,17 +130,12 @@ fn fits(outcome: &Outcome, header: &Header) -> bool {
 /// `parts` is in order of shard.
 fn check_complete(parts: &[Saved]) -> Result<()> {
     let first = &parts[0];
-    for (part, next) in parts.iter().zip(&parts[1..]) {
-        let (one, other) = (&part.rest.header, &next.rest.header);
-        let clash = match () {
-            () if part.shard.count != next.shard.count => "split the run into different numbers of shards".into(),
-            () if (&one.plan, one.selected, &one.orphans) != (&other.plan, other.selected, &other.orphans) => {
-                "come from different suites, goldens or engines".into()
+    for (at, part) in parts.iter().enumerate() {
+        for later in &parts[at + 1..] {
+            if let Some(clash) = clash(part, later) {
+                return Err(Error::new(format!("{} and {} {clash}", part.name, later.name)));
             }
-            () if part.shard == next.shard => format!("are both shard {}/{}", part.shard.index, part.shard.count),
-            () => continue,
-        };
-        return Err(Error::new(format!("{} and {} {clash}", part.name, next.name)));
+        }
     }
     match (1..=first.shard.count)
         .find(|&index| parts.get(index as usize - 1).is_none_or(|part| part.shard.index != index))
@@ -146,4 +143,22 @@ fn check_complete(parts: &[Saved]) -> Result<()> {
         Some(missing) => Err(Error::new(format!("the report of shard {missing}/{} is missing", first.shard.count))),
         None => Ok(()),
     }
+}
+
+/// Why two reports can't be of one run.
+fn clash(one: &Saved, other: &Saved) -> Option<String> {
+    if one.shard.count != other.shard.count {
+        return Some("split the run into different numbers of shards".into());
+    }
+    let [own, others] = [one, other].map(|part| &part.rest.header);
+    let differs =
+        |(name, hash): &(&String, &String)| others.program_files.get(*name).is_some_and(|other| other != *hash);
+    let origin = "come from different suites, goldens or engines";
+    if let Some((name, _)) = own.program_files.iter().find(differs) {
+        return Some(format!("{origin}: {name} differs"));
+    }
+    if own.plan != others.plan || own.selected != others.selected || own.orphans != others.orphans {
+        return Some(origin.into());
+    }
+    (one.shard == other.shard).then(|| format!("are both shard {}/{}", one.shard.index, one.shard.count))
 }

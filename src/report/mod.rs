@@ -4,6 +4,7 @@ pub mod audit;
 pub mod bless;
 pub mod diff;
 pub mod failure;
+mod file;
 pub mod fuzz;
 pub mod github;
 pub mod html;
@@ -14,14 +15,11 @@ pub mod screen;
 pub mod summary;
 pub mod terminal;
 
-use std::fs::File;
-use std::io::BufWriter;
-use std::path::Path;
-
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+use crate::judge::outcome::Outcome;
 use crate::run::Report;
 use crate::run::inspect::Inspection;
-use crate::run::outcome::{Header, Outcome, Summary};
+use crate::run::summary::{Header, Summary};
 use crate::run::trace::Traces;
 
 /// Several reports as one.
@@ -43,10 +41,6 @@ impl Report for Reports<'_> {
         self.0.iter_mut().try_for_each(|report| report.case(outcome))
     }
 
-    fn wants_plots(&self) -> bool {
-        self.0.iter().any(|report| report.wants_plots())
-    }
-
     fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
         self.0.iter_mut().try_for_each(|report| report.inspection(outcome, inspection))
     }
@@ -62,10 +56,4 @@ impl Report for Reports<'_> {
     fn abort(&mut self, error: &Error) -> Result<()> {
         self.0.iter_mut().try_for_each(|report| report.abort(error))
     }
-}
-
-/// Empties a report's file at once, so that a run that is killed can't leave an earlier run's report behind.
-pub fn create(path: &Path) -> Result<BufWriter<File>> {
-    let file = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| File::create(path));
-    file.map(|file| BufWriter::with_capacity(128 << 10, file)).context(|| format!("can't write {}", path.display()))
 }

@@ -1,10 +1,14 @@
 //! The terminal: its streams, and the few styles in use. `anstream` drops them for a pipe or under `NO_COLOR`.
 
-use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::os::fd::AsFd;
+use std::sync::OnceLock;
 
+use anstream::{AutoStream, ColorChoice};
 use owo_colors::Style;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::platform::streams::stdout;
 
 pub const BAD: Style = Style::new().red().bold();
 pub const GOOD: Style = Style::new().green().bold();
@@ -15,24 +19,44 @@ pub const FAINT: Style = Style::new().dimmed();
 /// What is written for people fits this many columns.
 pub const WIDTH: usize = 80;
 
+/// Which streams show styles.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Colours {
+    stdout: bool,
+    stderr: bool,
+}
+
+static COLOURS: OnceLock<Colours> = OnceLock::new();
+
+pub fn colours() -> Colours {
+    *COLOURS.get_or_init(|| Colours {
+        stdout: AutoStream::choice(&stdout()) != ColorChoice::Never,
+        stderr: AutoStream::choice(&io::stderr()) != ColorChoice::Never,
+    })
+}
+
+/// After a hand-over, when this process has an engine's `NO_COLOR` and not the user's.
+pub fn keep_colours(colours: Colours) {
+    COLOURS.get_or_init(|| colours);
+}
+
 /// Standard output, for styled text.
 pub fn styled() -> impl Write {
-    BufWriter::new(Forgiving(anstream::AutoStream::auto(stdout())))
+    let stream = if colours().stdout { AutoStream::always(stdout()) } else { AutoStream::never(stdout()) };
+    BufWriter::new(Forgiving(stream))
+}
+
+pub fn styled_stderr() -> impl Write {
+    if colours().stderr { AutoStream::always(io::stderr()) } else { AutoStream::never(io::stderr()) }
+}
+
+pub fn write_error(error: &Error) {
+    _ = writeln!(styled_stderr(), "{}", error.styled());
 }
 
 /// Standard output, for bytes that must pass unchanged.
 pub fn raw() -> impl Write {
     BufWriter::with_capacity(64 << 10, Forgiving(stdout()))
-}
-
-/// Goes around the standard library's lock, which a linked engine that hangs may hold for ever.
-fn stdout() -> File {
-    io::stdout().as_fd().try_clone_to_owned().expect("standard output can be duplicated").into()
-}
-
-/// A word on stderr about what is going on.
-pub fn notice(text: &str) {
-    _ = writeln!(io::stderr(), "parity: {}", crate::text::printable(text));
 }
 
 /// A reader that has gone, as in `parity run | head`, changes neither the run nor its exit code.

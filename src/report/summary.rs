@@ -8,7 +8,8 @@ use unicode_width::UnicodeWidthStr;
 use super::failure::{self, Flags};
 use super::screen::{self, BAD, FAINT, GOOD, NOTE};
 use crate::error::Exit;
-use crate::run::outcome::{EngineError, Excused, Status, Summary};
+use crate::judge::outcome::{EngineError, NormalisedLines, Status};
+use crate::run::summary::{EngineTotals, Summary};
 use crate::text::{counted, grouped, printable};
 
 const LISTED: usize = 5;
@@ -48,12 +49,14 @@ pub fn table(summary: &Summary) -> Vec<Vec<String>> {
         ["suite", "cases", "lines", "failed"].into_iter().map(Into::into).chain(header.engines.iter().cloned());
     let mut rows = vec![heading.collect::<Vec<String>>()];
     for (suite, totals) in header.suites.iter().zip(&summary.suites).filter(|(_, totals)| totals.cases > 0) {
-        let cell = |(engine, &odd): (&String, &u64)| match (
+        let cell = |(engine, totals): (&String, &EngineTotals)| match (
             suite.engines.contains(engine),
             duration(summary.seconds(&suite.name, engine)),
         ) {
             (false, _) => "-".into(),
-            (true, time) if odd > 0 => format!("{} odd, {time}", grouped(odd)),
+            (true, time) if totals.differing + totals.errors > 0 => {
+                format!("{} odd, {time}", grouped(totals.differing + totals.errors))
+            }
             (true, time) => time,
         };
         let counts = [totals.cases, totals.lines, totals.failed].map(grouped);
@@ -61,7 +64,7 @@ pub fn table(summary: &Summary) -> Vec<Vec<String>> {
             [printable(&suite.name)]
                 .into_iter()
                 .chain(counts)
-                .chain(header.engines.iter().zip(&totals.odd).map(cell))
+                .chain(header.engines.iter().zip(&totals.by_engine).map(cell))
                 .collect(),
         );
     }
@@ -94,7 +97,7 @@ pub fn duration(seconds: f64) -> String {
 /// Everything that made this run less than a comparison of all bytes on all engines, in printable lines.
 pub fn notes(summary: &Summary) -> Vec<String> {
     let header = &summary.header;
-    let mut notes: Vec<String> = summary.excused.iter().map(excused_line).collect();
+    let mut notes: Vec<String> = summary.normalised.iter().map(normalised_line).collect();
     let known: Vec<_> =
         header.known_failures.iter().zip(&summary.known).filter(|(_, totals)| totals.failed > 0).collect();
     for (entry, totals) in known.iter().take(LISTED) {
@@ -110,6 +113,10 @@ pub fn notes(summary: &Summary) -> Vec<String> {
         (known.len() > LISTED).then(|| format!("and {} more known failures", grouped((known.len() - LISTED) as u64))),
     );
     notes.extend((!header.left_out.is_empty()).then(|| format!("left out: {}", header.left_out.join(", "))));
+    if !header.overridden.is_empty() {
+        let inputs = header.overridden.join(", ");
+        notes.push(format!("`--set` changed {inputs}, so goldens, `expect` and known failures were left out"));
+    }
     notes.extend(header.shard.map(|shard| format!("shard {} of {}", shard.index, shard.count)));
     let skipped = header.cases() - summary.cases();
     notes.extend(
@@ -118,8 +125,8 @@ pub fn notes(summary: &Summary) -> Vec<String> {
     notes.iter().map(printable).collect()
 }
 
-pub fn excused_line(Excused { by, lines, worst_gap }: &Excused) -> String {
-    let verb = if by.starts_with("ignore") { "dropped by" } else { "matched only by" };
+pub fn normalised_line(NormalisedLines { by, lines, dropped, worst_gap }: &NormalisedLines) -> String {
+    let verb = if *dropped { "dropped by" } else { "matched only by" };
     let gap = worst_gap.map(|gap| format!("; worst gap {gap:?}")).unwrap_or_default();
     format!("{} {verb} {by}{gap}", counted(*lines, "line"))
 }

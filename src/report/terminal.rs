@@ -7,12 +7,13 @@ use indexmap::IndexMap;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::failure::{self, Flags, clip};
-use super::screen::{self, WIDTH};
+use super::screen::WIDTH;
 use super::summary;
+use crate::engine::Cause;
 use crate::error::{Error, Result};
+use crate::judge::outcome::{Outcome, Status};
 use crate::run::Report;
-use crate::run::member::GIVEN_UP;
-use crate::run::outcome::{Header, Outcome, Status, Summary};
+use crate::run::summary::{Header, Summary};
 use crate::text::{counted, grouped, printable};
 
 const IN_FULL: usize = 3;
@@ -98,16 +99,16 @@ impl<W: Write> Terminal<W> {
 fn likeness(outcome: &Outcome) -> Likeness {
     let cause = match (outcome.errors.first(), outcome.differences.first()) {
         (Some(error), _) => {
-            // An engine that was given up belongs with the failures that led to it.
-            let message = error.message.split_once("; it last ").map_or(&*error.message, |(_, last)| last);
-            message.chars().filter(|c| !c.is_ascii_digit()).take(60).collect()
+            // Skipped cases belong with the failures that led to that.
+            let cause = if let Cause::Skipped { last, .. } = &error.cause { last } else { &error.cause };
+            cause.to_string().chars().filter(|c| !c.is_ascii_digit()).take(60).collect()
         }
         (None, Some(difference)) => difference.hint.as_ref().map(|hint| hint.kind.to_string()).unwrap_or_default(),
         (None, None) => String::new(),
     };
     // Each suite has its own `bless` to run, and each known failure its own line to delete.
-    let own = if outcome.status > Status::Differ { outcome.suite.to_string() } else { String::new() };
-    (outcome.status, outcome.odd.clone(), cause + &own)
+    let own = if outcome.status > Status::Differ { outcome.suite.place().to_string() } else { String::new() };
+    (outcome.status, outcome.failed_engines.clone(), cause + &own)
 }
 
 impl<W: Write> Report for Terminal<W> {
@@ -125,7 +126,7 @@ impl<W: Write> Report for Terminal<W> {
                 let group =
                     self.groups.entry(likeness).or_insert(Group { first: Vec::new(), count: 0, given_up: None });
                 group.count += 1;
-                if let Some(error) = outcome.errors.iter().find(|error| error.message.starts_with(GIVEN_UP)) {
+                if let Some(error) = outcome.errors.iter().find(|error| matches!(error.cause, Cause::Skipped { .. })) {
                     group.given_up.get_or_insert_with(|| (error.engine.clone(), 0)).1 += 1;
                 }
                 group.first.extend((group.first.len() < 2 * IN_FULL).then(|| outcome.clone()));
@@ -180,7 +181,7 @@ impl Progress {
                 *done += 1;
                 *failed += u64::from(fails);
                 if last.elapsed() > LOG_EVERY {
-                    screen::notice(&format!(
+                    crate::notice::say(&format!(
                         "{} of {}, {} failed",
                         grouped(*done),
                         counted(*all, "case"),

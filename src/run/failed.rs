@@ -4,20 +4,22 @@
 //! passes with none of those engines left out.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::io::{BufRead, BufReader, Write};
 
 use foldhash::HashSet;
 
-use super::Report;
-use super::outcome::{Header, Outcome, Summary};
+use super::report::Report;
+use super::summary::{Header, Summary};
 use crate::error::Result;
+use crate::judge::outcome::Outcome;
 use crate::project::Project;
+use crate::replace::Replacement;
 use crate::suite::select::hash;
 
 const FILE: &str = "failed";
 
 fn lines(project: &Project) -> impl Iterator<Item = String> {
-    File::open(project.state(FILE))
+    File::open(project.state.join(FILE))
         .into_iter()
         .flat_map(|file| BufReader::new(file).lines().map_while(|line| line.ok()))
 }
@@ -31,7 +33,7 @@ pub fn ids(project: &Project) -> HashSet<String> {
 }
 
 /// Keeps the list up to date. It holds sorted hashes in place of text, since a million cases can fail at once.
-pub struct Keeper<'a> {
+pub struct FailedList<'a> {
     project: &'a Project,
     header: Header,
     /// Of each earlier line, and of its id.
@@ -42,7 +44,7 @@ pub struct Keeper<'a> {
     log: Option<File>,
 }
 
-impl<'a> Keeper<'a> {
+impl<'a> FailedList<'a> {
     pub fn new(project: &'a Project) -> Self {
         let mut earlier: Vec<u64> =
             lines(project).flat_map(|line| [hash(&line), hash(engines_and_id(&line).1)]).collect();
@@ -61,26 +63,33 @@ impl<'a> Keeper<'a> {
             self.passed.binary_search(&hash(id)).is_err()
                 || engines.split(',').any(|engine| self.header.left_out.iter().any(|left_out| left_out == engine))
         };
-        let draft = tempfile::NamedTempFile::new_in(self.project.state(""))?;
-        let mut out = BufWriter::new(draft.as_file());
-        lines(self.project).filter(stays).try_for_each(|line| writeln!(out, "{line}"))?;
-        out.flush()?;
-        Ok(std::fs::rename(draft.path(), self.project.state(FILE))?)
+        let mut file = Replacement::start(&self.project.state.join(FILE))?;
+        for line in lines(self.project).filter(stays) {
+            writeln!(file.out, "{line}")?;
+        }
+        Ok(file.commit()?)
+    }
+
+    fn append(&mut self, line: String) -> Result<()> {
+        let log = match &mut self.log {
+            Some(log) => log,
+            None => self.log.insert(self.project.state.open(FILE)?),
+        };
+        Ok(log.write_all((line + "\n").as_bytes())?)
     }
 }
 
 /// The list is a convenience, so a project folder that can't be written to doesn't change the verdict.
-impl Report for Keeper<'_> {
+impl Report for FailedList<'_> {
     fn start(&mut self, header: &Header) {
         self.header = header.clone();
     }
 
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
         if outcome.status.fails() {
-            let line = format!("{}\t{}", self.header.suites[outcome.suite].engines.join(","), outcome.id);
+            let line = format!("{}\t{}", self.header.suite_of(outcome).engines.join(","), outcome.id);
             if !self.is_earlier(&line) {
-                self.log = self.log.take().or_else(|| self.project.state_file(FILE).ok());
-                _ = self.log.as_mut().map(|log| log.write_all((line + "\n").as_bytes()));
+                _ = self.append(line);
             }
         } else if self.is_earlier(&outcome.id) {
             self.passed.push(hash(&outcome.id));

@@ -1,23 +1,18 @@
-//! Looks into one case: its lines side by side, then its traces. Nothing found here changes an outcome.
+//! Looks into one case: its sources' lines side by side. Nothing found here changes an outcome.
 
-use std::time::Instant;
-
-use super::judge::{Referee, Standards};
-use super::outcome::{Outcome, Summary, Time};
-use super::plan::Plan;
-use super::pool::{Part, Pool};
-use super::tally::Tally;
-use super::{Options, Report, trace};
+use super::runner::Runner;
 use crate::compare::compare;
 use crate::compare::source::{EXPECT, GOLDEN, Source};
-use crate::engine::Answer;
-use crate::engine::prepare::Built;
+use crate::engine::{Answer, Tracing};
 use crate::error::Result;
 use crate::explain::align::mark::Marked;
 use crate::explain::align::{Alignment, align};
 use crate::explain::difference::Difference;
-use crate::normalise::Normaliser;
-use crate::project::EngineSet;
+use crate::judge::outcome::Outcome;
+use crate::judge::referee::{Expectations, Referee};
+use crate::plan::{Plan, PlannedSuite, SuiteWork};
+use crate::project::{ByEngine, EngineId, EngineSet};
+use crate::schedule::{EngineTimes, Pool};
 use crate::suite::Case;
 use crate::text::printable;
 
@@ -33,143 +28,98 @@ pub struct Inspection {
     pub alignments: Vec<Option<Alignment>>,
 }
 
-/// A case that has been run and judged, with all that its sources printed.
-pub(super) struct Judged<'a> {
+/// A case that has been run and judged, with all that its engines printed.
+pub(super) struct InspectedCase<'a> {
     pub plan: &'a Plan<'a>,
+    pub planned: &'a PlannedSuite,
     pub case: Case<'a>,
-    pub answers: Vec<Option<Answer>>,
+    pub answers: ByEngine<Answer>,
     pub outcome: Outcome,
-    standards: Standards<'a>,
-    times: Vec<Time>,
+    pub times: EngineTimes,
 }
 
-/// The gate for `plan`'s one case, after which `report` also hears of its inspection and traces.
-pub fn diff(plan: &Plan, options: Options, report: &mut dyn Report) -> Result<Summary> {
-    let (_, case) = plan.only_case()?;
-    plan.require_comparisons()?;
-    let (built, started) = (plan.build(options.workshop)?, Instant::now());
-    let pool = Pool::new(plan.project, built.engines()?, options.jobs);
-    pool.check(&plan.parts())?;
-    let judged = Judged::new(plan, &pool, 0, case)?;
-    let mut tally = Tally::new(plan.header(&built)?, report);
-    tally.push(judged.outcome.clone())?;
-    let tracer = trace::Tracer::new(&built, &pool, &judged);
-    let summary = tally.finish(pool.close(), judged.times.clone(), started.elapsed())?;
-    report.inspection(&judged.outcome, &judged.inspect())?;
-    report.traces(&judged.outcome, &tracer.trace(report.wants_plots()))?;
-    report.finish(&summary)?;
-    Ok(summary)
-}
-
-/// Runs again the cases of `outcomes` that could give traces to compare, and tells `report` what it finds.
-///
-/// The verdict has been given, so a case that can't be run again, or that now differs otherwise, is just left out.
-pub(super) fn revisit(
-    plan: &Plan,
-    built: &Built,
-    jobs: usize,
-    outcomes: &[Outcome],
-    report: &mut dyn Report,
-) -> Result<()> {
-    let engines = outcomes.iter().fold(EngineSet::default(), |all, outcome| all.or(plan.suites[outcome.suite].engines));
-    let Ok(engines) = built.apart(engines) else { return Ok(()) };
-    let pool = Pool::new(plan.project, engines, jobs);
-    // Finding out that an op has no trace takes new processes, so it is done once.
-    let mut untraced = Vec::new();
-    for outcome in outcomes {
-        let planned = &plan.suites[outcome.suite];
-        let mut cases = planned.selected.iter().map(|&number| planned.suite.case(number));
-        let case = cases.find(|case| case.id() == outcome.id).expect("an outcome is of a selected case");
-        if pool.able_to_trace(case, case.entry.engines.and(planned.engines)).len() >= 2
-            && let Ok(judged) = Judged::new(plan, &pool, outcome.suite, case)
-            && judged.outcome.differences == outcome.differences
-        {
-            report.inspection(outcome, &judged.inspect())?;
-            if !untraced.contains(&case.op()) {
-                let traces = trace::Tracer::new(built, &pool, &judged).trace(true);
-                untraced.extend((traces.pairs.is_empty() && traces.errors.is_empty()).then_some(case.op()));
-                report.traces(outcome, &traces)?;
-            }
-        }
+impl<'a> InspectedCase<'a> {
+    pub fn run(
+        plan: &'a Plan,
+        runner: &Runner,
+        pool: &Pool,
+        planned: &'a PlannedSuite,
+        case: Case<'a>,
+    ) -> Result<Self> {
+        let engines = case.entry.engines.and(planned.engines);
+        let work = SuiteWork { numbers: &[case.number], engines, ..planned.work() };
+        let (answers, times) = runner.ask(pool, work, Tracing::Off)?;
+        let outcome = Referee::new(plan, planned.id, case, &answers).judge()?;
+        Ok(Self { plan, planned, case, answers, outcome, times })
     }
-    pool.close();
-    Ok(())
-}
 
-impl<'a> Judged<'a> {
-    fn new(plan: &'a Plan<'a>, pool: &Pool, part: usize, case: Case<'a>) -> Result<Self> {
-        let engines = case.entry.engines.and(plan.suites[part].engines);
-        let (answers, times) = pool.ask_timed(Part { suite: case.suite, numbers: &[case.number], engines }, false)?;
-        let (referee, id) = (Referee::new(plan), case.id());
-        let standards = referee.standards(part, case, &id)?;
-        Ok(Self {
-            plan,
-            case,
-            outcome: referee.outcome(part, case, id, &answers, &standards),
-            answers,
-            standards,
-            times,
-        })
+    fn referee(&self) -> Referee<'_> {
+        Referee::new(self.plan, self.planned.id, self.case, &self.answers)
     }
 
     /// The engines that gave lines, the reference first.
-    pub fn printers(&self) -> Vec<usize> {
-        let printed = (0..self.answers.len()).filter(|&engine| matches!(self.answers[engine], Some(Ok(_))));
+    pub fn printers(&self) -> Vec<EngineId> {
+        let printed = self.answers.iter().filter(|(_, answer)| answer.is_ok()).map(|(engine, _)| engine);
         self.plan.project.reference_first(printed.collect())
     }
 
-    pub fn is_odd(&self, engine: usize) -> bool {
-        let mut failing = self.outcome.known.iter().filter(|mark| !mark.passed);
-        self.outcome.odd.iter().any(|name| name == self.plan.project.engine_name(engine))
-            || failing.any(|mark| self.plan.known.entries[mark.entry].engine == engine)
+    /// Whether `engine` failed or differs, with a known failure or without.
+    pub fn has_failed(&self, engine: EngineId) -> bool {
+        let mut known_to_fail = self.outcome.known.iter().filter(|mark| !mark.passed);
+        self.outcome.failed_engines.iter().any(|name| name == self.plan.project.engine_name(engine))
+            || known_to_fail.any(|mark| self.plan.known.entries[mark.entry].engine == engine)
     }
 
-    fn inspect(&self) -> Inspection {
+    pub fn inspection(&self) -> Result<Inspection> {
         let project = self.plan.project;
-        let standards = [(EXPECT, self.standards.expect.is_some()), (GOLDEN, self.standards.golden.is_some())];
-        let differs = |name: &str| self.outcome.differences.iter().any(|one| one.sources.iter().any(|odd| odd == name));
-        let standards = standards.into_iter().filter(|&(name, is_there)| is_there && !differs(name));
-        let engines = self.printers().into_iter().filter(|&engine| !self.is_odd(engine));
-        let agreeing = standards.map(|(name, _)| name).chain(engines.map(|engine| project.engine_name(engine)));
-        let input = self.case.input().into_iter().map(|(key, value)| {
+        let referee = self.referee();
+        let expectations = referee.expectations()?;
+        let differences = &self.outcome.differences;
+        let mut agreeing = Vec::new();
+        for (name, is_there) in [(EXPECT, expectations.expect.is_some()), (GOLDEN, expectations.golden.is_some())] {
+            if is_there && !differences.iter().flat_map(|difference| &difference.sources).any(|source| source == name) {
+                agreeing.push(name);
+            }
+        }
+        let sound = self.printers().into_iter().filter(|&engine| !self.has_failed(engine));
+        agreeing.extend(sound.map(|engine| project.engine_name(engine)));
+        let mut input = Vec::new();
+        for (key, value) in self.case.input() {
             let mut field = format!("{key}=").into_bytes();
             value.write_json(&project.root, &mut field);
-            Marked::none(&field).0.concat()
-        });
-        Inspection {
-            op: printable(self.case.op()),
-            input: input.collect(),
-            agreeing: agreeing.map(printable).collect(),
-            alignments: self.outcome.differences.iter().map(|difference| self.align(difference)).collect(),
+            input.push(Marked::none(&field).0.concat());
         }
+        Ok(Inspection {
+            op: printable(self.case.op()),
+            input,
+            agreeing: agreeing.into_iter().map(printable).collect(),
+            alignments: differences.iter().map(|difference| self.align(&referee, &expectations, difference)).collect(),
+        })
     }
 
     /// The sources of the comparison, with `ends` among them even if a known failure excuses them.
-    fn sources<'s>(&'s self, referee: &'s Referee, ends: [&str; 2]) -> Vec<Source<'s>> {
-        let ends: EngineSet = ends.into_iter().filter_map(|name| self.plan.project.engine(name).ok()).collect();
-        let engines = referee.trusted(self.case, &self.outcome.id, &self.answers).or(ends);
-        referee.lineup(self.outcome.suite, engines, &self.answers, &self.standards).sources
+    fn sources<'s>(&self, referee: &'s Referee, expectations: &'s Expectations, ends: [&str; 2]) -> Vec<Source<'s>> {
+        let ends: EngineSet = ends.into_iter().filter_map(|name| self.plan.project.engine_named(name).ok()).collect();
+        referee.lineup(referee.trusted.or(ends), expectations).sources
     }
 
-    fn normaliser(&self) -> &Normaliser {
-        &self.plan.suites[self.outcome.suite].normaliser
-    }
-
-    fn align(&self, difference: &Difference) -> Option<Alignment> {
-        let referee = Referee::new(self.plan);
-        let mut sources = self.sources(&referee, [&difference.against, &difference.sources[0]]);
+    fn align(&self, referee: &Referee, expectations: &Expectations, difference: &Difference) -> Option<Alignment> {
+        let project = self.plan.project;
+        let mut sources = self.sources(referee, expectations, [&difference.against, &difference.sources[0]]);
         // The first that has them gives the exact values for a golden.
-        let reference = self.plan.project.reference().map(|engine| self.plan.project.engine_name(engine));
+        let reference = project.reference.map(|engine| project.engine_name(engine));
         sources.sort_by_key(|source| Some(source.name) != reference);
-        align(sources, difference, self.normaliser()).ok()
+        align(sources, difference, &self.planned.normaliser).ok()
     }
 
     /// The number of the first line of `engine` that differs from `other`'s.
-    pub fn parting(&self, engine: usize, other: usize) -> Result<Option<u64>> {
-        let (referee, names) = (Referee::new(self.plan), [engine, other].map(|at| self.plan.project.engine_name(at)));
-        let mut sources = self.sources(&referee, names);
+    pub fn first_differing_line(&self, engine: EngineId, other: EngineId) -> Result<Option<u64>> {
+        let referee = self.referee();
+        let expectations = referee.expectations()?;
+        let names = [engine, other].map(|engine| self.plan.project.engine_name(engine));
+        let mut sources = self.sources(&referee, &expectations, names);
         let [own, other] = names.map(|name| sources.iter().position(|source| source.name == name).expect("it printed"));
-        let comparison = compare(&mut sources, self.normaliser())?;
-        Ok(comparison.divergence(own, other).map(|parting| parting.excerpts[own].number))
+        let comparison = compare(&mut sources, &self.planned.normaliser)?;
+        Ok(comparison.divergence(own, other).map(|divergence| divergence.excerpts[own].number))
     }
 }

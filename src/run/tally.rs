@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::Report;
-use super::outcome::{EngineError, Excused, Header, KnownTotals, Outcome, Status, SuiteTotals, Summary, Time};
+use super::report::Report;
+use super::summary::{EngineTime, EngineTotals, Header, KnownTotals, SuiteTotals, Summary};
 use crate::error::{Exit, Result};
+use crate::judge::outcome::{EngineError, NormalisedLines, Outcome, Status};
 
 pub struct Tally<'a> {
     summary: Summary,
@@ -18,19 +19,24 @@ pub struct Tally<'a> {
 impl<'a> Tally<'a> {
     pub fn new(header: Header, report: &'a mut dyn Report) -> Self {
         report.start(&header);
-        let suite = SuiteTotals { odd: vec![0; header.engines.len()], ..SuiteTotals::default() };
+        let suite =
+            SuiteTotals { by_engine: vec![EngineTotals::default(); header.engines.len()], ..SuiteTotals::default() };
         let summary = Summary {
             exit: Exit::Holds,
             suites: vec![suite; header.suites.len()],
             known: vec![KnownTotals::default(); header.known_failures.len()],
             header,
             counts: Default::default(),
-            excused: Vec::new(),
+            normalised: Vec::new(),
             faults: Vec::new(),
             times: Vec::new(),
             elapsed: Duration::ZERO,
         };
         Self { summary, report, held: VecDeque::new(), has_failed: false }
+    }
+
+    pub fn report(&mut self) -> &mut dyn Report {
+        self.report
     }
 
     pub fn has_failed(&self) -> bool {
@@ -42,7 +48,11 @@ impl<'a> Tally<'a> {
         for mark in &outcome.known {
             let all = self.cases_to_fix(mark.entry);
             let totals = &mut self.summary.known[mark.entry];
-            *(if mark.passed { &mut totals.passed } else { &mut totals.failed }) += 1;
+            if mark.passed {
+                totals.passed += 1;
+            } else {
+                totals.failed += 1;
+            }
             totals.fixed = Some(totals.passed) == all;
         }
         self.held.push_back(outcome);
@@ -69,21 +79,25 @@ impl<'a> Tally<'a> {
             outcome.status = outcome.status.min(Status::Fixed);
         }
         summary.counts[outcome.status as usize] += 1;
-        let suite = &mut summary.suites[outcome.suite];
+        let suite = &mut summary.suites[outcome.suite.place()];
         suite.cases += 1;
         suite.lines += outcome.lines;
         if outcome.status.fails() {
             self.has_failed = true;
             suite.failed += 1;
-            for (engine, odd) in summary.header.engines.iter().zip(&mut suite.odd) {
-                *odd += u64::from(outcome.odd.contains(engine));
+            for (engine, totals) in summary.header.engines.iter().zip(&mut suite.by_engine) {
+                if outcome.errors.iter().any(|error| error.engine == *engine) {
+                    totals.errors += 1;
+                } else if outcome.failed_engines.contains(engine) {
+                    totals.differing += 1;
+                }
             }
         }
-        add_excused(&mut summary.excused, &outcome.excused);
+        add_normalised(&mut summary.normalised, &outcome.normalised);
         self.report.case(&outcome)
     }
 
-    pub fn finish(mut self, faults: Vec<EngineError>, times: Vec<Time>, elapsed: Duration) -> Result<Summary> {
+    pub fn finish(mut self, faults: Vec<EngineError>, times: Vec<EngineTime>, elapsed: Duration) -> Result<Summary> {
         while !self.held.is_empty() {
             self.release()?;
         }
@@ -94,15 +108,15 @@ impl<'a> Tally<'a> {
     }
 }
 
-/// Adds one case's excused lines to the `totals`.
-pub fn add_excused(totals: &mut Vec<Excused>, of_case: &[Excused]) {
-    for excused in of_case {
-        match totals.iter_mut().find(|total| total.by == excused.by) {
+/// Adds one case's normalised lines to the `totals`.
+pub fn add_normalised(totals: &mut Vec<NormalisedLines>, of_case: &[NormalisedLines]) {
+    for counted in of_case {
+        match totals.iter_mut().find(|total| total.by == counted.by) {
             Some(total) => {
-                total.lines += excused.lines;
-                total.worst_gap = total.worst_gap.into_iter().chain(excused.worst_gap).reduce(f64::max);
+                total.lines += counted.lines;
+                total.worst_gap = total.worst_gap.into_iter().chain(counted.worst_gap).reduce(f64::max);
             }
-            None => totals.push(excused.clone()),
+            None => totals.push(counted.clone()),
         }
     }
 }

@@ -1,14 +1,23 @@
 //! Asks a case's engines for their traces, and chooses which to compare.
 
-use super::inspect::Judged;
-use super::outcome::EngineError;
-use super::pool::{Part, Pool};
-use crate::engine::prepare::Built;
+use super::inspect::InspectedCase;
+use super::runner::Runner;
+use crate::engine::Tracing;
 use crate::error::Result;
 use crate::explain::trace::plot::Plots;
 use crate::explain::trace::{self, PrintPosition, TraceComparison};
+use crate::judge::outcome::EngineError;
 use crate::output::Output;
-use crate::project::EngineSet;
+use crate::plan::SuiteWork;
+use crate::project::{EngineId, EngineSet, Project};
+use crate::suite::Case;
+
+/// Whether the values of the fields that differ are kept, for a report to plot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Plotting {
+    Off,
+    On,
+}
 
 #[derive(Debug, Default)]
 pub struct Traces {
@@ -43,83 +52,104 @@ pub enum Print {
     Differs,
 }
 
-/// Traces come from processes of their own, so that whatever goes wrong in one can't touch the verdict.
-pub(super) struct Tracer<'a> {
-    built: &'a Built<'a>,
-    judged: &'a Judged<'a>,
-    /// It has no engines yet, and knows which `setup` has run.
-    pool: Pool<'a>,
-    able: EngineSet,
+/// Those of `engines` that could give a trace of `case`.
+pub(super) fn able_engines(project: &Project, case: Case, engines: EngineSet) -> EngineSet {
+    engines.and(project.engines_where(|config| config.can_trace(case.op())))
 }
 
-impl<'a> Tracer<'a> {
-    pub fn new(built: &'a Built<'a>, pool: &Pool<'a>, judged: &'a Judged<'a>) -> Self {
-        let able = pool.able_to_trace(judged.case, judged.printers().into_iter().collect());
-        Self { built, judged, pool: pool.sequel(Vec::new()), able }
+/// Traces come from processes of their own, so that whatever goes wrong in one can't touch the verdict.
+pub(super) fn compare_traces(runner: &Runner, inspected: &InspectedCase, plotting: Plotting) -> Traces {
+    let mut tracer = Tracer { runner, inspected, plotting, traces: Traces::default() };
+    if let Err(error) = tracer.compare_all() {
+        tracer.traces.trouble = Some(error.message().into());
+    }
+    tracer.traces
+}
+
+struct Tracer<'a> {
+    runner: &'a Runner<'a>,
+    inspected: &'a InspectedCase<'a>,
+    plotting: Plotting,
+    traces: Traces,
+}
+
+struct EngineTrace {
+    engine: EngineId,
+    output: Output,
+}
+
+impl Tracer<'_> {
+    fn name(&self, engine: EngineId) -> String {
+        self.runner.project.engine_name(engine).into()
     }
 
-    pub fn trace(&self, with_plots: bool) -> Traces {
-        let mut traces = Traces::default();
-        traces.trouble = self.fill(&mut traces, with_plots).err().map(|error| error.message().into());
-        traces
-    }
-
-    fn name(&self, engine: usize) -> String {
-        self.judged.plan.project.engine_name(engine).into()
-    }
-
-    fn fill(&self, traces: &mut Traces, with_plots: bool) -> Result<()> {
-        let outputs = self.ask(traces)?;
-        let (odd, sound): (Vec<_>, Vec<_>) = outputs.iter().partition(|(engine, _)| self.judged.is_odd(*engine));
-        let all: Vec<_> = outputs.iter().collect();
-        // With no odd engine to hold against the others, each is held against those before it.
-        let matches: Vec<_> = match odd.is_empty() || sound.is_empty() {
-            true => (1..all.len()).map(|at| (all[at], &all[..at])).collect(),
-            false => odd.into_iter().map(|odd| (odd, &sound[..])).collect(),
-        };
-        for ((engine, output), candidates) in matches {
-            let drifts =
-                candidates.iter().rev().map(|other| Ok((other, TraceComparison::between([&other.1, output])?)));
-            let drifts = drifts.collect::<Result<Vec<_>>>()?;
-            let closest = drifts.into_iter().max_by_key(|(_, drift)| drift.closeness());
-            let ((other, other_output), drift) = closest.expect("there is a candidate");
-            traces.pairs.push(TracePair {
-                engines: [self.name(*other), self.name(*engine)],
-                print: self.print(*engine, output, *other)?,
-                plots: if with_plots { Plots::new([other_output, output], &drift)? } else { Plots::default() },
-                drift,
-            });
+    fn compare_all(&mut self) -> Result<()> {
+        let all = self.ask()?;
+        let (failed, sound): (Vec<_>, Vec<_>) = all.iter().partition(|trace| self.inspected.has_failed(trace.engine));
+        if failed.is_empty() || sound.is_empty() {
+            // With none to hold against the others, each is held against those before it.
+            let all = Vec::from_iter(&all);
+            for at in 1..all.len() {
+                self.compare_with_closest(all[at], &all[..at])?;
+            }
+        } else {
+            for trace in failed {
+                self.compare_with_closest(trace, &sound)?;
+            }
         }
         Ok(())
     }
 
-    /// Each engine that gives a trace, with it. One trace alone tells nothing, so it isn't asked for.
-    fn ask(&self, traces: &mut Traces) -> Result<Vec<(usize, Output)>> {
-        let (case, printers) = (self.judged.case, self.judged.printers());
-        if self.able.len() < 2 {
-            let unable = printers.into_iter().filter(|&engine| !self.able.contains(engine));
-            traces.untraced = unable.map(|engine| self.name(engine)).collect();
-            return Ok(Vec::new());
+    fn compare_with_closest(&mut self, own: &EngineTrace, candidates: &[&EngineTrace]) -> Result<()> {
+        let mut drifts = Vec::new();
+        for other in candidates.iter().rev() {
+            drifts.push((other, TraceComparison::between([&other.output, &own.output])?));
         }
-        let pool = self.pool.sequel(self.built.apart(self.able)?);
-        let answers = pool.ask(Part { suite: case.suite, numbers: &[case.number], engines: self.able }, true);
-        pool.close();
-        let (mut answers, mut outputs) = (answers?, Vec::new());
-        for engine in printers {
-            match answers[engine].take() {
-                Some(Ok(printed)) if trace::has_steps(&printed.output)? => outputs.push((engine, printed.output)),
-                Some(Err(fault)) => traces.errors.push(EngineError::new(&self.name(engine), &fault)),
-                _ => traces.untraced.push(self.name(engine)),
-            }
-        }
-        Ok(outputs)
+        let (other, drift) =
+            drifts.into_iter().max_by_key(|(_, drift)| drift.closeness()).expect("there is a candidate");
+        let plots = match self.plotting {
+            Plotting::On => Plots::new([&other.output, &own.output], &drift)?,
+            Plotting::Off => Plots::default(),
+        };
+        let engines = [self.name(other.engine), self.name(own.engine)];
+        let print = self.print(own, other.engine)?;
+        self.traces.pairs.push(TracePair { engines, drift, print, plots });
+        Ok(())
     }
 
-    /// Finds, in `engine`'s trace, its first line that differs from `other`'s.
-    fn print(&self, engine: usize, traced: &Output, other: usize) -> Result<Print> {
-        let Some(line) = self.judged.parting(engine, other)? else { return Ok(Print::Agrees) };
-        let plain = self.judged.answers[engine].iter().flatten().next().expect("it printed");
-        let printing = trace::print_position(traced, &plain.output, line)?;
+    /// One trace alone tells nothing, so it isn't asked for.
+    fn ask(&mut self) -> Result<Vec<EngineTrace>> {
+        let InspectedCase { planned, case, .. } = self.inspected;
+        let printers = self.inspected.printers();
+        let able = able_engines(self.runner.project, *case, printers.iter().copied().collect());
+        if able.len() < 2 {
+            let unable = printers.into_iter().filter(|&engine| !able.contains(engine));
+            self.traces.untraced = unable.map(|engine| self.name(engine)).collect();
+            return Ok(Vec::new());
+        }
+        let pool = self.runner.subprocess_pool(able)?;
+        let work = SuiteWork { numbers: &[case.number], engines: able, ..planned.work() };
+        let (mut answers, _) = self.runner.ask(&pool, work, Tracing::On)?;
+        pool.close_sessions();
+        let mut traces = Vec::new();
+        for engine in printers {
+            let name = self.name(engine);
+            match answers.remove(engine) {
+                Some(Ok(printed)) if trace::has_steps(&printed.output)? => {
+                    traces.push(EngineTrace { engine, output: printed.output });
+                }
+                Some(Err(fault)) => self.traces.errors.push(EngineError::new(&name, &fault)),
+                _ => self.traces.untraced.push(name),
+            }
+        }
+        Ok(traces)
+    }
+
+    /// Finds, in `own`, its first line that differs from `other`'s.
+    fn print(&self, own: &EngineTrace, other: EngineId) -> Result<Print> {
+        let Some(line) = self.inspected.first_differing_line(own.engine, other)? else { return Ok(Print::Agrees) };
+        let plain = self.inspected.answers[own.engine].as_ref().expect("it printed");
+        let printing = trace::print_position(&own.output, &plain.output, line)?;
         Ok(printing.map_or(Print::Differs, |printing| Print::DiffersAt { line, printing }))
     }
 }

@@ -2,6 +2,9 @@
 
 use clap::ValueEnum;
 
+const NO_OTHER_FILES: [&str; 2] =
+    ["# The build reads no other file. Without this line, a change to any file builds it again.", "depends: []"];
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum)]
 pub enum Language {
     #[value(aliases = ["javascript", "js"])]
@@ -59,6 +62,8 @@ impl Language {
                 tool: "rustc",
                 settings: &[
                     "sources: [adapters/rust/**/*.rs]",
+                    NO_OTHER_FILES[0],
+                    NO_OTHER_FILES[1],
                     "build: rustc --edition 2021 -O -o {out} adapters/rust/main.rs",
                     "# An ordinary program, run once a case, with a command for each op.",
                     "exec:",
@@ -73,6 +78,8 @@ impl Language {
                 tool: "swiftc",
                 settings: &[
                     "sources: [adapters/swift/**/*.swift]",
+                    NO_OTHER_FILES[0],
+                    NO_OTHER_FILES[1],
                     "# Add -O once the suites take longer than the build.",
                     "build: swiftc -wmo -o {out} {sources}",
                     "serve: \"{out}\"",

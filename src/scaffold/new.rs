@@ -6,8 +6,8 @@ use super::schema::Kind;
 use super::{Draft, write_all};
 use crate::error::{Error, Result};
 use crate::project::value::Value;
-use crate::project::{EngineSet, Project, glob};
-use crate::suite::select::{Filters, Selected, select};
+use crate::project::{Project, SUITES_FOLDER, glob};
+use crate::suite::select::{Filters, SelectedSuite, select};
 use crate::suite::{Case, Suite, load};
 
 const TAKEN: &str = "choose another name, or add your cases to that suite";
@@ -29,7 +29,7 @@ pub fn write(project: &Project, name: &str, like: Option<&str>) -> Result<Writte
     let (selection, suites);
     let model = if let Some(like) = like {
         selection = select(project, &Filters::one(like))?;
-        selection.suites.iter().flat_map(Selected::cases).next()
+        selection.suites.iter().flat_map(SelectedSuite::cases).next()
     } else {
         // A suite that doesn't load is for `run` to report.
         suites = Vec::from_iter(found.iter().filter_map(|found| load::load(project, found).ok()));
@@ -38,7 +38,7 @@ pub fn write(project: &Project, name: &str, like: Option<&str>) -> Result<Writte
     let mut id = String::new();
     model.map(|case| case.write_id(&mut id)).transpose()?;
 
-    let file = format!("{}/{name}.yaml", load::FOLDER);
+    let file = format!("{}/{name}.yaml", SUITES_FOLDER);
     let draft = Draft::new(&file, text(project, name, &file, model));
     write_all(&project.root, &[draft], TAKEN)?;
     Ok(Written { suite: name.into(), file, model: model.map(|_| id) })
@@ -46,7 +46,7 @@ pub fn write(project: &Project, name: &str, like: Option<&str>) -> Result<Writte
 
 fn checked_name(name: &str) -> Result<&str> {
     let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml")).unwrap_or(name);
-    let stem = stem.strip_prefix(&format!("{}/", load::FOLDER)).unwrap_or(stem);
+    let stem = stem.strip_prefix(&format!("{}/", SUITES_FOLDER)).unwrap_or(stem);
     // A name that starts with a dot is either outside the folder or never found in it.
     let is_bad = |part: &str| part.is_empty() || part.starts_with('.') || part.contains(char::is_control);
     if stem.split('/').any(is_bad) || glob::has_wildcard(stem) {
@@ -72,7 +72,7 @@ fn text(project: &Project, name: &str, file: &str, model: Option<Case>) -> Strin
         "# What the engines are asked to do.".into(),
         format!("op: {}", word(model.map_or(name, |case| case.op()))),
     ];
-    if let Some(engines) = model.map(|case| case.entry.engines).filter(|&some| some != EngineSet::all(project)) {
+    if let Some(engines) = model.map(|case| case.entry.engines).filter(|&some| some != project.all_engines()) {
         let names: Vec<String> = engines.iter().map(|engine| word(project.engine_name(engine))).collect();
         lines.push(format!("engines: [{}]", names.join(", ")));
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
 
-use crate::project::config::Config;
+use crate::project::config::ConfigFile;
 use crate::suite::file::SuiteFile;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -22,7 +22,7 @@ impl Kind {
         // Draft 7 is the one that every YAML language server reads.
         let generator = SchemaSettings::draft07().into_generator();
         let schema = match self {
-            Self::Parity => generator.into_root_schema_for::<Config>(),
+            Self::Parity => generator.into_root_schema_for::<ConfigFile>(),
             Self::Suite => generator.into_root_schema_for::<SuiteFile>(),
         };
         serde_json::to_string_pretty(&schema).expect("plain data") + "\n"

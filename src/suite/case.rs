@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use compact_str::{CompactString, ToCompactString};
 use indexmap::IndexMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::axis::Axis;
-use super::{Entry, Expect, Suite};
+use super::model::{Entry, Expect, Suite};
 use crate::error::{Context, Error, Result};
 use crate::output::Output;
-use crate::project::command::fill_text;
 use crate::project::template::Template;
 use crate::project::value::{Value, write_json_map};
+use crate::project::words::fill_text;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Case<'a> {
@@ -23,7 +24,40 @@ pub struct Case<'a> {
     pub number: u32,
 }
 
-pub type Input<'a> = Vec<(&'a str, Cow<'a, Value>)>;
+pub type CaseInput<'a> = Vec<(&'a str, Cow<'a, Value>)>;
+
+/// How a file's name is spelt. macOS may write `é` as `e` and an accent, where other systems write one character.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    /// In ids and hashes, so that they are the same on every system.
+    Composed,
+    /// A golden of format 1 may have been recorded in either of these.
+    Decomposed,
+    AsOnDisk,
+}
+
+impl Spelling {
+    pub fn of(self, name: &str) -> String {
+        match self {
+            Self::Composed => name.nfc().collect(),
+            Self::Decomposed => name.nfd().collect(),
+            Self::AsOnDisk => name.into(),
+        }
+    }
+}
+
+impl Suite {
+    pub fn case(&self, number: u32) -> Case<'_> {
+        let entry = &self.entries[self.entries.partition_point(|entry| entry.first <= number) - 1];
+        Case { suite: self, entry, number }
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+        self.entries.iter().flat_map(move |entry| {
+            (entry.first..entry.first + entry.len).map(move |number| Case { suite: self, entry, number })
+        })
+    }
+}
 
 impl<'a> Case<'a> {
     pub fn op(&self) -> &'a str {
@@ -32,7 +66,8 @@ impl<'a> Case<'a> {
 
     /// Each axis, with this case's position on it.
     fn positions(&self) -> impl Iterator<Item = (&'a Axis, u32)> {
-        let (offset, mut stride) = (self.number - self.entry.first, self.entry.len);
+        let offset = self.number - self.entry.first;
+        let mut stride = self.entry.len;
         self.entry.axes.iter().map(move |axis| {
             let len = axis.len() as u32;
             stride /= len;
@@ -41,7 +76,7 @@ impl<'a> Case<'a> {
     }
 
     /// The defaults, under the case's own input, under its axes, under `--set`.
-    pub fn input(&self) -> Input<'a> {
+    pub fn input(&self) -> CaseInput<'a> {
         self.input_under(&self.suite.overrides)
     }
 
@@ -50,12 +85,15 @@ impl<'a> Case<'a> {
         self.input_under(&[]).iter().any(|(written, _)| *written == key)
     }
 
-    fn input_under(&self, overrides: &'a [(CompactString, Value)]) -> Input<'a> {
-        let (defaults, own) = (&self.suite.defaults, &self.entry.input);
+    fn input_under(&self, overrides: &'a [(CompactString, Value)]) -> CaseInput<'a> {
+        let defaults = &self.suite.defaults;
+        let own = &self.entry.input;
         let borrow = |(key, value): &'a (CompactString, Value)| (key.as_str(), Cow::Borrowed(value));
-        let mut input: Input = Vec::with_capacity(defaults.len() + own.len() + self.entry.axes.len());
+        let mut input: CaseInput = Vec::with_capacity(defaults.len() + own.len() + self.entry.axes.len());
         input.extend(defaults.iter().chain(own).map(borrow));
-        self.positions().for_each(|(axis, at)| axis.inputs(at, |key, value| input.push((key, value))));
+        for (axis, at) in self.positions() {
+            axis.inputs(at, |key, value| input.push((key, value)));
+        }
         input.extend(overrides.iter().map(borrow));
         without_repeats(input)
     }
@@ -65,7 +103,7 @@ impl<'a> Case<'a> {
         self.placeholders_in(self.input())
     }
 
-    fn placeholders_in(self, input: Input<'a>) -> impl Fn(&str) -> Option<Cow<'a, Value>> + use<'a> {
+    fn placeholders_in(self, input: CaseInput<'a>) -> impl Fn(&str) -> Option<Cow<'a, Value>> + use<'a> {
         move |name| match input.iter().find(|(key, _)| *key == name) {
             Some((_, value)) => Some(value.clone()),
             None if name == "op" => Some(Cow::Owned(Value::Text(self.op().into()))),
@@ -77,11 +115,36 @@ impl<'a> Case<'a> {
         }
     }
 
+    /// Whether it comes from `files`, and its file's name can be spelt in more than one way.
+    pub fn has_several_spellings(&self) -> bool {
+        self.positions().any(|(axis, at)| match axis {
+            Axis::Files(rows) => rows[at as usize].iter().any(|(_, value)| match value {
+                Value::Path(path) => !path.as_os_str().is_ascii(),
+                _ => false,
+            }),
+            _ => false,
+        })
+    }
+
+    /// Respells the inputs that `files` gives.
+    fn respell(&self, input: &mut CaseInput, spelling: Spelling) {
+        if self.has_several_spellings() {
+            for (_, value) in input.iter_mut().filter(|(key, _)| matches!(*key, "path" | "stem")) {
+                *value = Cow::Owned(Value::Text(spelling.of(&value.text(&self.suite.folder)).into()));
+            }
+        }
+    }
+
     /// Sets `id` to `SUITE/NAME`. It fails only on a placeholder with no input.
     pub fn write_id(&self, id: &mut String) -> Result<()> {
+        self.write_id_as(Spelling::Composed, id)
+    }
+
+    pub fn write_id_as(&self, spelling: Spelling, id: &mut String) -> Result<()> {
         id.clear();
         id.extend([&self.suite.name, "/"]);
-        let input = if self.entry.name.names().next().is_some() { self.input_under(&[]) } else { Vec::new() };
+        let mut input = if self.entry.name.names().next().is_some() { self.input_under(&[]) } else { Vec::new() };
+        self.respell(&mut input, spelling);
         let get = self.placeholders_in(input);
         let write =
             |name: &str, out: &mut String| get(name).map(|value| value.write_text(&self.suite.folder, out)).is_some();
@@ -106,18 +169,26 @@ impl<'a> Case<'a> {
     }
 
     /// Tells whether a golden was recorded from this op and input. It is part of the golden format.
-    pub fn input_hash(&self) -> Result<u64> {
+    pub fn input_hash(&self, spelling: Spelling) -> Result<u64> {
         let mut input = self.input();
         input.sort_by_key(|(key, _)| *key);
+        let path = |(_, value): &(&str, Cow<Value>)| match &**value {
+            Value::Path(path) => Some(path.clone()),
+            _ => None,
+        };
+        let files: Vec<PathBuf> = input.iter().filter_map(path).collect();
+        self.respell(&mut input, spelling);
+        // The format hashes `True` as the text that it is written as.
+        for (_, value) in input.iter_mut().filter(|(_, value)| value.keyword().is_some()) {
+            *value = Cow::Owned(value.with_keywords_as_text());
+        }
         let mut json = Vec::from(self.op());
         write_json_map(input.iter().map(|(key, value)| (*key, &**value)), &self.suite.folder, &mut json);
         let mut hasher = blake3::Hasher::new();
         hasher.update(&json);
-        for (_, value) in &input {
-            if let Value::Path(path) = &**value {
-                let content = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
-                content.context(|| format!("can't read {}", path.display()))?;
-            }
+        for path in files {
+            let reading = || format!("can't read {}", path.display());
+            hasher.update_reader(File::open(&path).context(reading)?).context(reading)?;
         }
         Ok(u64::from_be_bytes(*hasher.finalize().as_bytes().first_chunk().expect("32 bytes")))
     }
@@ -131,9 +202,9 @@ impl<'a> Case<'a> {
                 let lines = lines.iter().map(|line| Ok(fill_text(line, root, &get)? + "\n"));
                 lines.collect::<Result<String>>().map(|text| Output::Memory(text.into_bytes()))
             }
-            Some(Expect::File(name)) => self.expect_path(name).and_then(|path| {
-                File::open(&path).and_then(Output::from_file).context(|| format!("can't read {}", path.display()))
-            }),
+            Some(Expect::File(name)) => self
+                .expect_path(name)
+                .and_then(|path| Output::from_path(&path).context(|| format!("can't read {}", path.display()))),
         };
         output.map(Some).map_err(|error| self.locate(error))
     }
@@ -149,7 +220,7 @@ impl<'a> Case<'a> {
 }
 
 /// Gives a key that is repeated its first place and its last value.
-fn without_repeats(mut input: Input) -> Input {
+fn without_repeats(mut input: CaseInput) -> CaseInput {
     /// Up to this many, searching costs less than hashing.
     const FEW: usize = 32;
     if input.len() > FEW {

@@ -19,17 +19,22 @@ use crate::project::yaml::{Node, Pairs, Texts, present, schema};
 #[schemars(title = "A parity suite")]
 pub struct SuiteFile {
     /// What the engines are asked to do. The default is the suite's name.
-    pub op: Option<String>,
+    #[serde(default, deserialize_with = "present")]
+    pub op: Option<At<String>>,
     /// The engines that run it. The default is all of them.
+    #[serde(default, deserialize_with = "present")]
     pub engines: Option<At<Vec<At<String>>>>,
     /// True requires a golden; false never writes one.
+    #[serde(default, deserialize_with = "present")]
     pub golden: Option<bool>,
     /// Runs the suite only when a filter names it.
     #[serde(default)]
     pub manual: bool,
-    /// A command run once before its cases, in the project's folder.
+    /// Steps that run before its cases, in the project's folder. What they start lives until the suite ends.
+    #[serde(default, deserialize_with = "present")]
     pub setup: Option<At<Steps>>,
     /// How long one case may take, in place of each engine's own limit.
+    #[serde(default, deserialize_with = "present")]
     pub timeout: Option<Timeout>,
     /// Lets a case print nothing but blank lines.
     #[serde(default)]
@@ -71,17 +76,20 @@ pub struct CaseFile {
     /// A case for every combination of these lists and ranges.
     #[serde(default, deserialize_with = "present")]
     pub matrix: Option<Pairs<At<Dimension>>>,
-    /// A case a row of a .csv, .tsv, .jsonl or .json file, numbered by `{row}`.
+    /// A case per row of a .csv, .tsv, .jsonl or .json file, numbered by `{row}`.
     #[serde(default, deserialize_with = "present")]
     pub rows: Option<Box<At<Rows>>>,
-    /// A case a file that this glob matches, with the inputs `path` and `stem`.
+    /// A case per file that this glob matches, with the inputs `path` and `stem`.
     #[serde(default, deserialize_with = "present")]
     pub files: Option<At<Texts>>,
     /// What the engines are asked to do.
-    pub op: Option<String>,
+    #[serde(default, deserialize_with = "present")]
+    pub op: Option<At<String>>,
     /// The engines that run it.
+    #[serde(default, deserialize_with = "present")]
     pub engines: Option<At<Vec<At<String>>>>,
     /// How long it may take.
+    #[serde(default, deserialize_with = "present")]
     pub timeout: Option<Timeout>,
     /// Lets it print nothing but blank lines.
     pub allow_empty: Option<bool>,

@@ -5,53 +5,56 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::axis::Axis;
+use super::case::Spelling;
 use super::file::{CaseFile, Dimension, Rows, SuiteFile, Table};
-use super::{Entry, Expect, Suite, fuzz, table};
+use super::model::{Entry, Expect, Suite};
+use super::{fuzz, table};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::project::document::{At, Document};
+use crate::project::glob::{self, HiddenFiles};
 use crate::project::template::Template;
 use crate::project::value::Value;
 use crate::project::yaml::{self, Node, Texts};
-use crate::project::{EngineSet, Project, glob};
+use crate::project::{EngineSet, Project, SUITES_FOLDER, submodules};
 use crate::text::grouped;
 
-pub const FOLDER: &str = "suites";
-
 /// A suite that has been found but not read.
-pub struct Found {
+pub struct SuitePath {
     pub name: String,
     pub path: PathBuf,
 }
 
 /// Every suite of the project, by name.
-pub fn find(project: &Project) -> Result<Vec<Found>> {
-    let folder = project.root.join(FOLDER);
+pub fn find(project: &Project) -> Result<Vec<SuitePath>> {
+    let folder = project.root.join(SUITES_FOLDER);
+    submodules::refuse_missing(&folder)?;
     let mut suites = Vec::new();
     let mut by_folded_name = HashMap::new();
-    for path in glob::files(&folder, "**/*.[yY]*")? {
+    for path in glob::files(&folder, "**/*.[yY]*", HiddenFiles::Skip)? {
         if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml")) {
             continue;
         }
-        let name = glob::relative(&path.with_extension(""), &folder).to_string_lossy().into_owned();
+        let name = Spelling::Composed.of(&glob::relative(&path.with_extension(""), &folder).to_string_lossy());
         // Their goldens would be one file, at least on macOS.
         if let Some(other) = by_folded_name.insert(name.to_lowercase(), path.clone()) {
-            let (one, other) = (project.name_of(&path), project.name_of(&other));
+            let one = project.name_of(&path);
+            let other = project.name_of(&other);
             return Err(Error::new(format!("the suites {other} and {one} differ only by letter case or ending"))
                 .help("rename one of them"));
         }
-        suites.push(Found { name, path });
+        suites.push(SuitePath { name, path });
     }
     suites.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(suites)
 }
 
-pub fn load(project: &Project, found: &Found) -> Result<Suite> {
+pub fn load(project: &Project, found: &SuitePath) -> Result<Suite> {
     parse(project, found, Document::read(&found.path, &project.name_of(&found.path), limits::YAML_BYTES)?)
 }
 
 /// The suite that `found` would be if its file held `document`.
-pub fn parse(project: &Project, found: &Found, document: Document) -> Result<Suite> {
+pub fn parse(project: &Project, found: &SuitePath, document: Document) -> Result<Suite> {
     let file: SuiteFile = yaml::parse(&document)?;
     if file.cases.is_empty() {
         return Err(document.error(file.cases.span, "the suite has no case"));
@@ -70,8 +73,8 @@ pub fn parse(project: &Project, found: &Found, document: Document) -> Result<Sui
         overrides: Vec::new(),
         entries: Vec::with_capacity(file.cases.len()),
     };
-    let op: Arc<str> = file.op.map_or_else(|| suite.name.clone(), Into::into);
-    let engines = engines_of(project, &suite, file.engines.as_ref())?.unwrap_or(EngineSet::all(project));
+    let op = op_of(&suite, file.op)?.unwrap_or_else(|| suite.name.clone());
+    let engines = engines_of(project, &suite, file.engines.as_ref())?.unwrap_or(project.all_engines());
     for case in file.cases.value {
         let span = case.name.span;
         let axes = axes_of(project, &suite, &case)?;
@@ -90,7 +93,7 @@ pub fn parse(project: &Project, found: &Found, document: Document) -> Result<Sui
         suite.entries.push(Entry {
             name: case.name.value,
             span,
-            op: case.op.map_or_else(|| op.clone(), Into::into),
+            op: op_of(&suite, case.op)?.unwrap_or_else(|| op.clone()),
             engines: engines_of(project, &suite, case.engines.as_ref())?.unwrap_or(engines),
             timeout: case.timeout.or(file.timeout).map(|timeout| timeout.0),
             allow_empty: case.allow_empty.unwrap_or(file.allow_empty),
@@ -105,6 +108,19 @@ pub fn parse(project: &Project, found: &Found, document: Document) -> Result<Sui
     Ok(suite)
 }
 
+fn op_of(suite: &Suite, written: Option<At<String>>) -> Result<Option<Arc<str>>> {
+    let Some(op) = written else { return Ok(None) };
+    if op.is_empty() {
+        return Err(suite.document.error(op.span, "`op` is empty"));
+    }
+    if let Some(name) = Template::parse(&op).names().next() {
+        let error =
+            suite.document.error(op.span, format!("`op` takes no placeholder, so `{{{name}}}` would stay text"));
+        return Err(error.help("give each op a case of its own"));
+    }
+    Ok(Some(op.value.into()))
+}
+
 /// A block of text brings its own last newline.
 fn expected_lines(Texts(lines): &Texts) -> Vec<Template> {
     lines.iter().map(|line| Template::parse(line.strip_suffix('\n').unwrap_or(line))).collect()
@@ -115,7 +131,10 @@ fn engines_of(project: &Project, suite: &Suite, names: Option<&At<Vec<At<String>
     if names.is_empty() {
         return Err(suite.document.error(names.span, "`engines` names no engine"));
     }
-    names.iter().map(|name| project.engine_named(name, &suite.document)).collect::<Result<_>>().map(Some)
+    if let Some(name) = table::names::repeated(names.iter().map(|name| name.as_str())) {
+        return Err(suite.document.error(names.span, format!("`engines` names `{name}` twice")));
+    }
+    names.iter().map(|name| project.engine_written_as(name, &suite.document)).collect::<Result<_>>().map(Some)
 }
 
 fn axes_of(project: &Project, suite: &Suite, case: &CaseFile) -> Result<Vec<Axis>> {
@@ -135,7 +154,7 @@ fn axes_of(project: &Project, suite: &Suite, case: &CaseFile) -> Result<Vec<Axis
             axes.push(matrix_axis(key, dimension).map_err(|why| document.error(dimension.span, why))?);
         }
     }
-    if let Some(key) = table::repeated(axes.iter().flat_map(Axis::keys)) {
+    if let Some(key) = table::names::repeated(axes.iter().flat_map(Axis::keys)) {
         let message = format!("the input `{key}` comes from more than one of `files`, `rows` and `matrix`");
         return Err(document.error(case.name.span, message));
     }
@@ -145,7 +164,7 @@ fn axes_of(project: &Project, suite: &Suite, case: &CaseFile) -> Result<Vec<Axis
 fn files_axis(suite: &Suite, Texts(patterns): &Texts) -> Result<Axis> {
     let mut rows = Vec::new();
     for pattern in patterns {
-        let paths = glob::files(&suite.folder, pattern)?;
+        let paths = glob::files(&suite.folder, pattern, HiddenFiles::Skip)?;
         if paths.is_empty() {
             return Err(
                 Error::new(format!("`{pattern}` matches no file")).help("`files` is relative to the suite's file")

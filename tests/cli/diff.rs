@@ -152,7 +152,12 @@ fn set_tries_another_input_without_the_golden_or_expect() {
     let suite = "cases: [{ name: one, input: { n: 1 }, expect: [1] }]";
     let project = Project::shell(&[("a", "echo $1"), ("b", "echo $(($1 % 5))")], suite);
     project.parity("bless").exits(0);
-    project.parity("diff s/one --set n=2").exits(0).says("input n=2").never_says("golden");
+    project
+        .parity("diff s/one --set n=2")
+        .exits(0)
+        .says("input n=2")
+        .says("agree a, b")
+        .says("`--set` changed n, so goldens");
     project.parity("diff s/one --set n=7").exits(1).says("- 1 | 7 + 1 | 2").says("parity run s/one --set 'n=7'");
 }
 

@@ -96,7 +96,8 @@ fn each_file_is_a_case_with_its_expected_output_beside_it() {
 
 #[test]
 fn editing_a_cases_file_makes_its_golden_stale() {
-    let project = Project::new("engines: { a: { exec: echo same } }", "cases: [{ name: '{stem}', files: '*.txt' }]");
+    let project =
+        Project::new("engines: { a: { exec: 'basename {path}' } }", "cases: [{ name: '{stem}', files: '*.txt' }]");
     project.write("suites/a.txt", "1").write("suites/b.txt", "1").parity("bless").exits(0);
     project.write("suites/b.txt", "2").run("").exits(1).fails_on(&["s/b stale"]);
 }

@@ -36,7 +36,7 @@ fn the_case_reads_back_as_the_very_input() {
     let values = r#"["007", "no", 1.10, -0, "1", "", " a: #b", "é\t\"\\\u200b\x1b", "{n}", ~, "null", 1e3, True,
         18446744073709551615, 2028-01-01, { "a b": [], "1": {}, none: }, '##[x]']"#;
     let suite = format!("fuzz:\n  n: [{values}]\ncases:\n  - {{ name: a, input: {{ n: 1 }} }}\n");
-    let project = Project::new("engines:\n  a: { exec: 'sh a.sh <{n}>' }\n  b: { exec: echo }", &suite);
+    let project = Project::new("engines:\n  a: { exec: [sh, a.sh, '<{n}>'] }\n  b: { exec: echo }", &suite);
     project.script("a.sh", "printf '%s\\n' \"$1\"");
     let ran = project.fuzz("s --seed 1 --save").exits(1).never_says("\x1b").never_says("##[");
     assert!(ran.stdout.contains(ran.json["finding"]["yaml"].as_str().unwrap()));

@@ -127,6 +127,10 @@ fn colour_and_the_progress_bar_are_for_a_terminal_alone() {
 #[test]
 fn a_misspelt_set_is_pointed_out() {
     let project = Project::shell(&[("a", "echo $1"), ("b", "echo $1")], THREE_CASES);
-    project.run("--set m=1").exits(0).says("no selected case has an input `m`");
+    project.run("--set m=1").exits(2).says("`--set m` reaches no engine");
+    Project::node(&[("a", "out.line('1')"), ("b", "out.line('1')")], THREE_CASES)
+        .run("--set m=1")
+        .exits(0)
+        .says("no selected case has an input `m`");
     project.run("--set n=1").exits(0).never_says("no selected case");
 }

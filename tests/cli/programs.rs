@@ -72,6 +72,7 @@ fn shown(project: &Project, arguments: &str) -> String {
 fn python_c_and_java_run_once_a_case_and_only_the_edited_one_is_rebuilt() {
     let suite = "cases: [{ name: small, input: { a: 12, b: 18 }, expect: [6] }]";
     let project = gcd_project("exec", "{a} {b}", "", suite);
+    project.write("parity.yaml", project.read("parity.yaml").replace("    sources:", "    depends: []\n    sources:"));
     project.run("").exits(0).says("building c").says("building java");
     project.edit("c/gcd.c", ": a;", ": -a;");
     project.run("").exits(1).fails_on(&["s/small differ c"]).says("building c").never_says("building java");
@@ -135,7 +136,12 @@ fn a_file_that_another_engine_left_is_not_taken_for_output() {
   a: { exec: \"sh -c 'echo 1 > result.txt'\", outputs: [result.txt] }
   b: { exec: 'true', outputs: [result.txt] }";
     let project = Project::new(config, "cases: [{ name: one }]");
-    project.write("result.txt", "1\n").run("").exits(1).fails_on(&["s/one error b"]).says("didn't write `result.txt`");
+    project
+        .write("result.txt", "1\n")
+        .run("")
+        .exits(1)
+        .fails_on(&["s/one error b"])
+        .says("wrote no file that matches `result.txt`");
 }
 
 #[test]
@@ -172,8 +178,8 @@ fn a_build_stops_at_the_step_that_fails() {
 fn setup_runs_once_before_its_suite_and_only_if_that_is_selected() {
     let suite =
         "setup: sh -c 'echo ready >> made.txt'\ncases: [{ name: '{n}', matrix: { n: [1, 2] }, expect: [ready] }]";
-    let project = twins("exec: cat made.txt", suite);
-    project.write("suites/bad.yaml", "setup: sh -c 'echo no disk; exit 1'\ncases: [{ name: one }]");
+    let project = twins("exec: cat made.txt, stdin: '{n}'", suite);
+    project.write("suites/bad.yaml", "setup: sh -c 'echo no disk; exit 1'\ncases: [{ name: one, input: { n: 1 } }]");
     project.parity("list").exits(0);
     project.run("s").exits(0);
     project.run("bad").exits(2).says("no disk").says("suites/bad.yaml:1");
@@ -208,10 +214,11 @@ fn an_input_in_env_is_refused_and_other_braces_stay() {
 }
 
 #[test]
-fn a_list_in_build_is_one_command_or_several() {
+fn a_list_in_build_is_a_list_of_steps() {
     for build in [
-        "[cp, a.txt, '{out}']",
-        "['my tools/copy', -f, a.txt, '{out}']",
+        "[[cp, a.txt, '{out}']]",
+        "['true', 'cp a.txt {out}']",
+        "[['my tools/copy', -f, a.txt, '{out}']]",
         "['/bin/cp a.txt b.txt', 'cp b.txt {out}']",
         "['${UNSET:-cp} a.txt b.txt', [cp, b.txt, '{out}']]",
     ] {

@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 
 use super::preload::Nudge;
 use super::{Detection, Nudger, Nudges, Sensitivity, Subject, UlpNudge};
-use crate::audit::Audit;
+use crate::audit::rerun::unmeasurable;
+use crate::audit::result::AuditResult;
 use crate::error::Result;
 use crate::parallel;
-use crate::run::outcome::EngineError;
 
 /// The nudges of one ulp: a name, the share of results moved up, and the share moved down.
 const ULPS: [(&str, f64, f64); 4] = [("up", 1.0, 0.0), ("down", 0.0, 1.0), ("10%", 0.05, 0.05), ("50%", 0.25, 0.25)];
@@ -41,7 +41,7 @@ fn scaled(digit: u8, power: i32) -> [Rung; 2] {
 
 impl Nudger<'_> {
     /// Tries each power of ten until one is detected, and then three times the one below that.
-    pub fn measure(&self, suite: &str, subjects: &[Subject], audit: &mut Audit<Nudges>) -> Result<()> {
+    pub fn measure(&self, suite: &str, subjects: &[Subject], audit: &mut AuditResult<Nudges>) -> Result<()> {
         let start = |subject| Climb { subject, least: i32::MAX.into(), slipped: false.into(), tried: Vec::new() };
         let mut climbs: Vec<Climb> = subjects.iter().map(start).collect();
         let ulps = ULPS.map(|(_, up, down)| Rung { nudge: Nudge { up, down, error: 0.0 }, power: None });
@@ -57,7 +57,7 @@ impl Nudger<'_> {
             let engine = self.name(climb.subject.work.engine);
             if climb.slipped.load(Ordering::Relaxed) {
                 let message = format!("called no function in a later run of {suite}, so the nudge didn't take hold");
-                audit.failures.add(None, EngineError { engine, message, stderr: None });
+                audit.failures.add(None, unmeasurable(&engine, message));
             } else {
                 audit.found.suites.push(climb.finish(suite, engine));
             }
@@ -67,7 +67,8 @@ impl Nudger<'_> {
 
     /// Each task is a place in `climbs`, and a rung.
     fn try_all(&self, climbs: &mut [Climb], tasks: Vec<(usize, Rung)>) -> Result<()> {
-        let detections = parallel::map(tasks.clone(), self.bench.jobs, |(at, rung)| self.try_rung(&climbs[at], rung));
+        let detections =
+            parallel::map(tasks.clone(), self.auditor.runner.jobs, |(at, rung)| self.try_rung(&climbs[at], rung));
         for ((at, rung), detection) in tasks.into_iter().zip(detections) {
             climbs[at].tried.push((rung.nudge, detection?));
         }

@@ -8,11 +8,13 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::rerun::{Change, Recording, Replay, Work};
-use super::{Audit, Bench, Failures};
-use crate::engine::surroundings::Surroundings;
+use super::rerun::Auditor;
+use super::rerun::{Change, EngineWork, RecordedAnswers, Replay};
+use super::result::{AuditResult, Failures};
+use crate::engine::command_env::CommandEnv;
 use crate::error::Result;
 use crate::parallel;
+use crate::project::EngineId;
 use preload::Preload;
 
 #[derive(Default, Serialize)]
@@ -66,48 +68,48 @@ pub struct Unreached {
 
 /// One engine on one suite, and its answers with the maths left as it is.
 struct Subject {
-    work: Work,
-    recording: Recording,
+    work: EngineWork,
+    recording: RecordedAnswers,
     functions: Vec<&'static str>,
 }
 
 struct Nudger<'a> {
-    bench: &'a Bench<'a>,
+    auditor: &'a Auditor<'a>,
     preload: Preload,
 }
 
-pub fn audit(bench: &Bench) -> Result<Audit<Nudges>> {
-    let nudger = Nudger { bench, preload: Preload::new(bench.plan.project)? };
-    let mut audit = Audit::measured(Nudges::default(), Failures::default());
+pub fn audit(auditor: &Auditor) -> Result<AuditResult<Nudges>> {
+    let nudger = Nudger { auditor, preload: Preload::new(auditor.plan.project)? };
+    let mut audit = AuditResult::measured(Nudges::default(), Failures::default());
     let mut engines = Vec::new();
-    let probed = parallel::map(bench.plan.live.iter().collect(), bench.jobs, |engine| nudger.probe(engine));
-    for (engine, unreached) in bench.plan.live.iter().zip(probed) {
+    let probed = parallel::map(auditor.plan.live.iter().collect(), auditor.runner.jobs, |engine| nudger.probe(engine));
+    for (engine, unreached) in auditor.plan.live.iter().zip(probed) {
         let unreached = unreached?;
         engines.extend(unreached.as_ref().is_none_or(|unreached| unreached.partly).then_some(engine));
         audit.found.unreached.extend(unreached);
     }
-    for (suite, planned) in bench.plan.suites.iter().enumerate() {
-        bench.pool.set_up(planned.part())?;
-        let subjects = nudger.survey(suite, &engines, &mut audit)?;
+    for planned in &auditor.plan.suites {
+        auditor.enter(planned.id)?;
+        let subjects = nudger.survey(planned.id, &engines, &mut audit)?;
         nudger.measure(&planned.suite.name, &subjects, &mut audit)?;
     }
     Ok(audit)
 }
 
 impl Nudger<'_> {
-    fn plain(&self, engine: usize) -> &Surroundings {
-        &self.bench.recipe(engine).surroundings
+    fn plain(&self, engine: EngineId) -> &CommandEnv {
+        &self.auditor.runner.spec(engine).env
     }
 
-    fn name(&self, engine: usize) -> String {
-        self.bench.recipe(engine).name.into()
+    fn name(&self, engine: EngineId) -> String {
+        self.auditor.runner.spec(engine).config.name.clone()
     }
 
-    fn first_change(&self, subject: &Subject, surroundings: Surroundings) -> Result<Option<Detection>> {
+    fn first_change(&self, subject: &Subject, env: CommandEnv) -> Result<Option<Detection>> {
         let mut first = None;
-        let replay = Replay { work: &subject.work, surroundings, names: ["undisturbed", "nudged"] };
-        let outside = self.bench.replay(&subject.recording, replay, |place, change| {
-            first = Some(Detection { case: Some(self.bench.id(place)), change });
+        let replay = Replay { work: &subject.work, env, names: ["undisturbed", "nudged"] };
+        let outside = self.auditor.replay(&subject.recording, replay, |place, change| {
+            first = Some(Detection { case: Some(self.auditor.id(place)), change });
             ControlFlow::Break(())
         })?;
         Ok(first.or(outside.map(|error| Detection { case: None, change: Change::Error(error) })))

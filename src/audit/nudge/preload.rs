@@ -4,19 +4,19 @@
 //! relative error of the rest. `PARITY_NUDGE_NOTES` is a folder in which the two leave files, which outlast a crash:
 //! `loaded`, `called.FUNCTION`, and `missed.PID` with the name of a program that neither got hold of.
 
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::audit::maths::FUNCTIONS;
-use crate::engine::cleanup::TempFolder;
-use crate::engine::surroundings::Surroundings;
+use crate::engine::command_env::CommandEnv;
+use crate::engine::{runtimes, step};
 use crate::error::{Context, Result};
+use crate::platform::files;
+use crate::process::cleanup::TempFolder;
 use crate::project::Project;
 
 const MODULE: &str = include_str!("nudge.cjs");
 const LIBRARY: &str = include_str!("nudge.c");
-const LIBRARY_VARIABLE: &str = if cfg!(target_os = "macos") { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };
 
 /// What is done to each result.
 #[derive(Clone, Copy, Default)]
@@ -42,20 +42,16 @@ impl Preload {
         let (module, link) = (folder.path().join("nudge.cjs"), folder.path().join("nudge.so"));
         fs::write(&module, MODULE)?;
         // The loader splits its list at spaces and colons, which the project's path may hold.
-        let library = build(project, folder.path()).and_then(|built| Ok(std::os::unix::fs::symlink(built, &link)?));
+        let library = build(project, folder.path()).and_then(|built| Ok(files::link(&built, &link)?));
         Ok(Self { module, library: library.map(|()| link), _folder: folder })
     }
 
     /// `plain`, with `nudge` ahead of anything that the user preloads.
-    pub fn apply(&self, plain: &Surroundings, Nudge { up, down, error }: Nudge) -> Result<(Surroundings, Notes)> {
+    pub fn apply(&self, plain: &CommandEnv, Nudge { up, down, error }: Nudge) -> Result<(CommandEnv, Notes)> {
         let (mut nudged, notes) = (plain.clone(), TempFolder::new()?);
-        let mut prepend = |name: &str, ours: OsString, separator: &str| {
-            let own = plain.variable(name).filter(|own| !own.is_empty());
-            nudged.set(name, [ours].into_iter().chain(own.cloned()).collect::<Vec<_>>().join(separator.as_ref()));
-        };
-        prepend("NODE_OPTIONS", format!("--require {:?}", self.module).into(), " ");
+        runtimes::preload_in_node(&mut nudged, &self.module);
         if let Ok(library) = &self.library {
-            prepend(LIBRARY_VARIABLE, library.into(), ":");
+            nudged.prepend(files::PRELOAD_VARIABLE, library, ":");
         }
         nudged.set("PARITY_NUDGE", format!("{up} {down} {error}"));
         nudged.set("PARITY_NUDGE_NOTES", notes.path());
@@ -90,7 +86,7 @@ impl Notes {
 
 /// Compiles the library, unless an earlier audit has.
 fn build(project: &Project, scratch: &Path) -> Result<PathBuf> {
-    let (folder, hash) = (project.state("nudge"), blake3::hash(LIBRARY.as_bytes()).to_hex());
+    let (folder, hash) = (project.state.prepare("nudge")?, blake3::hash(LIBRARY.as_bytes()).to_hex());
     let library = folder.join(format!("{}-{}-{}.so", std::env::consts::OS, std::env::consts::ARCH, &hash[..16]));
     if library.exists() {
         return Ok(library);
@@ -103,7 +99,7 @@ fn build(project: &Project, scratch: &Path) -> Result<PathBuf> {
     let out = draft.path().join("nudge.so");
     let (from, to) = (source.to_string_lossy(), out.to_string_lossy());
     let command = ["cc", "-shared", "-fPIC", "-O2", "-fno-builtin", "-o", &to, &from, "-lm", "-ldl"];
-    Surroundings::of_project(project).run_step("building the nudge", &command.map(String::from))?;
+    step::ask(&CommandEnv::of_project(project), "building the nudge", &command.map(String::from))?;
     fs::rename(&out, &library).context(writing)?;
     Ok(library)
 }

@@ -3,23 +3,25 @@
 use super::preload::Nudge;
 use super::{Detection, NoCalls, Nudger, Nudges, Subject, Unreached};
 use crate::audit::maths::{self, FUNCTIONS};
-use crate::audit::rerun::{Change, Work};
-use crate::audit::{Audit, Bench, Failures};
+use crate::audit::rerun::{Change, EngineWork, unmeasurable};
+use crate::audit::result::{AuditResult, Failures};
 use crate::error::Result;
 use crate::parallel;
-use crate::run::outcome::EngineError;
+use crate::plan::SuiteId;
+use crate::project::EngineId;
 use crate::suite::Case;
 
 const SAMPLES: usize = 16;
 
 impl Nudger<'_> {
     /// Asks an engine with a kit for each function, nudged and not. One that doesn't move is out of reach.
-    pub fn probe(&self, engine: usize) -> Result<Option<Unreached>> {
-        if !maths::takes_requests(self.bench.recipe(engine).config) {
+    pub fn probe(&self, engine: EngineId) -> Result<Option<Unreached>> {
+        if self.auditor.runner.spec(engine).config.program().is_some() {
             return Ok(None);
         }
+        let runner = self.auditor.runner;
         let sample =
-            |surroundings| maths::sample(&self.bench.fresh(engine, surroundings, 1)?, engine, &FUNCTIONS, SAMPLES);
+            |env| maths::sample(runner, &runner.pool_with_env(engine, env)?.with_jobs(1), engine, &FUNCTIONS, SAMPLES);
         let before: Vec<_> = sample(self.plain(engine).clone())?.into_iter().flatten().collect();
         if before.is_empty() {
             return Ok(None);
@@ -41,20 +43,26 @@ impl Nudger<'_> {
     }
 
     /// Runs a suite under a nudge that only watches. Gives the engines that call a function, and reports the others.
-    pub fn survey(&self, suite: usize, engines: &[usize], audit: &mut Audit<Nudges>) -> Result<Vec<Subject>> {
-        let Bench { plan, jobs, .. } = self.bench;
-        let work = |&engine: &usize| {
+    pub fn survey(
+        &self,
+        suite: SuiteId,
+        engines: &[EngineId],
+        audit: &mut AuditResult<Nudges>,
+    ) -> Result<Vec<Subject>> {
+        let plan = self.auditor.plan;
+        let jobs = self.auditor.runner.jobs;
+        let work = |&engine: &EngineId| {
             // The gate would notice nothing in a case on which the engine is excused.
             let excused = |case: Case| {
                 plan.known.matching(case, &case.id()).any(|entry| plan.known.entries[entry].engine == engine)
             };
-            let numbers = self.bench.numbers(suite, engine, excused);
-            (!numbers.is_empty()).then(|| Work { engine, suites: vec![(suite, numbers)] })
+            let numbers = self.auditor.numbers(suite, engine, excused);
+            (!numbers.is_empty()).then(|| EngineWork { engine, suites: vec![(suite, numbers)] })
         };
-        let works: Vec<Work> = engines.iter().filter_map(work).collect();
+        let works: Vec<EngineWork> = engines.iter().filter_map(work).collect();
         let jobs_each = jobs.div_ceil(works.len().max(1));
         let mut subjects = Vec::new();
-        for watched in parallel::map(works, *jobs, |work| self.watch(work, jobs_each)) {
+        for watched in parallel::map(works, jobs, |work| self.watch(work, jobs_each)) {
             let (subject, obstacle, failures) = watched?;
             let (engine, calls) = (self.name(subject.work.engine), !subject.functions.is_empty());
             if !failures.0.is_empty() {
@@ -67,17 +75,17 @@ impl Nudger<'_> {
                     audit.found.unreached.push(unreached);
                 }
             } else if !calls {
-                audit.found.no_calls.push(NoCalls { suite: plan.suites[suite].suite.name.to_string(), engine });
+                audit.found.no_calls.push(NoCalls { suite: plan.suite(suite).suite.name.to_string(), engine });
             }
             subjects.extend(calls.then_some(subject));
         }
         Ok(subjects)
     }
 
-    fn watch(&self, work: Work, jobs: usize) -> Result<(Subject, Option<String>, Failures)> {
+    fn watch(&self, work: EngineWork, jobs: usize) -> Result<(Subject, Option<String>, Failures)> {
         let plain = self.plain(work.engine);
         let (watching, notes) = self.preload.apply(plain, Nudge::default())?;
-        let (recording, mut failures) = self.bench.record(&work, watching, jobs)?;
+        let (recording, mut failures) = self.auditor.record(&work, watching, jobs)?;
         let subject = Subject { work, recording, functions: notes.called() };
         // An engine that varies by itself would seem to detect every nudge.
         if failures.0.is_empty()
@@ -87,7 +95,7 @@ impl Nudger<'_> {
             let message = "gave two answers with no nudge at all; `parity audit repeat` looks for the cause".into();
             let error = match change {
                 Change::Error(error) => error,
-                Change::Difference(_) => EngineError { engine: self.name(subject.work.engine), message, stderr: None },
+                Change::Difference(_) => unmeasurable(&self.name(subject.work.engine), message),
             };
             failures.add(case, error);
         }

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use std::str::FromStr;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
-use crate::engine::Fault;
-use crate::limits;
+use super::input::JsonText;
+use crate::engine::capture::Collector;
+use crate::engine::fault::Cause;
+use crate::engine::interface::Tracing;
 use crate::output::{Output, Spool};
-use crate::project::yaml::Pairs;
 
 /// What an engine returns. An error fails the case, with its message.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -19,13 +19,14 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 #[derive(Debug)]
 pub struct Request<'a> {
     op: &'a str,
-    input: &'a [u8],
-    trace: bool,
+    /// JSON.
+    input: &'a str,
+    tracing: Tracing,
 }
 
 impl<'a> Request<'a> {
-    pub(crate) fn new(op: &'a str, input: &'a [u8], trace: bool) -> Self {
-        Self { op, input, trace }
+    pub(crate) fn new(op: &'a str, input: &'a str, tracing: Tracing) -> Self {
+        Self { op, input, tracing }
     }
 
     /// What the engine is asked to do: the case's `op`, which by default is its suite's name.
@@ -35,22 +36,22 @@ impl<'a> Request<'a> {
 
     /// Whether the engine should also print its state at every step, as `step=N key=value ...`.
     pub fn trace(&self) -> bool {
-        self.trace
+        self.tracing == Tracing::On
     }
 
     /// The whole input, as any type that serde can read. Floats arrive exactly, and `-0` keeps its sign.
     pub fn input<T: Deserialize<'a>>(&self) -> Result<T> {
-        serde_json::from_slice(self.input).map_err(|error| format!("bad input: {error}").into())
+        T::deserialize(JsonText::new(self.input)).map_err(|error| format!("bad input: {error}").into())
     }
 
     /// The input named `key`.
     pub fn get<T: Deserialize<'a>>(&self, key: &str) -> Result<T> {
-        serde_json::from_str(self.json(key)?).map_err(|error| format!("bad input `{key}`: {error}").into())
+        T::deserialize(self.json(key)?).map_err(|error| format!("bad input `{key}`: {error}").into())
     }
 
     /// The integer named `key`. One beyond 2^53 is sent as a string, and this reads either form.
     pub fn integer<T: FromStr>(&self, key: &str) -> Result<T> {
-        let text = self.json(key)?.trim_matches('"');
+        let text = self.json(key)?.text().trim_matches('"');
         // As in the kits: JavaScript can't tell `7.0` from `7`.
         let whole = text.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
         let text = whole.map_or(text, |(whole, _)| whole);
@@ -58,11 +59,10 @@ impl<'a> Request<'a> {
         text.parse().map_err(|_| format!("the input `{key}` is no integer in range: {text}").into())
     }
 
-    fn json(&self, key: &str) -> Result<&'a str> {
-        let Pairs(inputs) = self.input::<Pairs<&RawValue>>()?;
-        let (_, value) =
-            inputs.into_iter().find(|(name, _)| name == key).ok_or_else(|| format!("there is no input `{key}`"))?;
-        Ok(value.get())
+    fn json(&self, key: &str) -> Result<JsonText<'a>> {
+        let inputs = JsonText::new(self.input).members()?;
+        let input = inputs.into_iter().find(|(name, _)| name.is_string(key));
+        input.map(|(_, value)| value).ok_or_else(|| format!("there is no input `{key}`").into())
     }
 }
 
@@ -71,7 +71,7 @@ impl<'a> Request<'a> {
 pub struct Printer {
     spool: Spool,
     /// The first write that failed. The engine may have ignored it, but the output is then not whole.
-    fault: Option<Box<Fault>>,
+    failure: Option<Cause>,
 }
 
 impl Printer {
@@ -80,18 +80,20 @@ impl Printer {
         Write::write_fmt(self, text)
     }
 
-    pub(crate) fn finish(self) -> std::result::Result<Output, Box<Fault>> {
-        self.fault.map_or_else(|| Ok(self.spool.finish()?), Err)
+    pub(crate) fn finish(self) -> std::result::Result<Output, Cause> {
+        match self.failure {
+            Some(cause) => Err(cause),
+            None => Ok(self.spool.finish()?),
+        }
     }
 }
 
 impl Write for Printer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = match self.spool.len() + bytes.len() as u64 {
-            size if size > limits::OUTPUT_BYTES => Err(Fault::flood("output")),
-            _ => self.spool.write(bytes).map_err(Into::into),
-        };
-        written.map_err(|fault| io::Error::other(self.fault.get_or_insert(fault).message.clone()))
+        match self.spool.collect(bytes) {
+            Ok(_) => Ok(bytes.len()),
+            Err(cause) => Err(io::Error::other(self.failure.get_or_insert(cause).to_string())),
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

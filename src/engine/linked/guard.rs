@@ -6,7 +6,10 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::api;
-use crate::engine::cleanup;
+use crate::engine::fault::Cause;
+use crate::platform::signals::{self, SuddenEnd};
+use crate::platform::streams::write_stderr_unlocked;
+use crate::process::cleanup;
 
 thread_local! {
     /// The engine and case that this thread is in. It has no destructor, so handlers can read it.
@@ -14,66 +17,68 @@ thread_local! {
     static PANIC: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-/// Runs in progress that use a linked engine.
-static RUNS: AtomicUsize = AtomicUsize::new(0);
+static GUARDS: AtomicUsize = AtomicUsize::new(0);
 
 /// While one is alive, the process can't end with success.
-pub struct Armed(());
+pub struct ExitGuard(());
 
-impl Armed {
+impl ExitGuard {
     pub fn new() -> Self {
-        static INSTALLED: Once = Once::new();
-        INSTALLED.call_once(install);
-        RUNS.fetch_add(1, Ordering::SeqCst);
+        cleanup::catch_interrupts();
+        catch_panics();
+        // SAFETY: `fail` only writes, signals, sleeps and exits, and reads a plain thread-local.
+        unsafe { signals::on_sudden_end(fail) };
+        GUARDS.fetch_add(1, Ordering::SeqCst);
         Self(())
     }
 }
 
-impl Drop for Armed {
+impl Drop for ExitGuard {
     fn drop(&mut self) {
-        RUNS.fetch_sub(1, Ordering::SeqCst);
+        GUARDS.fetch_sub(1, Ordering::SeqCst);
     }
 }
 
-/// Calls `engine` for `case`. The error is a message that reads on from the engine's name.
-pub fn call(engine: &str, case: &str, answer: impl FnOnce() -> api::Result<()>) -> Result<(), String> {
+/// Keeps the message of a panic within [`call`] for its fault, in place of printing it.
+pub fn catch_panics() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        let others = panic::take_hook();
+        panic::set_hook(Box::new(move |info| match CURRENT.get() {
+            Some(_) if cfg!(panic = "unwind") => PANIC.set(info.to_string().replacen('\n', " ", 1)),
+            _ => others(info),
+        }));
+    });
+}
+
+/// Calls `answer`, which is `engine` at work on `case`.
+pub fn call(engine: &str, case: &str, answer: impl FnOnce() -> api::Result<()>) -> Result<(), Cause> {
     CURRENT.set(Some([engine, case]));
     let result = panic::catch_unwind(AssertUnwindSafe(answer));
     CURRENT.set(None);
-    result.map_err(|_| PANIC.take())?.map_err(|error| format!("reported an error: {error}"))
-}
-
-fn install() {
-    cleanup::catch_signals();
-    let others = panic::take_hook();
-    panic::set_hook(Box::new(move |info| match CURRENT.get() {
-        Some(_) if cfg!(panic = "unwind") => PANIC.set(info.to_string().replacen('\n', " ", 1)),
-        _ => others(info),
-    }));
-    // SAFETY: both handlers call only `write`, `kill`, `nanosleep` and `_exit`, and read a plain thread-local.
-    unsafe {
-        libc::atexit(on_exit);
-        _ = signal_hook::low_level::register(libc::SIGABRT, || fail("aborted or overflowed its stack"));
+    match result {
+        Ok(Ok(())) => Ok(()),
+        Ok(Err(error)) => Err(Cause::Reported { text: error.to_string() }),
+        Err(_) => Err(Cause::Panicked { text: PANIC.take() }),
     }
 }
 
-extern "C" fn on_exit() {
-    fail("called exit");
-}
-
-fn fail(how: &str) {
+fn fail(end: SuddenEnd) {
     // An engine that timed out is left running, and may get here after its run is over.
-    if RUNS.load(Ordering::SeqCst) == 0 && CURRENT.get().is_none() {
+    if GUARDS.load(Ordering::SeqCst) == 0 && CURRENT.get().is_none() {
         return;
     }
+    let how = match end {
+        SuddenEnd::Exit => "called exit",
+        SuddenEnd::Abort => "aborted or overflowed its stack",
+    };
     // SAFETY: `call` clears the pointers before their strings go away.
-    let parts = match CURRENT.get().map(|texts| texts.map(|text| unsafe { &*text })) {
-        Some([engine, case]) => ["error: the linked engine ", engine, " ", how, " in case ", case, "\n"],
-        None => ["error: a linked engine ", how, "\n", "", "", "", ""],
+    let parts: &[&str] = match CURRENT.get().map(|texts| texts.map(|text| unsafe { &*text })) {
+        Some([engine, case]) => &["error: the linked engine ", engine, " ", how, " in case ", case, "\n"],
+        None => &["error: a linked engine ", how, "\n"],
     };
     for part in parts {
-        // SAFETY: the pointer and the length describe `part`.
-        unsafe { libc::write(libc::STDERR_FILENO, part.as_ptr().cast(), part.len()) };
+        write_stderr_unlocked(part);
     }
     cleanup::abandon();
 }

@@ -1,151 +1,173 @@
 //! A `serve` engine: a long-lived process that is sent many requests before its first answer.
 
-mod pipes;
+mod connection;
 
-use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use duct::Expression;
-
-use super::process::{TICK, describe};
+use super::command_env::CommandEnv;
+use super::fault::{Breach, Cause, Fault, StartProblem};
+use super::interface::{Answer, AnswerStream, AskOptions, Engine, Pace, Printed, Session};
+use super::linked::stray;
 use super::protocol::{self, Signal};
-use super::{Answer, Call, Engine, Fault, FaultKind, Printed, Session};
+use crate::process::child::Ending;
 use crate::suite::Case;
-use pipes::{Event, Pipes};
+use connection::{Connection, Event};
 
 /// A short timeout is meant for a case, not for a virtual machine's start.
 const LEAST_TIME_TO_START: Duration = Duration::from_secs(10);
-const MOST_TIME_TO_EXIT: Duration = Duration::from_secs(10);
 const LEAST_TIME_TO_EXIT: Duration = Duration::from_secs(2);
+const MOST_TIME_TO_EXIT: Duration = Duration::from_secs(10);
+/// How long an engine that only forgot to flush gets to show it.
+const TIME_TO_FLUSH: Duration = Duration::from_millis(300);
 
-type Tried<T> = Result<T, Box<Fault>>;
+/// Two `linked` commands may have cargo write one path, so each has started before the next one builds.
+static LINKED_START: Mutex<()> = Mutex::new(());
+
+/// Whose program speaks the protocol.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Server {
+    Users,
+    /// This library's, for a linked engine.
+    Linked,
+}
 
 pub struct Serve {
-    command: Expression,
-    folder: PathBuf,
+    arguments: Vec<String>,
+    env: CommandEnv,
     timeout: Duration,
+    server: Server,
     start_time: OnceLock<Duration>,
 }
 
 impl Serve {
-    pub fn new(command: Expression, folder: PathBuf, timeout: Duration) -> Self {
-        Self { command, folder, timeout, start_time: OnceLock::new() }
+    pub fn new(arguments: Vec<String>, env: CommandEnv, timeout: Duration, server: Server) -> Self {
+        Self { arguments, env, timeout, server, start_time: OnceLock::new() }
     }
 
-    fn start(&self, call: &Call) -> Tried<Pipes> {
-        let (started, limit) = (Instant::now(), self.timeout.max(LEAST_TIME_TO_START));
-        let mut pipes = Pipes::start(&self.command)?;
-        let ready = "its ready line (`\\x1eready 1`)";
-        let problem = match pipes.next(started + limit, call)? {
+    fn start(&self, options: &AskOptions) -> Result<Connection, Box<Fault>> {
+        let _turn = (self.server == Server::Linked).then(|| LINKED_START.lock());
+        let started = Instant::now();
+        let limit = self.timeout.max(LEAST_TIME_TO_START);
+        let mut connection = Connection::start(&self.env.command(&self.arguments)?)?;
+        let problem = match connection.next(limit, options)? {
             Event::Signal(Signal::Ready { version }) if version == protocol::VERSION => {
-                pipes.count_text_as_stderr()?;
+                connection.count_text_as_stderr()?;
                 self.start_time.get_or_init(|| started.elapsed());
-                return Ok(pipes);
+                return Ok(connection);
             }
-            Event::Signal(Signal::Ready { version }) => {
-                format!("speaks version {version} of the protocol, not {}", protocol::VERSION)
-            }
-            Event::Signal(Signal::Close { .. }) => format!("answered before {ready}"),
-            Event::Ended(status) => format!("{} before {ready}", describe(status)),
-            Event::Late if was_held_back(&mut pipes, call) => format!("printed {ready} but never flushed stdout"),
-            Event::Late => format!(
-                "never printed and flushed {ready} in {}; a program that doesn't speak the protocol needs `exec` or `batch`",
-                humantime::format_duration(limit)
-            ),
+            Event::Signal(Signal::Ready { version }) => StartProblem::OtherVersion(version),
+            Event::Signal(Signal::Close { .. }) => StartProblem::AnsweredFirst,
+            Event::Ended(ending) => StartProblem::Ended(ending),
+            Event::Late if was_held_back(&mut connection, options) => StartProblem::NeverFlushed,
+            Event::Late => StartProblem::Silent(limit),
         };
-        pipes.count_text_as_stderr()?;
-        // One that has started before may well start again.
-        let kind = if self.start_time.get().is_some() { FaultKind::Runaway } else { FaultKind::Unavailable };
-        Err(Fault::new(kind, problem).with_stderr(pipes.stderr()))
+        connection.count_text_as_stderr()?;
+        let cause = Cause::NotReady { problem, has_started_before: self.start_time.get().is_some() };
+        Err(Fault::new(cause, connection.process.stderr_tail()))
     }
 }
 
 /// An engine that only forgot to flush gives up its output as soon as its stdin closes.
-fn was_held_back(pipes: &mut Pipes, call: &Call) -> bool {
-    pipes.close_stdin();
-    matches!(pipes.next(Instant::now() + 12 * TICK, call), Ok(Event::Signal(_)))
+fn was_held_back(connection: &mut Connection, options: &AskOptions) -> bool {
+    connection.process.close_stdin();
+    matches!(connection.next(TIME_TO_FLUSH, options), Ok(Event::Signal(_)))
 }
 
 impl Engine for Serve {
     fn session(self: Arc<Self>) -> Box<dyn Session> {
-        Box::new(Running { engine: self, pipes: None, next_id: 1 })
+        Box::new(ServeSession { engine: self, connection: None, next_request: 1, next_answer: 1 })
     }
 
-    fn start_time(&self) -> Option<Duration> {
-        self.start_time.get().copied()
+    fn pace(&self) -> Pace {
+        self.start_time.get().map_or(Pace::Unknown, |time| Pace::StartsIn(*time))
     }
 }
 
-struct Running {
+struct ServeSession {
     engine: Arc<Serve>,
-    /// `None` before the first case and after a breakdown.
-    pipes: Option<Pipes>,
-    next_id: u64,
+    /// `None` before the first case and after a crash.
+    connection: Option<Connection>,
+    /// The ids of the next request to be sent, and of the next answer to come.
+    next_request: u64,
+    next_answer: u64,
 }
 
-impl Running {
-    fn exchange(&mut self, pipes: &mut Pipes, cases: &[Case], call: &Call, take: &mut dyn FnMut(Answer)) -> Tried<()> {
-        let first_id = self.next_id;
-        self.next_id += cases.len() as u64;
-        for (id, case) in (first_id..).zip(cases) {
-            protocol::write_request(id, *case, call.trace, &self.engine.folder, pipes.requests());
+impl ServeSession {
+    /// The answer to the first of `cases`. If no request is in flight, all of them are sent.
+    fn answer_first(&mut self, cases: &[Case], options: &AskOptions) -> Answer {
+        if self.connection.is_none() {
+            self.connection = Some(self.engine.start(options)?);
         }
-        pipes.expect(cases.len());
-        for (id, case) in (first_id..).zip(cases) {
-            let limit = case.entry.timeout.unwrap_or(self.engine.timeout);
-            let crash = |message: String| Err(Fault::new(FaultKind::Crash, message));
-            match pipes.next(pipes.last_signal() + limit, call)? {
-                Event::Signal(Signal::Close { id: answered, error }) if answered == id => {
-                    let (output, stderr) = (pipes.take_text()?, pipes.recent_stderr());
-                    take(match error {
-                        None => Ok(Printed { output, stderr }),
-                        Some(error) => {
-                            Err(Fault::new(FaultKind::Refusal, format!("reported an error: {error}"))
-                                .with_stderr(stderr))
-                        }
-                    });
-                }
-                Event::Signal(Signal::Close { .. }) => return crash("answered with the wrong id".into()),
-                Event::Signal(Signal::Ready { .. }) => return crash("printed a second ready line".into()),
-                Event::Ended(status) => return crash(format!("{} before it answered", describe(status))),
-                Event::Late => {
-                    let mut fault = Fault::timeout(limit);
-                    if was_held_back(pipes, call) {
-                        fault.message += ", then answered once its stdin closed: unless it is just slow, it must flush stdout after each closing line";
-                    }
-                    return Err(fault);
-                }
+        let connection = self.connection.as_mut().expect("it has just started");
+        if !connection.is_busy() {
+            self.next_answer = self.next_request;
+            let input = connection.process.input();
+            for case in cases {
+                protocol::write_request(self.next_request, *case, options.tracing, &self.engine.env.folder, input);
+                self.next_request += 1;
             }
+            connection.expect(cases.len());
         }
-        Ok(())
+        let limit = cases[0].entry.timeout.unwrap_or(self.engine.timeout);
+        let answer = read_answer(connection, self.next_answer, limit, options);
+        self.next_answer += 1;
+        answer.unwrap_or_else(|cause| {
+            let process = self.connection.take().expect("it was just used").process;
+            process.child.stop();
+            Err(Fault::new(cause, process.stderr_tail()))
+        })
+    }
+
+    /// Answers that nobody took would be taken for those of later cases.
+    fn drop_if_busy(&mut self) {
+        self.connection.take_if(|connection| connection.is_busy());
     }
 }
 
-impl Session for Running {
-    fn answer(&mut self, cases: &[Case], call: &Call, take: &mut dyn FnMut(Answer)) {
-        let mut pipes = match self.pipes.take().map_or_else(|| self.engine.start(call), Ok) {
-            Ok(pipes) => pipes,
-            Err(fault) => return take(Err(fault)),
-        };
-        match self.exchange(&mut pipes, cases, call, take) {
-            Ok(()) => self.pipes = Some(pipes),
-            Err(fault) => take(Err(fault.with_stderr(pipes.stderr()))),
+/// After an error, the process can't be asked any more.
+fn read_answer(connection: &mut Connection, id: u64, limit: Duration, options: &AskOptions) -> Result<Answer, Cause> {
+    let breach = match connection.next(limit, options)? {
+        Event::Signal(Signal::Close { id: answered, error }) if answered == id => {
+            let output = connection.take_text()?;
+            let stderr = connection.recent_stderr();
+            return Ok(match error {
+                None => Ok(Printed { output, stderr }),
+                Some(text) => Err(Fault::new(Cause::Reported { text }, stderr)),
+            });
         }
+        Event::Signal(Signal::Close { .. }) => Breach::WrongId,
+        Event::Signal(Signal::Ready { .. }) => Breach::SecondReadyLine,
+        Event::Ended(ending) => Breach::EndedBeforeAnswer(ending),
+        Event::Late if was_held_back(connection, options) => return Err(Cause::AnsweredLate { limit }),
+        Event::Late => return Err(Cause::TimedOut { limit }),
+    };
+    Err(Cause::BrokeProtocol { breach })
+}
+
+impl Session for ServeSession {
+    fn ask<'a>(&'a mut self, cases: &'a [Case<'a>], options: &'a AskOptions) -> AnswerStream<'a> {
+        self.drop_if_busy();
+        Box::new((0..cases.len()).map(|at| self.answer_first(&cases[at..], options)))
     }
 
-    fn close(self: Box<Self>) -> Tried<()> {
-        let Some(mut pipes) = self.pipes else { return Ok(()) };
+    fn close(mut self: Box<Self>) -> Result<(), Box<Fault>> {
+        self.drop_if_busy();
+        let Some(mut connection) = self.connection else { return Ok(()) };
         let limit = self.engine.timeout.clamp(LEAST_TIME_TO_EXIT, MOST_TIME_TO_EXIT);
-        pipes.close_stdin();
-        let problem = match pipes.next(Instant::now() + limit, &Call::default())? {
-            Event::Signal(_) => "printed a closing line after its last answer".into(),
-            _ if pipes.has_text() => "printed more after its last answer".into(),
-            Event::Ended(status) if status.success() => return Ok(()),
-            Event::Ended(status) => format!("{} after its last answer", describe(status)),
-            Event::Late => format!("didn't exit within {} of its stdin closing", humantime::format_duration(limit)),
+        connection.process.close_stdin();
+        let breach = match connection.next(limit, &AskOptions::default())? {
+            Event::Signal(_) => Breach::ClosingLineAfterLast,
+            _ if connection.has_text() && self.engine.server == Server::Linked => {
+                let text = connection.take_text()?;
+                return Err(stray::fault(&text.read(0..text.len())?));
+            }
+            _ if connection.has_text() => Breach::TextAfterLast,
+            Event::Ended(Ending::SUCCESS) => return Ok(()),
+            Event::Ended(ending) => Breach::EndedBadly(ending),
+            Event::Late => Breach::NeverEnded(limit),
         };
-        pipes.count_text_as_stderr()?;
-        Err(Fault::new(FaultKind::Crash, problem).with_stderr(pipes.stderr()))
+        connection.count_text_as_stderr()?;
+        Err(Fault::new(Cause::BrokeProtocol { breach }, connection.process.stderr_tail()))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Findings, gather, row, say};
+use super::{AuditReport, gather, row, say};
 use crate::audit::libm::{Gaps, Libm, Pair, Unanswered};
 use crate::report::failure::Flags;
 use crate::report::summary::write_table;
@@ -11,7 +11,7 @@ use crate::text::{counted, printable};
 /// More pairs than this go on in a table below.
 const COLUMNS: usize = 3;
 
-impl Findings for Libm {
+impl AuditReport for Libm {
     const NAME: &str = "libm";
 
     fn write(&self, out: &mut dyn Write, _whole: bool, _flags: &Flags) -> io::Result<()> {

@@ -16,12 +16,12 @@ use super::failure::{self, Flags};
 use super::json::JsonFile;
 use super::screen::{self, BAD, STRONG};
 use crate::audit::rerun::Change;
-use crate::audit::{Audit, Failure};
+use crate::audit::result::{AuditResult, Failure};
 use crate::error::{Exit, Result};
 use crate::text::{counted, printable};
 
 /// The findings of one kind of audit.
-pub trait Findings: Serialize {
+pub trait AuditReport: Serialize {
     const NAME: &str;
 
     /// Says them for people. `whole` is false if an engine failed, and then nothing may be called clean.
@@ -32,10 +32,10 @@ pub trait Findings: Serialize {
 struct Named<'a, T> {
     audit: &'a str,
     #[serde(flatten)]
-    found: &'a Audit<T>,
+    found: &'a AuditResult<T>,
 }
 
-pub fn report<T: Findings>(audit: &Audit<T>, json: &mut JsonFile, flags: &Flags) -> Result<Exit> {
+pub fn report<T: AuditReport>(audit: &AuditResult<T>, json: &mut JsonFile, flags: &Flags) -> Result<Exit> {
     let (mut out, failures) = (screen::styled(), &audit.failures.0);
     audit.found.write(&mut out, failures.is_empty(), flags)?;
     for Failure { case, error, count } in failures {

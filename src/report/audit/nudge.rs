@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Findings, gather, row, say};
+use super::{AuditReport, gather, row, say};
 use crate::audit::nudge::{Detection, Nudges, Sensitivity, Unreached};
 use crate::audit::rerun::Change;
 use crate::report::failure::{self, Flags};
@@ -14,7 +14,7 @@ const LEGEND: &str = "A nudge of one ulp moves every result up, every result dow
                       The smallest error is the least e, from 1e-15 to 1e-3, at which results scaled by 1 + e \
                       fail a case.";
 
-impl Findings for Nudges {
+impl AuditReport for Nudges {
     const NAME: &str = "nudge";
 
     fn write(&self, out: &mut dyn Write, whole: bool, _flags: &Flags) -> io::Result<()> {

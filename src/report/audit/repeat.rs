@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use owo_colors::OwoColorize;
 
-use super::{Findings, row, say, write_change};
+use super::{AuditReport, row, say, write_change};
 use crate::audit::repeat::{Cause, Checked, Finding, Repeat};
 use crate::report::failure::Flags;
 use crate::report::screen::{self, BAD, GOOD, STRONG};
@@ -13,7 +13,7 @@ use crate::text::{counted, grouped, printable};
 
 const CAUSES: [Cause; 4] = [Cause::Nothing, Cause::Order, Cause::TimeZone, Cause::Locale];
 
-impl Findings for Repeat {
+impl AuditReport for Repeat {
     const NAME: &str = "repeat";
 
     fn write(&self, out: &mut dyn Write, whole: bool, flags: &Flags) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Findings, row, say, size};
+use super::{AuditReport, row, say, size};
 use crate::audit::ties::{Census, Drift, Near, SuiteTies, Ties};
 use crate::report::failure::Flags;
 use crate::report::summary::write_table;
@@ -10,7 +10,7 @@ use crate::text::{counted, grouped};
 
 const SHOWN: usize = 5;
 
-impl Findings for Ties {
+impl AuditReport for Ties {
     const NAME: &str = "ties";
 
     fn write(&self, out: &mut dyn Write, whole: bool, flags: &Flags) -> io::Result<()> {

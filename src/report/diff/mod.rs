@@ -12,9 +12,10 @@ use super::failure::{self, Flags};
 use super::screen::{self, FAINT, WIDTH};
 use super::summary;
 use crate::error::{Exit, Result};
+use crate::judge::outcome::{Outcome, Status};
 use crate::run::Report;
 use crate::run::inspect::Inspection;
-use crate::run::outcome::{Header, Outcome, Status, Summary};
+use crate::run::summary::{Header, Summary};
 use crate::run::trace::Traces;
 use crate::text::printable;
 
@@ -53,6 +54,7 @@ impl<W: Write> Explanation<W> {
             }
         }
         outcome.stderr.iter().try_for_each(|(engine, stderr)| failure::write_stderr(out, engine, stderr))?;
+        failure::write_keyword_hint(out, outcome)?;
         out.flush()
     }
 }
@@ -62,8 +64,8 @@ pub fn next_step(outcome: &Outcome, header: &Header, flags: &Flags) -> String {
     let run = flags.command("run", &outcome.id);
     match outcome.status {
         Status::Stale | Status::Unrecorded | Status::Fixed => failure::next_step(outcome, header, flags),
-        _ if outcome.odd.is_empty() => format!("after a fix, {run}"),
-        _ => format!("fix {}, then {run}", printable(outcome.odd.join(", "))),
+        _ if outcome.failed_engines.is_empty() => format!("after a fix, {run}"),
+        _ => format!("fix {}, then {run}", printable(outcome.failed_engines.join(", "))),
     }
 }
 

@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 use crate::explain::align::mark::{self, Marked};
 use crate::explain::align::{Alignment, Row};
 use crate::explain::difference::Difference;
+use crate::judge::outcome::{Outcome, Status};
 use crate::report::diff::{lines, trace};
 use crate::report::failure::{self, Flags};
-use crate::run::outcome::{Header, Outcome, Status};
+use crate::run::summary::Header;
 use crate::run::trace::TracePair;
 use crate::text::{printable, printable_lines};
 
@@ -44,7 +45,7 @@ struct Excerpt<'a> {
 
 impl<'a> Listed<'a> {
     pub fn new(outcome: &'a Outcome, header: &Header, flags: &Flags, brief: bool) -> Self {
-        let suite = &header.suites[outcome.suite];
+        let suite = header.suite_of(outcome);
         let of_errors = outcome.errors.iter().filter_map(|error| Some((&error.engine, error.stderr.as_ref()?)));
         let stderr = of_errors.chain(outcome.stderr.iter().map(|(engine, text)| (engine, text))).filter(|_| !brief);
         let shown = |text: &str| printable_lines(text).collect::<Vec<_>>().join("\n");
@@ -53,7 +54,7 @@ impl<'a> Listed<'a> {
             status: outcome.status,
             suite: printable(&suite.name),
             place: printable(format!("{}:{}", suite.file, outcome.line)),
-            odd: outcome.odd.iter().map(printable).collect(),
+            odd: outcome.failed_engines.iter().map(printable).collect(),
             headline: failure::headline(outcome, header),
             next: failure::next_step(outcome, header, flags),
             errors: outcome.errors.iter().map(failure::error_line).collect(),

@@ -2,20 +2,21 @@
 
 mod case;
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::failure::{self, Flags};
+use super::file::LaterFile;
 use super::{diff, summary};
 use crate::error::{Error, Exit, Result};
+use crate::judge::outcome::{Outcome, Status};
 use crate::output::Spool;
 use crate::run::Report;
 use crate::run::inspect::Inspection;
-use crate::run::outcome::{Header, Outcome, Status, Summary};
+use crate::run::summary::{Header, Summary};
 use crate::run::trace::Traces;
 use crate::text::{counted, printable, printable_lines};
 use case::Listed;
@@ -31,7 +32,7 @@ const SCRIPTS: [&str; 4] =
     [include_str!("element.js"), include_str!("plot.js"), include_str!("case.js"), include_str!("page.js")];
 
 pub struct Html {
-    file: BufWriter<File>,
+    file: LaterFile,
     flags: Flags,
     header: Header,
     /// The cases that didn't pass, or the only case, as JSON.
@@ -44,7 +45,7 @@ pub struct Html {
 impl Html {
     pub fn create(path: &Path, flags: Flags) -> Result<Self> {
         let (header, cases, unlisted, details) = Default::default();
-        Ok(Self { file: super::create(path)?, flags, header, cases, unlisted, details })
+        Ok(Self { file: LaterFile::new(path)?, flags, header, cases, unlisted, details })
     }
 
     fn list(&mut self, outcome: &Outcome) -> Result<()> {
@@ -62,10 +63,12 @@ impl Html {
         let script: Vec<&str> = script.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
         let page = PAGE.replacen("/*style*/", STYLE, 1).replacen("/*script*/", &script.join("\n"), 1);
         let (before, after) = page.split_once("/*data*/").expect("the page has a place for data");
-        write!(self.file, "{before}{{\"run\":{},\"details\":{},\"cases\":[", embedded(run), embedded(&self.details))?;
-        std::mem::take(&mut self.cases).finish()?.copy_to(&mut self.file)?;
-        write!(self.file, "]}}{after}")?;
-        Ok(self.file.flush()?)
+        let cases = std::mem::take(&mut self.cases).finish()?;
+        self.file.write(|out| {
+            write!(out, "{before}{{\"run\":{},\"details\":{},\"cases\":[", embedded(run), embedded(&self.details))?;
+            cases.copy_to(out)?;
+            write!(out, "]}}{after}")
+        })
     }
 }
 
@@ -84,10 +87,6 @@ impl Report for Html {
             Status::Pass if self.header.selected > 1 => Ok(()),
             _ => self.list(outcome),
         }
-    }
-
-    fn wants_plots(&self) -> bool {
-        true
     }
 
     fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Puts new records into a golden, and keeps the others as they are.
+//! Puts new records into the goldens, and keeps the others as they are.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -6,76 +6,189 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Changes, Draft};
+use super::recorder::NewRecord;
 use crate::error::Result;
-use crate::golden::Golden;
 use crate::golden::format::Writer;
-use crate::golden::store::{self, Pen};
-use crate::output::Output;
-use crate::run::plan::{Plan, PlannedSuite};
+use crate::golden::store::{GoldenFile, GoldenLock};
+use crate::output::{Output, Spool};
+use crate::plan::{Plan, PlannedSuite, SuiteId};
+use crate::project::ByEngine;
 
-pub struct Editor<'a> {
-    pub plan: &'a Plan<'a>,
-    pub pen: &'a Pen<'a>,
-    pub prune: bool,
-    /// By engine number.
-    pub origins: Vec<Arc<str>>,
-    /// The lines of all drafts.
-    pub lines: Output,
+/// What becomes of the records whose case is gone.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pruning {
+    Keep,
+    Delete,
 }
 
-impl Editor<'_> {
-    /// Puts `drafts` into a golden. Records follow the suite's order, and orphans come last.
-    pub(super) fn rewrite(
-        &self,
-        suite: &str,
-        planned: Option<&PlannedSuite>,
-        old: Option<&Golden>,
-        drafts: &[Draft<Range<u64>>],
-    ) -> Result<Changes> {
-        let orphans =
-            self.plan.orphans.iter().find(|orphans| orphans.suite == suite).map_or(&[][..], |orphans| &orphans.names);
-        let mut changes = Changes {
-            file: store::name(self.plan.project, suite),
-            unchanged: planned.map_or(0, |planned| planned.selected.len() - drafts.len()) as u64,
-            ..Changes::default()
-        };
-        if self.prune {
-            changes.pruned = orphans.to_vec()
-        } else {
-            changes.orphans = orphans.len() as u64
+/// What happened to one golden. The lists hold case names.
+#[derive(Debug, Default)]
+pub struct GoldenChanges {
+    pub file: String,
+    pub added: Vec<String>,
+    pub changed: Vec<String>,
+    /// A case whose lines have changed too is also among the changed.
+    pub renamed: Vec<Renaming>,
+    pub pruned: Vec<String>,
+    pub unchanged: u64,
+    /// Orphans that were left, for want of `--prune`.
+    pub orphans: u64,
+}
+
+#[derive(Debug)]
+pub struct Renaming {
+    pub from: String,
+    pub to: String,
+}
+
+pub struct Editor<'a> {
+    plan: &'a Plan<'a>,
+    pruning: Pruning,
+    /// For each suite, in the order of its cases. Their lines are in `lines`.
+    new_records: Vec<Vec<NewRecord<Range<u64>>>>,
+    lines: Spool,
+}
+
+/// What is to become of one golden.
+struct GoldenEdit<'a> {
+    golden: &'a GoldenFile,
+    /// `None` if its suite is gone.
+    planned: Option<&'a PlannedSuite>,
+    new_records: &'a [NewRecord<Range<u64>>],
+    pruned: HashSet<&'a str>,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(plan: &'a Plan<'a>, pruning: Pruning) -> Self {
+        Self { plan, pruning, new_records: plan.suites.iter().map(|_| Vec::new()).collect(), lines: Spool::default() }
+    }
+
+    pub fn add(&mut self, suite: SuiteId, record: NewRecord<Output>) -> io::Result<()> {
+        let NewRecord { number, facts, engine, lines, former } = record;
+        let start = self.lines.len();
+        lines.copy_to(&mut self.lines)?;
+        self.new_records[suite.place()].push(NewRecord {
+            number,
+            facts,
+            engine,
+            lines: start..self.lines.len(),
+            former,
+        });
+        Ok(())
+    }
+
+    pub fn write_all(mut self, lock: &GoldenLock, origins: &ByEngine<Arc<str>>) -> Result<Vec<GoldenChanges>> {
+        let lines = std::mem::take(&mut self.lines).finish()?;
+        let edits = self.edits();
+        for edit in edits.iter().filter(|edit| edit.has_changes()) {
+            edit.golden.require_unchanged()?;
         }
-        if drafts.is_empty() && changes.pruned.is_empty() {
-            return Ok(changes);
-        }
-        if drafts.is_empty() && old.is_some_and(|old| old.records.len() == changes.pruned.len()) {
-            return self.pen.delete(suite).map(|()| changes);
-        }
-        let pruned: HashSet<&str> = changes.pruned.iter().map(String::as_str).collect();
-        let mut left: Vec<bool> =
-            old.iter().flat_map(|old| old.records.keys()).map(|name| !pruned.contains(name.as_str())).collect();
-        self.pen.write(suite, |writer| {
-            let mut drafts = drafts.iter().peekable();
-            for case in planned.into_iter().flat_map(|planned| planned.suite.cases()) {
-                let id = case.id();
-                let name = case.name_in(&id);
-                let index = old.and_then(|old| old.records.get_index_of(name)).inspect(|&index| left[index] = false);
-                if let Some(Draft { facts, engine, lines, .. }) = drafts.next_if(|draft| draft.number == case.number) {
-                    if index.is_some() { &mut changes.changed } else { &mut changes.added }.push(name.into());
-                    writer.record(name, facts, &self.origins[*engine], self.lines.lines_in(lines.clone()))?;
-                } else if let Some((old, index)) = old.zip(index) {
-                    keep(old, index, writer)?;
-                }
+        for edit in edits.iter().filter(|edit| edit.has_changes()) {
+            if edit.new_records.is_empty() && edit.pruned.len() == edit.golden.len() {
+                lock.empty(edit.golden)?;
+            } else {
+                lock.replace(edit.golden, |writer| edit.write(&lines, origins, writer))?;
             }
-            old.map_or(Ok(()), |old| {
-                (0..left.len()).filter(|&index| left[index]).try_for_each(|index| keep(old, index, writer))
-            })
-        })?;
-        Ok(changes)
+        }
+        let formers = self.new_records.iter().flatten().filter_map(|record| record.former.as_ref());
+        let renamed: HashSet<(&str, &str)> = formers.map(|former| (&*former.suite, &*former.name)).collect();
+        Ok(edits.iter().map(|edit| self.describe(edit, &renamed)).collect())
+    }
+
+    fn orphans_of(&self, golden: &GoldenFile) -> &'a [String] {
+        self.plan.orphans.iter().find(|orphans| orphans.suite == golden.suite).map_or(&[], |orphans| &orphans.names)
+    }
+
+    fn edits(&self) -> Vec<GoldenEdit<'_>> {
+        let of_suites = self.plan.suites.iter().filter_map(|planned| Some((planned.golden.as_ref()?, Some(planned))));
+        let mut edits = Vec::new();
+        for (golden, planned) in of_suites.chain(self.plan.strays.iter().map(|golden| (golden, None))) {
+            let orphans = self.orphans_of(golden);
+            if orphans.is_empty() && !planned.is_some_and(PlannedSuite::writes_golden) {
+                continue;
+            }
+            let new_records = planned.map_or(&[][..], |planned| &self.new_records[planned.id.place()]);
+            let pruned = orphans.iter().filter(|_| self.pruning == Pruning::Delete).map(String::as_str).collect();
+            edits.push(GoldenEdit { golden, planned, new_records, pruned });
+        }
+        edits
+    }
+
+    /// `renamed` has the suite and the old name of each case that has a new one.
+    fn describe(&self, edit: &GoldenEdit, renamed: &HashSet<(&str, &str)>) -> GoldenChanges {
+        let golden = edit.golden;
+        let mut changes = GoldenChanges { file: golden.name.clone(), ..GoldenChanges::default() };
+        let orphans = self.orphans_of(golden);
+        match self.pruning {
+            Pruning::Keep => changes.orphans = orphans.len() as u64,
+            Pruning::Delete => {
+                let is_renamed = |name: &&String| renamed.contains(&(&*golden.suite, name.as_str()));
+                changes.pruned = orphans.iter().filter(|name| !is_renamed(name)).cloned().collect();
+            }
+        }
+        let Some(planned) = edit.planned.filter(|planned| planned.writes_golden()) else { return changes };
+        changes.unchanged = (planned.selected.len() - edit.new_records.len()) as u64;
+        for record in edit.new_records {
+            let case = planned.suite.case(record.number);
+            let id = case.id();
+            let name = case.name_in(&id).to_owned();
+            if let Some(former) = &record.former {
+                let from = if former.suite == golden.suite {
+                    former.name.clone()
+                } else {
+                    format!("{}/{}", former.suite, former.name)
+                };
+                changes.renamed.push(Renaming { from, to: name.clone() });
+                if !former.passes {
+                    changes.changed.push(name);
+                }
+            } else if golden.find(case, &id).is_some() {
+                changes.changed.push(name);
+            } else {
+                changes.added.push(name);
+            }
+        }
+        changes
     }
 }
 
-fn keep(old: &Golden, index: usize, writer: &mut Writer<impl Write>) -> io::Result<()> {
-    let (name, record) = old.records.get_index(index).expect("a record of this golden");
-    writer.record(name, &record.facts, &record.origin, old.lines_of(record)?.lines())
+impl GoldenEdit<'_> {
+    fn has_changes(&self) -> bool {
+        !self.new_records.is_empty() || !self.pruned.is_empty()
+    }
+
+    /// Records follow the suite's order, and orphans come last.
+    fn write(&self, lines: &Output, origins: &ByEngine<Arc<str>>, writer: &mut Writer<impl Write>) -> io::Result<()> {
+        let golden = self.golden;
+        let mut has_case = vec![false; golden.len()];
+        let mut new_records = self.new_records.iter().peekable();
+        for case in self.planned.into_iter().flat_map(|planned| planned.suite.cases()) {
+            let id = case.id();
+            let old_place = golden.find(case, &id);
+            if let Some(place) = old_place {
+                has_case[place] = true;
+            }
+            if let Some(new) = new_records.next_if(|new| new.number == case.number) {
+                writer.record(
+                    case.name_in(&id),
+                    &new.facts,
+                    &origins[new.engine],
+                    lines.lines_in(new.lines.clone()),
+                )?;
+            } else if let Some(place) = old_place {
+                keep(golden, place, writer)?;
+            }
+        }
+        for place in (0..golden.len()).filter(|&place| !has_case[place]) {
+            if !self.pruned.contains(golden.record(place).0) {
+                keep(golden, place, writer)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn keep(golden: &GoldenFile, place: usize, writer: &mut Writer<impl Write>) -> io::Result<()> {
+    let (name, record) = golden.record(place);
+    writer.record(name, &record.facts, &record.origin, golden.lines_of(place)?.lines())
 }

@@ -3,105 +3,87 @@
 mod editor;
 mod recorder;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Instant;
 
-use super::judge::Referee;
-use super::outcome::{Outcome, Summary};
-use super::plan::Plan;
-use super::{Options, Report, judge_all};
-use crate::engine::prepare::Built;
+use super::header;
+use super::report::Report;
+use super::runner::{Runner, RunnerOptions};
+use super::summary::Summary;
+use super::tally::Tally;
+use crate::engine::Tracing;
+use crate::engine::spec::EngineSpec;
 use crate::error::{Exit, Result};
-use crate::golden::Facts;
-use crate::golden::store::{self, Pen};
-use crate::output::{Output, Spool};
+use crate::golden::store::GoldenLock;
+use crate::plan::{self, Plan};
+use crate::project::{ByEngine, EngineId};
 use editor::Editor;
-use recorder::Recorder;
+pub use editor::{GoldenChanges, Pruning, Renaming};
+use recorder::{Recorder, Recording};
 
-/// What happened to one golden. The lists hold case names.
-#[derive(Debug, Default)]
-pub struct Changes {
-    pub file: String,
-    pub added: Vec<String>,
-    pub changed: Vec<String>,
-    pub pruned: Vec<String>,
-    pub unchanged: u64,
-    /// Orphans that were left, for want of `--prune`.
-    pub orphans: u64,
-}
-
-pub enum Blessing {
-    Written(Vec<Changes>),
+pub enum BlessResult {
+    Written(Vec<GoldenChanges>),
     /// The sources didn't agree, or an engine failed.
     Refused(Box<Summary>),
 }
 
-/// A record that differs from the one in the golden.
-struct Draft<Lines> {
-    number: u32,
-    facts: Facts,
-    engine: usize,
-    lines: Lines,
+#[derive(Clone, Copy)]
+pub struct BlessOptions {
+    /// The plan's one engine, which is recorded whatever the others print.
+    pub from: Option<EngineId>,
+    pub pruning: Pruning,
 }
 
-/// `plan` must have been made after `pen` was taken. With `from`, it has that one engine.
+/// `plan` must have been made after `lock` was taken.
 pub fn bless(
     plan: &Plan,
-    pen: &Pen,
-    from: Option<usize>,
-    prune: bool,
-    options: Options,
+    lock: &GoldenLock,
+    options: BlessOptions,
+    runner_options: &RunnerOptions,
     report: &mut dyn Report,
-) -> Result<Blessing> {
-    let recorder = Recorder { plan, referee: Referee::new(plan), from };
-    recorder.check()?;
-    let built = plan.build(options.workshop)?;
-    let (mut spool, mut drafts) = (Spool::default(), Vec::from_iter(plan.suites.iter().map(|_| Vec::new())));
-    let mut summary = judge_all(
-        plan,
-        &built,
-        options,
-        &recorder,
-        report,
-        |(mut outcome, draft): (Outcome, Option<Draft<Output>>)| {
-            if let Some(Draft { number, facts, engine, lines }) = draft {
-                let start = spool.len();
-                lines.copy_to(&mut spool)?;
-                drafts[outcome.suite].push(Draft { number, facts, engine, lines: start..spool.len() });
-            }
-            // Whether a known failure is fixed is for the gate to say.
-            outcome.known.retain(|mark| !mark.passed);
-            Ok(outcome)
-        },
-    )?;
-    if summary.failed() > 0 || !summary.faults.is_empty() || summary.cases() != summary.header.cases() {
-        (summary.exit, summary.header.orphans) = (Exit::Fails, Vec::new());
-        return Ok(Blessing::Refused(Box::new(summary)));
-    }
-
-    let origins =
-        (0..plan.project.config.engines.len()).map(|engine| origin(&built, engine)).collect::<Result<Vec<_>>>()?;
-    let editor = Editor { plan, pen, prune, origins, lines: spool.finish()? };
-    let mut changes = Vec::new();
-    for (planned, drafts) in plan.suites.iter().zip(drafts).filter(|(planned, _)| planned.suite.golden != Some(false)) {
-        changes.push(editor.rewrite(&planned.suite.name, Some(planned), planned.golden.as_ref(), &drafts)?);
-    }
-    let is_written = |name: &str| {
-        plan.suites.iter().any(|planned| *planned.suite.name == *name && planned.suite.golden != Some(false))
+) -> Result<BlessResult> {
+    let recorder = Recorder::new(plan, options.from)?;
+    let runner = Runner::for_plan(plan, runner_options)?;
+    plan::require_everything_counts(plan)?;
+    let started = Instant::now();
+    let mut tally = Tally::new(header::describe(plan, &runner)?, report);
+    let mut editor = Editor::new(plan, options.pruning);
+    let receive = |Recording { mut outcome, new_record }| {
+        if let Some(record) = new_record {
+            editor.add(outcome.suite, record)?;
+        }
+        // Whether a known failure is fixed is for the gate to say.
+        outcome.known.retain(|mark| !mark.passed);
+        tally.push(outcome)?;
+        Ok(ControlFlow::Continue(()))
     };
-    for orphans in plan.orphans.iter().filter(|orphans| !is_written(&orphans.suite)) {
-        changes.push(editor.rewrite(&orphans.suite, None, store::load(plan.project, &orphans.suite)?.as_ref(), &[])?);
+    let pool = runner.pool();
+    let times = runner.run(
+        pool,
+        &plan.work(),
+        Tracing::Off,
+        |suite, case, answers| recorder.record(suite, case, answers),
+        receive,
+    )?;
+    let mut summary = tally.finish(runner.close(pool), Summary::name_times(plan, &times), started.elapsed())?;
+    if summary.failed() > 0 || !summary.faults.is_empty() || summary.cases() != summary.header.cases() {
+        summary.exit = Exit::Fails;
+        summary.header.orphans.clear();
+        return Ok(BlessResult::Refused(Box::new(summary)));
     }
-    Ok(Blessing::Written(changes))
+    let mut origins = ByEngine::default();
+    for engine in plan.live.iter() {
+        origins.insert(engine, origin(runner.spec(engine))?);
+    }
+    editor.write_all(lock, &origins).map(BlessResult::Written)
 }
 
 /// Which engine, version and platform a record comes from.
-fn origin(built: &Built, engine: usize) -> Result<Arc<str>> {
-    let Some(recipe) = built.recipe(engine) else { return Ok("".into()) };
-    let version = recipe.version()?;
-    let version = version
-        .as_deref()
-        .and_then(|printed| printed.trim().lines().next())
-        .map(|first| format!(" with {}", first.trim()));
-    let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
-    Ok(format!("{} on {os}-{arch}{}", recipe.name, version.unwrap_or_default()).into())
+fn origin(spec: &EngineSpec) -> Result<Arc<str>> {
+    let mut origin = format!("{} on {}-{}", spec.config.name, std::env::consts::OS, std::env::consts::ARCH);
+    if let Some(first_line) = spec.version()?.as_deref().and_then(|printed| printed.trim().lines().next()) {
+        origin += &format!(" with {}", first_line.trim());
+    }
+    Ok(origin.into())
 }

@@ -1,91 +1,130 @@
-//! Judges a case for `bless`, and drafts its record if the golden doesn't have it yet.
+//! Judges a case for `bless`, and makes a new record for it unless its old one still passes.
 
-use std::io::{self};
+use foldhash::HashMap;
 
-use super::Draft;
 use crate::engine::Answer;
 use crate::error::{Error, Result};
-use crate::golden::record;
+use crate::golden::store::GoldenFile;
+use crate::golden::{Facts, record};
+use crate::judge::outcome::Outcome;
+use crate::judge::referee::{Expectations, RecordedLines, Referee};
 use crate::output::Output;
-use crate::run::judge::{Referee, Standards};
-use crate::run::outcome::Outcome;
-use crate::run::plan::Plan;
-use crate::run::pool::Judge;
+use crate::plan::{Plan, PlannedSuite, SuiteId};
+use crate::project::{ByEngine, EngineId};
 use crate::suite::Case;
+use crate::suite::case::Spelling;
 
-pub(super) struct Recorder<'a> {
-    pub plan: &'a Plan<'a>,
-    pub referee: Referee<'a>,
-    pub from: Option<usize>,
+pub struct Recorder<'a> {
+    plan: &'a Plan<'a>,
+    /// The records whose case is gone, by the hash of their input. A new case with that hash is the same one, renamed.
+    orphans: HashMap<u64, (&'a GoldenFile, usize)>,
 }
 
-impl Recorder<'_> {
-    pub fn check(&self) -> Result<()> {
-        let (plan, project) = (self.plan, self.plan.project);
-        if plan.orphans.is_empty() && plan.suites.iter().all(|planned| planned.suite.golden == Some(false)) {
+pub struct Recording {
+    pub outcome: Outcome,
+    pub new_record: Option<NewRecord<Output>>,
+}
+
+pub struct NewRecord<Lines> {
+    /// Its case's number in the suite.
+    pub number: u32,
+    pub facts: Facts,
+    pub engine: EngineId,
+    pub lines: Lines,
+    pub former: Option<FormerRecord>,
+}
+
+/// The record that a renamed case had under its old name.
+pub struct FormerRecord {
+    pub suite: String,
+    pub name: String,
+    /// Whether the engines still print what it has.
+    pub passes: bool,
+}
+
+impl<'a> Recorder<'a> {
+    /// Fails if the plan has a case that couldn't be recorded whatever the engines print.
+    pub fn new(plan: &'a Plan<'a>, from: Option<EngineId>) -> Result<Self> {
+        if plan.orphans.is_empty() && !plan.suites.iter().any(PlannedSuite::writes_golden) {
             return Err(Error::new("every selected suite has `golden: false`, so there is nothing to record"));
         }
-        if let Some(reference) =
-            project.reference().filter(|&reference| self.from.is_none() && !plan.live.contains(reference))
-            && let Some((_, case)) = plan.cases().find(|(_, case)| case.entry.engines.contains(reference))
+        if from.is_none() {
+            require_reference(plan)?;
+        }
+        require_trusted_engine(plan)?;
+        let in_strays = plan.strays.iter().flat_map(|golden| (0..golden.len()).map(move |place| (golden, place)));
+        let in_suites = plan.suites.iter().flat_map(|planned| {
+            planned.golden.iter().flat_map(|golden| planned.orphaned.iter().map(move |&place| (golden, place)))
+        });
+        let by_hash =
+            |(golden, place): (&'a GoldenFile, usize)| (golden.record(place).1.facts.input_hash, (golden, place));
+        Ok(Self { plan, orphans: in_strays.chain(in_suites).map(by_hash).collect() })
+    }
+
+    pub fn record(&self, suite: SuiteId, case: Case, answers: &ByEngine<Answer>) -> Result<Recording> {
+        let planned = self.plan.suite(suite);
+        let referee = Referee::new(self.plan, suite, case, answers);
+        let Expectations { expect, golden, .. } = referee.expectations()?;
+        let outcome = referee.outcome(&Expectations { expect, ..Expectations::default() });
+        // A record that passes stays, or under a tolerance it would creep a little with every `bless`.
+        if outcome.status.fails()
+            || !planned.writes_golden()
+            || golden.is_some_and(|old| passes(&referee, planned, old))
         {
-            let error = Error::new(format!(
-                "the reference engine `{}` is left out, but {} names it",
-                project.engine_name(reference),
-                case.id()
-            ));
-            return Err(error.help("to record another engine alone, use `--from ENGINE`"));
+            return Ok(Recording { outcome, new_record: None });
         }
-        let excused = |case: Case| plan.known.excused(case, &case.id());
-        let untrusted = |case: &Case| {
-            !plan.known.entries.is_empty() && case.entry.engines.and(plan.live).without(excused(*case)).is_empty()
+
+        let engines = self.plan.project.reference_first(referee.trusted);
+        let outputs: Vec<&Output> =
+            engines.iter().filter_map(|&engine| Some(&referee.printed(engine)?.output)).collect();
+        let input_hash = case.input_hash(Spelling::Composed)?;
+        let (facts, lines) = if referee.trusted == case.entry.engines {
+            record::of(&outputs, input_hash, &planned.normaliser)?
+        } else {
+            record::for_unseen_engines(&outputs, input_hash, &planned.normaliser)?
         };
-        match plan.cases().map(|(_, case)| case).find(untrusted) {
-            Some(case) => Err(case.locate(Error::new(format!(
-                "{} can't be recorded: every selected engine is a known failure on it",
-                case.id()
-            )))),
-            None => Ok(()),
+        let is_new = planned.golden.as_ref().is_none_or(|golden| golden.find(case, &referee.id).is_none());
+        let mut former = None;
+        if let Some(&(golden, place)) = self.orphans.get(&input_hash).filter(|_| is_new) {
+            let (name, record) = golden.record(place);
+            let passes =
+                passes(&referee, planned, RecordedLines { facts: &record.facts, lines: golden.lines_of(place)? });
+            former = Some(FormerRecord { suite: golden.suite.clone(), name: name.into(), passes });
         }
+        Ok(Recording {
+            outcome,
+            new_record: Some(NewRecord { number: case.number, facts, engine: engines[0], lines, former }),
+        })
     }
 }
 
-impl Judge for Recorder<'_> {
-    type Verdict = (Outcome, Option<Draft<Output>>);
-
-    fn judge(&self, part: usize, case: Case, answers: &mut [Option<Answer>]) -> Result<Self::Verdict> {
-        let (planned, id) = (&self.plan.suites[part], case.id());
-        let Standards { expect, golden, .. } = self.referee.standards(part, case, &id)?;
-        let outcome = self.referee.outcome(part, case, id, answers, &Standards { expect, ..Standards::default() });
-        if outcome.status.fails() || planned.suite.golden == Some(false) {
-            return Ok((outcome, None));
-        }
-        let engines = self.plan.project.reference_first(self.referee.trusted(case, &outcome.id, answers));
-        let outputs: Vec<&Output> = engines
-            .iter()
-            .flat_map(|&engine| answers[engine].iter().flatten())
-            .map(|printed| &printed.output)
-            .collect();
-        let (facts, lines) = record::of(&outputs, case.input_hash()?, &planned.normaliser)?;
-        let unchanged = match golden {
-            Some((old_facts, old_lines)) => *old_facts == facts && same_lines(&old_lines, &lines)?,
-            None => false,
-        };
-        Ok((outcome, (!unchanged).then(|| Draft { number: case.number, facts, engine: engines[0], lines })))
-    }
-
-    fn expects_fault(&self, case: Case, engine: usize) -> bool {
-        self.referee.expects_fault(case, engine)
-    }
+fn passes(referee: &Referee, planned: &PlannedSuite, record: RecordedLines) -> bool {
+    let expectations = Expectations { golden: Some(record), ..Expectations::default() };
+    let result = referee.lineup(referee.trusted, &expectations).compare(&planned.normaliser);
+    result.is_ok_and(|result| result.differences.is_empty())
 }
 
-fn same_lines(one: &Output, other: &Output) -> io::Result<bool> {
-    let (mut one, mut other) = (one.lines(), other.lines());
-    loop {
-        match (one.next()?, other.next()?) {
-            (None, None) => return Ok(true),
-            (line, other) if line != other => return Ok(false),
-            _ => {}
+fn require_reference(plan: &Plan) -> Result<()> {
+    let Some(reference) = plan.project.reference.filter(|&reference| !plan.live.contains(reference)) else {
+        return Ok(());
+    };
+    let Some((_, case)) = plan.cases().find(|(_, case)| case.entry.engines.contains(reference)) else { return Ok(()) };
+    let name = plan.project.engine_name(reference);
+    Err(Error::new(format!("the reference engine `{name}` is left out, but {} names it", case.id()))
+        .help("to record another engine alone, use `--from ENGINE`"))
+}
+
+fn require_trusted_engine(plan: &Plan) -> Result<()> {
+    if plan.known.entries.is_empty() {
+        return Ok(());
+    }
+    for (_, case) in plan.cases() {
+        let id = case.id();
+        if case.entry.engines.and(plan.live).without(plan.known.excused(case, &id)).is_empty() {
+            return Err(case.locate(Error::new(format!(
+                "{id} can't be recorded: every selected engine is a known failure on it"
+            ))));
         }
     }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{check_names, is_comment};
+use super::names::{check_names, is_comment};
 use crate::error::{Context, Error, Result};
 use crate::project::document::Document;
 use crate::project::value::{Fields, Value};
@@ -38,9 +38,10 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
         if quotes {
             check_quotes(line, delimiter).map_err(|error| here(error.help(QUOTES_HELP)))?;
         }
-        // In a table of one column, quotes are the only way to write a row of empty text.
-        let is_quoted_row = line.starts_with('"') && columns.as_ref().is_some_and(|columns| columns.len() == 1);
-        if record.iter().all(|cell| cell.trim().is_empty()) && !is_quoted_row {
+        // A spreadsheet may save an empty row as `"",""`. Spaces in quotes are text, and so is `""` on its own.
+        let is_quoted = quotes && columns.is_some() && line.contains('"');
+        let is_quoted_text = is_quoted && (record.len() == 1 || record.iter().any(|cell| !cell.is_empty()));
+        if record.iter().all(|cell| cell.trim().is_empty()) && !is_quoted_text {
             continue;
         }
         match &columns {

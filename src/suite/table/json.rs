@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{is_comment, repeated};
+use super::names::{is_comment, repeated};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::project::document::Document;

@@ -2,6 +2,7 @@
 
 mod delimited;
 mod json;
+pub mod names;
 
 use std::path::Path;
 
@@ -11,6 +12,7 @@ use crate::limits;
 use crate::project::document::Document;
 use crate::project::value::{Fields, Value};
 use crate::text::grouped;
+use names::check_names;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -39,6 +41,12 @@ impl Format {
         if table.at.is_some() && format != Self::Json {
             return Err(Error::new("`at` is for a .json file"));
         }
+        if table.quotes.is_some() && !matches!(format, Self::Delimited(_)) {
+            return Err(Error::new("a JSON table has no `quotes`"));
+        }
+        if table.comment.is_some() && format == Self::Json {
+            return Err(Error::new("a .json file has no `comment`"));
+        }
         if table.comment.as_deref() == Some("") {
             return Err(Error::new("`comment` is empty"));
         }
@@ -61,7 +69,7 @@ pub fn read(document: &Document, table: &Table, format: Format) -> Result<Vec<Fi
         let mut found = rows.is_empty();
         for (_, value) in rows.iter_mut().flatten().filter(|(key, _)| key == column) {
             found = true;
-            if matches!(value, Value::Number(_) | Value::Bool(_)) {
+            if matches!(value, Value::Number(_) | Value::Bool(_) | Value::Keyword(_)) {
                 *value = Value::Text(value.text(Path::new("")).into());
             }
         }
@@ -85,20 +93,4 @@ fn check_size(document: &Document, format: Format) -> Result<()> {
         return Err(Error::new(format!("{} is past the limit of {limit} values", document.name)).help("split it"));
     }
     Ok(())
-}
-
-fn is_comment(line: &str, table: &Table) -> bool {
-    table.comment.as_ref().is_some_and(|mark| line.starts_with(mark))
-}
-
-/// A column with no name is passed over.
-fn check_names<'a>(names: impl Iterator<Item = &'a str>) -> Result<()> {
-    let repeated = repeated(names.filter(|name| !name.is_empty()));
-    repeated.map_or(Ok(()), |name| Err(Error::new(format!("the column `{name}` is repeated"))))
-}
-
-/// The first name that stands in `names` twice.
-pub fn repeated<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let mut seen = foldhash::HashSet::default();
-    names.find(|name| !seen.insert(*name))
 }

@@ -89,7 +89,7 @@ fn a_failed_build_leaves_nothing_to_reuse() {
 fn runs_that_start_together_share_one_build_and_run_side_by_side() {
     let project = project("sleep 0.3; cp $1 $2");
     project
-        .edit("parity.yaml", "cat {out}", "sh meet.sh {out}")
+        .edit("parity.yaml", "cat {out}", "sh meet.sh {out}\n    depends: []")
         .write("suites/s.yaml", "cases: [{ name: c, expect: A }]");
     project.write("meet.sh", "echo >> met; until [ $(wc -l < met) -ge 3 ]; do sleep 0.02; done; cat $1; echo");
     let runs = [(); 3].map(|()| start(&mut project.command("run")));

@@ -115,6 +115,7 @@ fn a_tie_does_not_excuse_a_golden_of_exact_numbers() {
     let project = Project::shell(&[("a", "cat out"), ("b", "cat out")], ONE_CASE);
     project.write("out", "{0.134:.2}\n").parity("bless").exits(0);
     project.write("out", "{0.125:.2}\n").run("").exits(1).fails_on(&["s/c differ a,b"]);
+    std::fs::remove_file(project.path("golden/s.txt")).unwrap();
     project.write("out", "0.13\n").parity("bless").exits(0);
     project.write("out", "{0.125:.2}\n").run("").exits(0);
 }

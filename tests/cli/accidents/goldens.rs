@@ -8,7 +8,8 @@ use crate::support::{Project, Ran};
 
 /// One engine, which prints the file `out`.
 fn project(suite: &str, out: impl AsRef<[u8]>) -> Project {
-    let project = Project::new("engines: { a: { exec: cat out } }", suite);
+    let project =
+        Project::new("engines: { a: { exec: cat out, stdin: '{n}' } }", &format!("defaults: {{ n: 0 }}\n{suite}"));
     project.write("out", out);
     project
 }
@@ -181,9 +182,9 @@ fn a_full_disk_leaves_the_old_golden() {
 #[test]
 fn output_that_a_full_disk_cut_short_is_not_recorded() {
     let project = project(&format!("{ONE_CASE}compare: {{ rules: [{{ match: x, ignore: true }}] }}"), "");
-    project.write("out", format!("first\n{}last\n", "x\n".repeat(10_000)));
+    project.write("out", format!("first\n{}last\n", "x\n".repeat(1_000_000)));
     project.edit("parity.yaml", "cat out", "sh -c 'cat out; true'");
-    bless_with_room_for(4096, &project).exits(1).says("File too large");
+    bless_with_room_for(1 << 16, &project).exits(1).says("File too large");
     assert!(!project.path("golden").exists());
 }
 

@@ -3,7 +3,7 @@
 use super::{inputs_in, mirror};
 
 /// Each bare scalar, and its JSON.
-const SCALARS: [(&str, &str); 19] = [
+const SCALARS: [(&str, &str); 22] = [
     ("1.10", "1.10"),
     ("-0", "-0"),
     ("-0.0", "-0.0"),
@@ -19,7 +19,10 @@ const SCALARS: [(&str, &str); 19] = [
     ("+1", r#""+1""#),
     (".inf", r#"".inf""#),
     ("no", r#""no""#),
-    ("True", r#""True""#),
+    ("True", "true"),
+    ("FALSE", "false"),
+    ("Null", "null"),
+    ("tRUE", r#""tRUE""#),
     ("true", "true"),
     ("2028-02-29", r#""2028-02-29""#),
     ("12:30", r#""12:30""#),
@@ -52,14 +55,15 @@ fn quotes_tags_and_blocks_say_what_a_scalar_is() {
     let suite = "cases:
 - name: c
   input:
-    quoted: ['1.10', \"null\", '']
-    tagged: [!!str 1.10, !!int '5']
+    quoted: ['1.10', \"null\", 'True', '']
+    tagged: [!!str 1.10, !!int '5', !!bool True]
     block: |
       1.0
     empty: # on purpose
     flow: { a: , b: ~, c: }
     007: key";
-    let json = r#"{"quoted":["1.10","null",""],"tagged":["1.10",5],"block":"1.0\n","empty":null,"#.to_owned()
+    let json = r#"{"quoted":["1.10","null","True",""],"tagged":["1.10",5,true],"block":"1.0\n","empty":null,"#
+        .to_owned()
         + r#""flow":{"a":null,"b":null,"c":null},"007":"key"}"#;
     assert_eq!(inputs_in(&mirror(suite)), [json]);
 }

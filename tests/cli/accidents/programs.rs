@@ -12,10 +12,10 @@ fn filters(script: &str, suite: &str) -> Project {
 }
 
 #[test]
-fn a_filter_that_miscounts_or_fails_loses_all_its_cases() {
+fn a_filter_that_miscounts_or_fails_on_every_case_loses_them_all() {
     for (script, message) in [
-        ("cat; echo", "printed 4 lines for 3 cases"),
-        ("sed 3d", "printed 2 lines for 3 cases"),
+        ("cat; echo", "printed 2 lines for 1 case"),
+        ("sed d", "printed 0 lines for 1 case"),
         ("cat; exit 1", "exited with code 1"),
     ] {
         let project = filters(script, &numbered(3));
@@ -32,7 +32,7 @@ fn a_newline_in_a_filters_input_gives_no_verdict() {
 #[test]
 fn a_filter_that_trickles_for_ever_is_stopped() {
     let project = filters("while :; do echo 1; sleep 0.05; done", &(numbered(3) + "timeout: 500ms"));
-    project.run("").exits(1).says("timed out after 1s 500ms");
+    project.run("").exits(1).says("printed 2 lines for 1 case");
     all_end(&project);
 }
 
@@ -42,7 +42,7 @@ fn a_program_that_hangs_on_every_case_is_given_up() {
         let project = filters("sleep 600", &numbered(1000));
         project.edit("parity.yaml", "batch: sh b.sh, stdin: '{n}'", &format!("{kind}, timeout: 200ms"));
         project.run("--jobs 2").exits(1).says("b was given up, and never ran 99");
-        assert!(count(&project, "pids") <= 4);
+        assert!(count(&project, "pids") <= 4 + 12, "three timeouts, and halving down to one case");
     }
 }
 

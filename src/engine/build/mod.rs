@@ -1,0 +1,100 @@
+//! Builds engines, and reuses a build only while nothing that could have gone into it has changed.
+
+mod record;
+mod snapshot;
+mod steps;
+mod toolchain;
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::spec::EngineSpec;
+use crate::error::Result;
+use crate::parallel;
+use crate::project::Project;
+use crate::project::lock::{Access, Lock, LockGuard};
+use record::Reason;
+use steps::Build;
+
+#[derive(Clone, Default)]
+pub struct BuildOptions {
+    pub cache: CacheUse,
+    /// Files that this run writes, and that so start no build.
+    pub reports: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum CacheUse {
+    #[default]
+    Reuse,
+    Rebuild,
+}
+
+/// Brings every engine's build up to date. The guard keeps other runs from building while this one uses them.
+pub fn build_all<'a>(
+    project: &Project,
+    specs: impl Iterator<Item = &'a EngineSpec<'a>>,
+    options: &BuildOptions,
+) -> Result<Option<LockGuard>> {
+    let specs: Vec<_> = specs.filter(|spec| spec.config.build.is_some()).collect();
+    if specs.is_empty() {
+        return Ok(None);
+    }
+    let reports = all_reports(project, &options.reports)?;
+    let mut builds = Vec::new();
+    for spec in specs {
+        builds.extend(Build::of(spec, &reports)?);
+    }
+    let lock = Lock::new(&project.state, "build");
+    let in_use = lock.acquire(Access::Shared, "is building")?;
+    let due = due_builds(&builds, options.cache)?;
+    if due.is_empty() {
+        return Ok(Some(in_use));
+    }
+    // A `setup` may call parity. The caller runs no engine until that ends, and its lock keeps all others out.
+    if lock.is_held_by_caller() {
+        run_all(due)?;
+        return Ok(Some(in_use));
+    }
+    // A lock can't change its kind in one step, so builders take turns, and no other can build in the gap.
+    drop(in_use);
+    let _turn = Lock::new(&project.state, "builder").acquire(Access::Exclusive, "is about to build")?;
+    let due = due_builds(&builds, options.cache)?;
+    if !due.is_empty() {
+        let _alone = lock.acquire(Access::Exclusive, "is running the last build")?;
+        run_all(due)?;
+    }
+    lock.acquire(Access::Shared, "is building").map(Some)
+}
+
+/// The reports of this run and of earlier ones, which are noted so that one run's report starts no build in the next.
+fn all_reports(project: &Project, own: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
+    const FILE: &str = "reports";
+    let noted = std::fs::read_to_string(project.state.join(FILE)).unwrap_or_default();
+    let mut reports: BTreeSet<PathBuf> = noted.lines().map(PathBuf::from).collect();
+    for report in own {
+        if reports.insert(report.clone()) {
+            project.state.open(FILE)?.write_all(format!("{}\n", report.display()).as_bytes())?;
+        }
+    }
+    Ok(reports)
+}
+
+fn due_builds<'b>(builds: &'b [Build<'b>], cache: CacheUse) -> Result<Vec<(&'b Build<'b>, Reason)>> {
+    let check = |build: &Build| match cache {
+        CacheUse::Reuse => build.reason_to_run(),
+        CacheUse::Rebuild => Ok(Some(Reason::NothingCached)),
+    };
+    let mut due = Vec::new();
+    for (build, reason) in builds.iter().zip(parallel::map(builds.iter().collect(), builds.len(), check)) {
+        if let Some(reason) = reason? {
+            due.push((build, reason));
+        }
+    }
+    Ok(due)
+}
+
+fn run_all(due: Vec<(&Build, Reason)>) -> Result<()> {
+    parallel::map(due, parallel::cores(), |(build, reason)| build.run(&reason)).into_iter().collect()
+}

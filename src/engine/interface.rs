@@ -1,0 +1,86 @@
+//! What every kind of engine can do.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::fault::Fault;
+use crate::error::Result;
+use crate::output::Output;
+use crate::suite::Case;
+
+pub trait Engine: Send + Sync {
+    /// Finds, before anything runs, what would stop it from being asked for `cases`.
+    fn check(&self, _cases: &mut dyn Iterator<Item = Case>) -> Result<()> {
+        Ok(())
+    }
+
+    fn session(self: Arc<Self>) -> Box<dyn Session>;
+
+    fn pace(&self) -> Pace {
+        Pace::StartsIn(Duration::ZERO)
+    }
+}
+
+/// One copy of an engine. It starts when it is first asked, and again after a crash.
+pub trait Session: Send {
+    /// The answers to `cases`, in order. Each is worked out no later than when it is taken.
+    fn ask<'a>(&'a mut self, cases: &'a [Case<'a>], options: &'a AskOptions) -> AnswerStream<'a>;
+
+    /// Ends it. An engine that misbehaves after its last answer can't be trusted.
+    fn close(self: Box<Self>) -> std::result::Result<(), Box<Fault>> {
+        Ok(())
+    }
+}
+
+pub type AnswerStream<'a> = Box<dyn ExactSizeIterator<Item = Answer> + 'a>;
+
+pub type Answer = std::result::Result<Printed, Box<Fault>>;
+
+#[derive(Debug)]
+pub struct Printed {
+    pub output: Output,
+    /// The end of what the engine wrote to stderr at about that time.
+    pub stderr: Option<Arc<str>>,
+}
+
+/// What the scheduler needs to know in order to share an engine's cases out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    /// One more session would take this long to start.
+    StartsIn(Duration),
+    /// Its first session is still starting.
+    Unknown,
+    /// It starts a process for every call, and so wants this many cases in one.
+    Batches(usize),
+}
+
+/// Whether engines are asked to print their state at every step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tracing {
+    #[default]
+    Off,
+    On,
+}
+
+/// What the cases of one run have in common.
+#[derive(Clone, Default)]
+pub struct AskOptions {
+    pub tracing: Tracing,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl AskOptions {
+    pub fn new(tracing: Tracing) -> Self {
+        Self { tracing, cancelled: Arc::default() }
+    }
+
+    /// Tells sessions that their answers are no longer wanted.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+}

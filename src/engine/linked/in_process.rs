@@ -1,0 +1,157 @@
+//! Calls a linked engine on a thread of this process.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+use super::api::Request;
+use super::links::{self, EngineFunction, STACK_BYTES};
+use super::stray;
+use crate::engine::fault::{Cause, Fault};
+use crate::engine::interface::{Answer, AnswerStream, AskOptions, Engine, Printed, Session, Tracing};
+use crate::engine::spec::EngineSpec;
+use crate::error::Result;
+use crate::output::Overflow;
+use crate::process::stopwatch::{Stopwatch, TICK};
+use crate::suite::Case;
+
+pub struct InProcess {
+    name: String,
+    function: EngineFunction,
+    timeout: Duration,
+    folder: PathBuf,
+}
+
+/// A case that the engine's thread owns, since a thread that hangs is left behind and outlives the suites.
+struct Job {
+    id: String,
+    op: Arc<str>,
+    input: String,
+}
+
+impl InProcess {
+    /// The process must have been started with the engine's environment, as a hand-over does.
+    pub fn new(spec: &EngineSpec, function: EngineFunction) -> Result<Self> {
+        std::env::set_current_dir(&spec.env.folder)?;
+        stray::start_catching()?;
+        let name = spec.config.name.clone();
+        Ok(Self { name, function, timeout: spec.config.timeout, folder: spec.env.folder.clone() })
+    }
+
+    fn job(&self, case: &Case) -> Job {
+        let mut input = Vec::with_capacity(64);
+        case.write_json(&self.folder, &mut input);
+        Job { id: case.id(), op: case.entry.op.clone(), input: String::from_utf8(input).expect("JSON is text") }
+    }
+
+    /// Adds each job's answer to `answers`, until nobody wants them.
+    fn work(&self, jobs: &[Job], tracing: Tracing, answers: &Weak<Mutex<Vec<Answer>>>) {
+        let mut overflow = Overflow::default();
+        for job in jobs {
+            let request = Request::new(&job.op, &job.input, tracing);
+            let answer = links::call(&self.name, &self.function, &request, &job.id).and_then(|mut output| {
+                overflow.admit(&mut output)?;
+                Ok(Printed { output, stderr: None })
+            });
+            let Some(answers) = answers.upgrade() else { return };
+            answers.lock().unwrap().push(answer);
+        }
+    }
+}
+
+impl Engine for InProcess {
+    fn session(self: Arc<Self>) -> Box<dyn Session> {
+        Box::new(InProcessSession { engine: self, thread: None })
+    }
+}
+
+struct EngineThread {
+    jobs: mpsc::Sender<(Vec<Job>, Tracing)>,
+    done: mpsc::Receiver<()>,
+    answers: Arc<Mutex<Vec<Answer>>>,
+}
+
+impl EngineThread {
+    fn start(engine: Arc<InProcess>) -> io::Result<Self> {
+        let (jobs, to_do) = mpsc::channel::<(Vec<Job>, Tracing)>();
+        let (finished, done) = mpsc::channel();
+        let answers = Arc::default();
+        let weak_answers = Arc::downgrade(&answers);
+        std::thread::Builder::new().name(engine.name.clone()).stack_size(STACK_BYTES).spawn(move || {
+            for (jobs, tracing) in to_do {
+                engine.work(&jobs, tracing, &weak_answers);
+                _ = finished.send(());
+            }
+        })?;
+        Ok(Self { jobs, done, answers })
+    }
+
+    /// Waits for `cases` to be answered. It wakes only every tick, since waking for each light case would cost more
+    /// than the case. If one is never answered, its fault comes last and the thread is lost.
+    fn wait(self, cases: &[Case], timeout: Duration, options: &AskOptions) -> (Vec<Answer>, Option<Self>) {
+        let mut answered = 0;
+        let mut case_time = Stopwatch::start();
+        loop {
+            let waited = self.done.recv_timeout(TICK);
+            let mut answers = self.answers.lock().unwrap();
+            if answers.len() > answered {
+                answered = answers.len();
+                case_time = Stopwatch::start();
+            }
+            let limit = cases.get(answered).map(|case| case.entry.timeout.unwrap_or(timeout));
+            let cause = match (waited, limit) {
+                (Ok(()), _) => {
+                    let all = std::mem::take(&mut *answers);
+                    drop(answers);
+                    return (all, Some(self));
+                }
+                (Err(_), None) => continue,
+                (Err(RecvTimeoutError::Disconnected), _) => Cause::CouldNotRun { text: "its thread ended".into() },
+                _ if options.is_cancelled() => Cause::Cancelled,
+                (_, Some(limit)) if case_time.elapsed() > limit => Cause::TimedOut { limit },
+                _ => continue,
+            };
+            answers.push(Err(cause.into()));
+            return (std::mem::take(&mut *answers), None);
+        }
+    }
+}
+
+struct InProcessSession {
+    engine: Arc<InProcess>,
+    thread: Option<EngineThread>,
+}
+
+impl InProcessSession {
+    /// The answers to `cases`, as far as the first that times out.
+    fn answer_all(&mut self, cases: &[Case], options: &AskOptions) -> Vec<Answer> {
+        let thread = match self.thread.take().map_or_else(|| EngineThread::start(self.engine.clone()), Ok) {
+            Ok(thread) => thread,
+            Err(error) => return vec![Err(error.into())],
+        };
+        _ = thread.jobs.send((cases.iter().map(|case| self.engine.job(case)).collect(), options.tracing));
+        let (answers, thread) = thread.wait(cases, self.engine.timeout, options);
+        self.thread = thread;
+        answers
+    }
+}
+
+impl Session for InProcessSession {
+    fn ask<'a>(&'a mut self, cases: &'a [Case<'a>], options: &'a AskOptions) -> AnswerStream<'a> {
+        let mut ready = VecDeque::new();
+        Box::new((0..cases.len()).map(move |at| {
+            if ready.is_empty() {
+                ready = self.answer_all(&cases[at..], options).into();
+            }
+            ready.pop_front().expect("at least one case was answered")
+        }))
+    }
+
+    fn close(self: Box<Self>) -> std::result::Result<(), Box<Fault>> {
+        let printed = stray::take();
+        if printed.is_empty() { Ok(()) } else { Err(stray::fault(&printed)) }
+    }
+}

@@ -1,0 +1,161 @@
+//! What came of one case. It is plain data: reports print it, and shards carry it to `merge` as JSON.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
+
+use crate::engine::{Cause, Fault};
+use crate::explain::difference::Difference;
+use crate::plan::SuiteId;
+
+/// A case has the first of these that holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Error,
+    Differ,
+    Stale,
+    Unrecorded,
+    Fixed,
+    Known,
+    Pass,
+}
+
+impl Status {
+    pub const ALL: [Self; 7] =
+        [Self::Error, Self::Differ, Self::Stale, Self::Unrecorded, Self::Fixed, Self::Known, Self::Pass];
+
+    pub fn fails(self) -> bool {
+        self < Self::Known
+    }
+
+    pub fn name(self) -> &'static str {
+        ["error", "differ", "stale", "unrecorded", "fixed", "known", "pass"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub id: String,
+    pub status: Status,
+    /// The engines that failed, or differ from the baseline.
+    #[serde(rename = "odd")]
+    pub failed_engines: Vec<String>,
+    pub suite: SuiteId,
+    /// The line of the suite's file on which the case is written.
+    pub line: u32,
+    /// How many lines were compared.
+    pub lines: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<EngineError>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<Difference>,
+    /// The end of the stderr of engines that differ.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stderr: Vec<(String, Arc<str>)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(rename = "excused")]
+    pub normalised: Vec<NormalisedLines>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub known: Vec<KnownMark>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stale: Option<Staleness>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keyword_input: Option<KeywordInput>,
+}
+
+/// What has changed since a record was made.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Staleness {
+    Input,
+    Rules,
+}
+
+/// An input of a failed case that is written like `False`, and that an engine may have expected as text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct KeywordInput {
+    pub key: String,
+    pub written: String,
+}
+
+impl Outcome {
+    pub fn passed(id: String, suite: SuiteId, line: u32) -> Self {
+        Self {
+            id,
+            status: Status::Pass,
+            failed_engines: Vec::new(),
+            suite,
+            line,
+            lines: 0,
+            errors: Vec::new(),
+            differences: Vec::new(),
+            stderr: Vec::new(),
+            normalised: Vec::new(),
+            known: Vec::new(),
+            stale: None,
+            keyword_input: None,
+        }
+    }
+
+    pub fn add_error(&mut self, status: Status, error: EngineError) {
+        self.status = self.status.min(status);
+        self.errors.push(error);
+    }
+
+    pub fn add_differences(&mut self, status: Status, differences: Vec<Difference>) {
+        if !differences.is_empty() {
+            self.status = self.status.min(status);
+            self.differences.extend(differences);
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EngineError {
+    pub engine: String,
+    /// The cause in words, which read on from the engine's name.
+    pub message: String,
+    pub cause: Cause,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<Arc<str>>,
+}
+
+impl EngineError {
+    pub fn new(engine: &str, Fault { cause, stderr, note }: &Fault) -> Self {
+        Self {
+            engine: engine.into(),
+            message: cause.to_string(),
+            cause: cause.clone(),
+            note: note.clone(),
+            stderr: stderr.clone(),
+        }
+    }
+}
+
+/// Lines that matched only by one normalisation, or that a rule dropped.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NormalisedLines {
+    pub by: Arc<str>,
+    pub lines: u64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dropped: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "exact_float")]
+    pub worst_gap: Option<f64>,
+}
+
+/// serde_json's own reading of a float may be off by its last bit.
+fn exact_float<'de, D: Deserializer<'de>>(json: D) -> Result<Option<f64>, D::Error> {
+    Ok(Box::<RawValue>::deserialize(json)?.get().parse().ok())
+}
+
+/// What a known failure's engine did on one of its cases.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct KnownMark {
+    /// Its place among the run's known failures.
+    pub entry: usize,
+    pub passed: bool,
+}

@@ -1,0 +1,253 @@
+//! Lines up a case's sources, compares them, and says what the result is.
+
+use std::io::Write;
+
+use super::lineup::Lineup;
+use super::outcome::{EngineError, KeywordInput, KnownMark, Outcome, Staleness, Status};
+use crate::compare::source::{EXPECT, Source};
+use crate::engine::{Answer, Cause, Fault, Printed};
+use crate::error::Result;
+use crate::golden::Facts;
+use crate::output::{Output, Spool};
+use crate::plan::{Plan, PlannedSuite, SuiteId};
+use crate::project::engine_config::EngineConfig;
+use crate::project::{ByEngine, EngineId, EngineSet};
+use crate::suite::Case;
+
+/// What a case's engines are held against, besides each other.
+#[derive(Default)]
+pub struct Expectations<'a> {
+    pub expect: Option<Output>,
+    pub golden: Option<RecordedLines<'a>>,
+    /// `Stale` or `Unrecorded`, if it needs a record and has no usable one.
+    pub missing: Option<Status>,
+}
+
+pub struct RecordedLines<'a> {
+    pub facts: &'a Facts,
+    pub lines: Output,
+}
+
+/// Judges one case.
+pub struct Referee<'a> {
+    plan: &'a Plan<'a>,
+    planned: &'a PlannedSuite,
+    case: Case<'a>,
+    pub id: String,
+    answers: &'a ByEngine<Answer>,
+    /// The engines that were asked, and that no known failure excuses.
+    pub trusted: EngineSet,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(plan: &'a Plan<'a>, suite: SuiteId, case: Case<'a>, answers: &'a ByEngine<Answer>) -> Self {
+        let id = case.id();
+        let trusted = answers.engines().without(plan.known.excused(case, &id));
+        Self { plan, planned: plan.suite(suite), case, id, answers, trusted }
+    }
+
+    /// The outcome that the gate gives.
+    pub fn judge(self) -> Result<Outcome> {
+        Ok(self.outcome(&self.expectations()?))
+    }
+
+    pub fn printed(&self, engine: EngineId) -> Option<&'a Printed> {
+        self.answers.get(engine)?.as_ref().ok()
+    }
+
+    pub fn expectations(&self) -> Result<Expectations<'a>> {
+        let mut expectations =
+            Expectations { expect: self.case.expected(&self.plan.project.root)?, ..Default::default() };
+        let Some(golden) = &self.planned.golden else { return Ok(expectations) };
+        let Some(place) = golden.find(self.case, &self.id) else {
+            expectations.missing = self.planned.needs_records().then_some(Status::Unrecorded);
+            return Ok(expectations);
+        };
+        if !golden.is_current(place, self.case)? {
+            expectations.missing = Some(Status::Stale);
+            return Ok(expectations);
+        }
+        let mut lines = golden.lines_of(place)?;
+        // A `batch` line always gets its newline, which a record of format 1 may lack.
+        let is_batch = |engine| EngineConfig::is_batch(self.plan.project.engine(engine));
+        if self.case.entry.engines.iter().any(is_batch) {
+            lines = with_last_newline(lines)?;
+        }
+        expectations.golden = Some(RecordedLines { facts: &golden.record(place).1.facts, lines });
+        Ok(expectations)
+    }
+
+    /// Those of `engines` that printed, in order, then `expect`, then the golden.
+    pub fn lineup<'s>(&'s self, engines: EngineSet, expectations: &'s Expectations) -> Lineup<'s> {
+        let project = self.plan.project;
+        let mut lineup = Lineup::of_equals(Vec::with_capacity(engines.len() + 2));
+        for engine in engines.iter() {
+            let Some(printed) = self.printed(engine) else { continue };
+            if project.reference == Some(engine) {
+                lineup.baseline = Some(lineup.sources.len());
+            }
+            lineup.sources.push(Source::new(project.engine_name(engine), printed.output.lines()));
+        }
+        if expectations.expect.is_some() || expectations.golden.is_some() {
+            lineup.baseline = Some(lineup.sources.len());
+        }
+        if let Some(lines) = &expectations.expect {
+            lineup.sources.push(Source::new(EXPECT, lines.lines()));
+        }
+        if let Some(RecordedLines { facts, lines }) = &expectations.golden {
+            lineup.sources.push(facts.source(lines, &self.planned.normaliser));
+        }
+        lineup
+    }
+
+    pub fn outcome(&self, expectations: &Expectations) -> Outcome {
+        let mut outcome = Outcome::passed(self.id.clone(), self.planned.id, self.case.entry.span.line);
+        outcome.status = expectations.missing.unwrap_or(Status::Pass);
+        if outcome.status == Status::Stale {
+            outcome.stale = Some(Staleness::Input);
+        }
+        self.add_faults(&mut outcome);
+        let baseline = self.compare_trusted(expectations, &mut outcome);
+        self.compare_excused(baseline, expectations, &mut outcome);
+        if outcome.status != Status::Pass {
+            self.name_failed_engines(&mut outcome);
+        }
+        let is_held_against_a_record = expectations.golden.is_some() || expectations.expect.is_some();
+        if outcome.status == Status::Error || (outcome.status == Status::Differ && is_held_against_a_record) {
+            outcome.keyword_input = self.keyword_input();
+        }
+        outcome
+    }
+
+    fn add_faults(&self, outcome: &mut Outcome) {
+        for (engine, answer) in self.answers.iter() {
+            let Err(fault) = answer else { continue };
+            let mut error = EngineError::new(self.plan.project.engine_name(engine), fault);
+            if self.plan.known.expects_fault(self.case, engine) {
+                outcome.add_error(Status::Known, error);
+                continue;
+            }
+            if !self.trusted.contains(engine) {
+                error.note = Some("its known failure would excuse that only with `error: true`".into());
+            }
+            outcome.add_error(Status::Error, error);
+        }
+    }
+
+    /// Gives the place, in the lineup, of the source that the others were held against.
+    fn compare_trusted(&self, expectations: &Expectations, outcome: &mut Outcome) -> Option<usize> {
+        let normaliser = &self.planned.normaliser;
+        let result = match self.lineup(self.trusted, expectations).compare(normaliser) {
+            Ok(result) => result,
+            Err(error) => {
+                outcome.status = Status::Error;
+                self.blame_trusted(&Cause::CouldNotCompare { text: error.to_string() }, outcome);
+                return None;
+            }
+        };
+        if !result.comparison.has_text && !self.case.entry.allow_empty {
+            self.blame_trusted(&Cause::Blank, outcome);
+        }
+        outcome.lines = result.comparison.lines;
+        outcome.normalised = result.normalised(normaliser);
+        if !result.differences.is_empty() {
+            // The comparison stops reading once it has its answer.
+            let first = self.trusted.iter().find_map(|engine| self.printed(engine));
+            outcome.lines = first.and_then(|printed| printed.output.count_lines().ok()).unwrap_or(outcome.lines);
+            if self.differs_only_by_rules(expectations) {
+                outcome.stale = Some(Staleness::Rules);
+                outcome.add_differences(Status::Stale, result.differences);
+            } else {
+                outcome.add_differences(Status::Differ, result.differences);
+            }
+        }
+        Some(result.baseline)
+    }
+
+    /// Whether all but the golden agree, and that was recorded under rules which can't be made up for.
+    fn differs_only_by_rules(&self, expectations: &Expectations) -> bool {
+        let normaliser = &self.planned.normaliser;
+        if expectations.golden.as_ref().is_none_or(|golden| golden.facts.fits(normaliser)) {
+            return false;
+        }
+        let mut lineup = self.lineup(self.trusted, expectations);
+        lineup.sources.pop();
+        Lineup::of_equals(lineup.sources).compare(normaliser).is_ok_and(|result| result.differences.is_empty())
+    }
+
+    fn blame_trusted(&self, cause: &Cause, outcome: &mut Outcome) {
+        for engine in self.trusted.iter() {
+            if let Some(printed) = self.printed(engine) {
+                let fault = Fault::new(cause.clone(), printed.stderr.clone());
+                outcome.add_error(Status::Error, EngineError::new(self.plan.project.engine_name(engine), &fault));
+            }
+        }
+    }
+
+    /// Compares each excused engine with the trusted sources, on its own so that it can witness for none of them.
+    /// `baseline` is the one that they found among themselves, so that it has no vote either.
+    fn compare_excused(&self, baseline: Option<usize>, expectations: &Expectations, outcome: &mut Outcome) {
+        let others_pass = !outcome.status.fails();
+        for entry in self.plan.known.matching(self.case, &self.id) {
+            let engine = self.plan.known.entries[entry].engine;
+            let Some(answer) = self.answers.get(engine) else { continue };
+            let Ok(printed) = answer else {
+                outcome.known.push(KnownMark { entry, passed: false });
+                continue;
+            };
+            let name = self.plan.project.engine_name(engine);
+            let mut lineup = self.lineup(self.trusted, expectations);
+            let is_alone = lineup.sources.is_empty();
+            lineup.baseline = lineup.baseline.or(baseline);
+            lineup.sources.push(Source::new(name, printed.output.lines()));
+            let differences = lineup.compare(&self.planned.normaliser).map(|result| result.differences);
+            let agrees = !is_alone && differences.as_ref().is_ok_and(Vec::is_empty);
+            let mut own = differences.unwrap_or_default();
+            for difference in &mut own {
+                difference.sources.retain(|source| source == name);
+            }
+            own.retain(|difference| !difference.sources.is_empty() && !outcome.differences.contains(difference));
+            if !agrees && (others_pass || !own.is_empty()) {
+                outcome.status = outcome.status.min(Status::Known);
+                outcome.add_differences(Status::Known, own);
+            }
+            outcome.known.push(KnownMark { entry, passed: agrees && others_pass });
+        }
+    }
+
+    fn name_failed_engines(&self, outcome: &mut Outcome) {
+        for engine in self.answers.engines().iter() {
+            let name = self.plan.project.engine_name(engine);
+            let differs =
+                outcome.differences.iter().flat_map(|difference| &difference.sources).any(|source| source == name);
+            if differs || outcome.errors.iter().any(|error| error.engine == name) {
+                outcome.failed_engines.push(name.into());
+            }
+            if differs && let Some(stderr) = self.printed(engine).and_then(|printed| printed.stderr.clone()) {
+                outcome.stderr.push((name.into(), stderr));
+            }
+        }
+    }
+
+    /// An input such as `False`, if some engine gets it as JSON.
+    fn keyword_input(&self) -> Option<KeywordInput> {
+        let takes_json = |engine| self.plan.project.engine(engine).program().is_none();
+        if !self.answers.engines().iter().any(takes_json) {
+            return None;
+        }
+        let input = self.case.input();
+        input
+            .iter()
+            .find_map(|(key, value)| Some(KeywordInput { key: (*key).into(), written: value.keyword()?.into() }))
+    }
+}
+
+fn with_last_newline(lines: Output) -> std::io::Result<Output> {
+    if lines.len() == 0 || lines.read(lines.len() - 1..lines.len())? == b"\n" {
+        return Ok(lines);
+    }
+    let mut ended = Spool::default();
+    lines.copy_to(&mut ended)?;
+    ended.write_all(b"\n")?;
+    ended.finish()
+}

@@ -1,0 +1,73 @@
+//! What the standard library can't say of a file on every system.
+
+use std::fs::{DirBuilder, File, Metadata};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+/// Changes whenever a file is written or replaced, whatever its modification time is set to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileStamp {
+    inode: u64,
+    len: u64,
+    /// When the file last changed, in nanoseconds since 1970.
+    changed: u64,
+}
+
+impl FileStamp {
+    pub fn of(metadata: &Metadata) -> Self {
+        let changed = metadata.ctime().saturating_mul(1_000_000_000).saturating_add(metadata.ctime_nsec());
+        Self { inode: metadata.ino(), len: metadata.len(), changed: changed as u64 }
+    }
+
+    /// `None` if there is no such file.
+    pub fn at(path: &Path) -> Option<Self> {
+        path.metadata().ok().map(|metadata| Self::of(&metadata))
+    }
+
+    pub fn changed(&self) -> SystemTime {
+        SystemTime::UNIX_EPOCH + Duration::from_nanos(self.changed)
+    }
+}
+
+/// Whether the two are one file, under whatever names.
+pub fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
+    one.dev() == other.dev() && one.ino() == other.ino()
+}
+
+/// Reads at `offset` without the file's own cursor, so that threads can share the file.
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    file.read_at(buffer, offset)
+}
+
+pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, name)
+}
+
+pub fn is_writable(path: &Path) -> bool {
+    rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
+}
+
+/// A lasting folder in the temporary one, which no other user can read or write.
+pub fn private_temp_folder() -> io::Result<PathBuf> {
+    let user = rustix::process::geteuid().as_raw();
+    let folder = std::env::temp_dir().join(format!("parity-user-{user}"));
+    DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+    let metadata = folder.symlink_metadata()?;
+    if metadata.uid() != user || !metadata.is_dir() || metadata.mode() & 0o077 != 0 {
+        return Err(io::Error::other(format!("{} is not this user's own folder", folder.display())));
+    }
+    Ok(folder)
+}
+
+/// The variable that makes the loader put a library ahead of all others.
+pub const PRELOAD_VARIABLE: &str = if cfg!(target_os = "macos") { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };
+
+/// If `program` is one of the system's stand-ins for a compiler, the command that prints the real one's path.
+pub fn real_compiler_query(program: &Path) -> Option<[&'static str; 2]> {
+    let is_xcode_stand_in = cfg!(target_os = "macos") && program.starts_with("/usr/bin");
+    is_xcode_stand_in.then_some(["/usr/bin/xcrun", "--find"])
+}

@@ -1,0 +1,71 @@
+//! Lists the files that git doesn't ignore.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+
+use super::state::STATE_FOLDER;
+
+/// Every file and link in `folders` that git doesn't ignore, apart from those in `left_out`.
+///
+/// A folder is searched even if git ignores it as a whole, and so is one that a link leads to. Outside a repository,
+/// `.gitignore` files count all the same.
+pub fn unignored_files(folders: Vec<PathBuf>, left_out: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let left_out: Vec<PathBuf> = left_out.iter().flat_map(|folder| folder.canonicalize()).collect();
+    let mut files = BTreeSet::new();
+    let mut searched = HashSet::new();
+    let mut to_search: Vec<PathBuf> = folders.into_iter().rev().collect();
+    while let Some(folder) = to_search.pop() {
+        let Ok(folder) = folder.canonicalize() else { continue };
+        if searched.contains(&folder) || left_out.contains(&folder) {
+            continue;
+        }
+        for entry in walk(&folder, left_out.clone()) {
+            let Some(kind) = entry.file_type() else { continue };
+            if kind.is_dir() {
+                searched.insert(entry.into_path());
+                continue;
+            }
+            if kind.is_symlink() && entry.path().is_dir() {
+                to_search.push(entry.path().to_owned());
+            }
+            if kind.is_file() || kind.is_symlink() {
+                files.insert(entry.into_path());
+            }
+        }
+        let tracked = tracked_in_spite_of_patterns(&folder);
+        files.extend(tracked.into_iter().filter(|file| !left_out.iter().any(|folder| file.starts_with(folder))));
+    }
+    files
+}
+
+fn is_in_repository(folder: &Path) -> bool {
+    folder.ancestors().any(|folder| folder.join(".git").exists())
+}
+
+fn walk(folder: &Path, left_out: Vec<PathBuf>) -> impl Iterator<Item = ignore::DirEntry> + use<> {
+    let in_repository = is_in_repository(folder);
+    WalkBuilder::new(folder)
+        .hidden(false)
+        .ignore(false)
+        .require_git(in_repository)
+        .parents(in_repository)
+        .git_global(in_repository)
+        .filter_entry(move |entry| {
+            let name = entry.file_name();
+            name != ".git" && name != STATE_FOLDER && !left_out.iter().any(|folder| folder == entry.path())
+        })
+        .build()
+        .flatten()
+}
+
+/// Git doesn't ignore a file that has been added, whatever pattern matches it.
+fn tracked_in_spite_of_patterns(folder: &Path) -> Vec<PathBuf> {
+    if !is_in_repository(folder) {
+        return Vec::new();
+    }
+    let git = duct::cmd!("git", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard");
+    let listed = git.dir(folder).stdin_null().stderr_null().read().unwrap_or_default();
+    listed.split_terminator('\0').map(|name| folder.join(name)).collect()
+}

@@ -1,0 +1,31 @@
+//! How a run tells reports what it has found. They only listen.
+
+use super::inspect::Inspection;
+use super::summary::{Header, Summary};
+use super::trace::Traces;
+use crate::error::{Error, Result};
+use crate::judge::outcome::Outcome;
+
+pub trait Report {
+    fn start(&mut self, _header: &Header) {}
+
+    /// Called for each case, in suite order.
+    fn case(&mut self, outcome: &Outcome) -> Result<()>;
+
+    /// Called for each case that is looked into.
+    fn inspection(&mut self, _outcome: &Outcome, _inspection: &Inspection) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called after the [`Self::inspection`] of a case that was also traced.
+    fn traces(&mut self, _outcome: &Outcome, _traces: &Traces) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish(&mut self, summary: &Summary) -> Result<()>;
+
+    /// Called in place of [`Self::finish`] when there is no verdict.
+    fn abort(&mut self, _error: &Error) -> Result<()> {
+        Ok(())
+    }
+}

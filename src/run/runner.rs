@@ -1,0 +1,181 @@
+//! Owns the engines of a command, from their builds until the last of their processes has ended.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+
+use super::setup::ActiveSetup;
+use crate::engine::command_env::CommandEnv;
+use crate::engine::launch::BuiltEngines;
+use crate::engine::linked::links::Links;
+use crate::engine::spec::EngineSpec;
+use crate::engine::{Answer, AskOptions, BuildOptions, Engine, Tracing};
+use crate::error::Result;
+use crate::judge::outcome::EngineError;
+use crate::plan::known::KnownFailures;
+use crate::plan::{Plan, SuiteId, SuiteWork};
+use crate::platform::processes;
+use crate::process::cleanup;
+use crate::project::{ByEngine, EngineId, EngineSet, Project};
+use crate::schedule::{self, EngineTimes, Pool};
+use crate::suite::{Case, Suite};
+
+#[derive(Clone)]
+pub struct RunnerOptions<'a> {
+    pub links: &'a Links,
+    pub build: BuildOptions,
+    pub jobs: usize,
+}
+
+pub struct Runner<'a> {
+    pub project: &'a Project,
+    pub jobs: usize,
+    known: &'a KnownFailures,
+    /// The engines as the gate runs them.
+    pool: Pool<'a>,
+    engines: EngineSet,
+    /// Linked engines that have to be restarted, which only a subprocess can be.
+    restarted: EngineSet,
+    setup: Mutex<Option<ActiveSetup>>,
+    _children: StopChildrenOnDrop,
+    built: BuiltEngines<'a>,
+}
+
+impl<'a> Runner<'a> {
+    /// Builds the plan's engines, and checks that they can be asked for its cases.
+    pub fn for_plan(plan: &'a Plan<'a>, options: &RunnerOptions<'a>) -> Result<Self> {
+        let has_setup = plan.suites.iter().any(|planned| planned.suite.setup.is_some());
+        let may_crash = plan.known.entries.iter().filter(|entry| entry.excuses_faults).map(|entry| entry.engine);
+        let restarted = if has_setup { plan.live } else { may_crash.collect() };
+        let runner = Self::start(plan.project, plan.live, restarted, &plan.known, options)?;
+        runner.pool.check(&plan.work())?;
+        Ok(runner)
+    }
+
+    /// For cases that no suite has.
+    pub fn for_engines(project: &'a Project, engines: EngineSet, options: &RunnerOptions<'a>) -> Result<Self> {
+        static NONE_KNOWN: std::sync::LazyLock<KnownFailures> = std::sync::LazyLock::new(KnownFailures::default);
+        Self::start(project, engines, EngineSet::default(), &NONE_KNOWN, options)
+    }
+
+    fn start(
+        project: &'a Project,
+        engines: EngineSet,
+        restarted: EngineSet,
+        known: &'a KnownFailures,
+        options: &RunnerOptions<'a>,
+    ) -> Result<Self> {
+        let built = BuiltEngines::new(project, engines, options.links, &options.build)?;
+        // Only now, since a daemon that a build leaves behind, such as Gradle's, is meant to outlive it.
+        processes::adopt_orphans();
+        let mut runner = Self {
+            project,
+            jobs: options.jobs,
+            known,
+            pool: Pool::new(Vec::new(), known, options.jobs),
+            engines,
+            restarted,
+            setup: Mutex::default(),
+            _children: StopChildrenOnDrop,
+            built,
+        };
+        runner.pool = runner.new_pool()?;
+        Ok(runner)
+    }
+
+    pub fn spec(&self, engine: EngineId) -> &EngineSpec<'a> {
+        self.built.spec(engine)
+    }
+
+    /// The engines as the gate runs them, in sessions that no other pool has used.
+    pub fn new_pool(&self) -> Result<Pool<'a>> {
+        self.pool_of(self.engines, |engine| {
+            if self.restarted.contains(engine) { self.subprocess(engine) } else { self.built.engine(engine) }
+        })
+    }
+
+    /// `engines` in processes of their own, even those that are linked.
+    pub fn subprocess_pool(&self, engines: EngineSet) -> Result<Pool<'a>> {
+        self.pool_of(engines, |engine| self.subprocess(engine))
+    }
+
+    /// One engine, in processes that have `env` in place of its own.
+    pub fn pool_with_env(&self, engine: EngineId, env: CommandEnv) -> Result<Pool<'a>> {
+        self.pool_of(EngineSet::only(engine), |engine| self.built.subprocess(engine, env.clone()))
+    }
+
+    fn subprocess(&self, engine: EngineId) -> Result<Arc<dyn Engine>> {
+        self.built.subprocess(engine, self.spec(engine).env.clone())
+    }
+
+    fn pool_of(&self, engines: EngineSet, make: impl Fn(EngineId) -> Result<Arc<dyn Engine>>) -> Result<Pool<'a>> {
+        let engines = engines.iter().map(|engine| Ok((engine, make(engine)?))).collect::<Result<_>>()?;
+        Ok(Pool::new(engines, self.known, self.jobs))
+    }
+
+    pub fn pool(&self) -> &Pool<'a> {
+        &self.pool
+    }
+
+    /// Puts `work` to the engines of `pool`, with each suite's `setup` before its cases.
+    ///
+    /// `judge` makes a result of each case's answers, on any thread. `receive` gets them in order, until it breaks.
+    pub fn run<T: Send>(
+        &self,
+        pool: &Pool,
+        work: &[SuiteWork],
+        tracing: Tracing,
+        judge: impl Fn(SuiteId, Case, &mut ByEngine<Answer>) -> Result<T> + Sync,
+        mut receive: impl FnMut(T) -> Result<ControlFlow<()>>,
+    ) -> Result<EngineTimes> {
+        let options = AskOptions::new(tracing);
+        let mut times = EngineTimes::new();
+        for stage in SuiteWork::stages(work).filter(|stage| stage.iter().any(|work| !work.numbers.is_empty())) {
+            if options.is_cancelled() {
+                break;
+            }
+            self.enter(stage[0].suite, pool)?;
+            times.extend(schedule::run(pool, stage, &options, &judge, &mut receive)?);
+        }
+        Ok(times)
+    }
+
+    /// The answers to the one case of `work`.
+    pub fn ask(&self, pool: &Pool, work: SuiteWork, tracing: Tracing) -> Result<(ByEngine<Answer>, EngineTimes)> {
+        let mut taken = ByEngine::default();
+        let keep = |answers| {
+            taken = answers;
+            Ok(ControlFlow::Continue(()))
+        };
+        let times = self.run(pool, &[work], tracing, |_, _, answers| Ok(std::mem::take(answers)), keep)?;
+        Ok((taken, times))
+    }
+
+    /// Ends the `setup` of the suite before, and runs this one's. Engines restart, or they wouldn't see what it did.
+    pub fn enter(&self, suite: &Suite, pool: &Pool) -> Result<()> {
+        let mut active = self.setup.lock().unwrap();
+        let wanted = suite.setup.as_ref().map(|_| &suite.name);
+        if active.as_ref().map(|setup| &setup.suite) == wanted {
+            return Ok(());
+        }
+        self.pool.close_sessions();
+        pool.close_sessions();
+        *active = None;
+        if let Some(setup) = &suite.setup {
+            *active = Some(ActiveSetup::start(self.project, suite, setup)?);
+        }
+        Ok(())
+    }
+
+    /// Ends the sessions of `pool`, and gives what its engines did wrong after their last case.
+    pub fn close(&self, pool: &Pool) -> Vec<EngineError> {
+        pool.close().iter().map(|(engine, fault)| EngineError::new(self.project.engine_name(engine), fault)).collect()
+    }
+}
+
+struct StopChildrenOnDrop;
+
+impl Drop for StopChildrenOnDrop {
+    fn drop(&mut self) {
+        cleanup::stop_all_children();
+    }
+}

@@ -1,0 +1,134 @@
+//! What is known of a whole run, before its first case and after its last. It is plain data.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Exit;
+use crate::judge::outcome::{EngineError, NormalisedLines, Outcome, Status};
+use crate::plan::Plan;
+use crate::plan::known::KnownDescription;
+use crate::plan::shard::Shard;
+use crate::schedule::EngineTimes;
+
+/// What is known of a run before its first case.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Header {
+    pub engines: Vec<String>,
+    pub left_out: Vec<String>,
+    /// The inputs that `--set` changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overridden: Vec<String>,
+    pub suites: Vec<SuiteHeader>,
+    /// How many cases are selected, in all shards together.
+    pub selected: u64,
+    pub known_failures: Vec<KnownDescription>,
+    /// The ids of golden records whose case or suite is gone.
+    pub orphans: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// For a shard, a hash of everything that the other shards must have alike.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
+    /// For a shard that has run, a hash of each file that its commands name and that it didn't write.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub program_files: BTreeMap<String, String>,
+}
+
+impl Header {
+    pub fn suite_of(&self, outcome: &Outcome) -> &SuiteHeader {
+        &self.suites[outcome.suite.place()]
+    }
+
+    /// How many cases this run, or this shard of it, has.
+    pub fn cases(&self) -> u64 {
+        self.shard.map_or(self.selected, |shard| shard.share(self.selected))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SuiteHeader {
+    pub name: String,
+    pub file: String,
+    /// The engines that run any of its cases.
+    pub engines: Vec<String>,
+    /// With `golden: false`, the path of its golden, which `bless` never writes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frozen_golden: Option<String>,
+}
+
+/// The time that an engine spent on a suite, added up over its copies.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EngineTime {
+    pub suite: String,
+    pub engine: String,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub exit: Exit,
+    pub header: Header,
+    /// One for each of [`Header::suites`].
+    pub suites: Vec<SuiteTotals>,
+    /// Cases, by [`Status`].
+    pub counts: [u64; Status::ALL.len()],
+    pub normalised: Vec<NormalisedLines>,
+    /// One for each of [`Header::known_failures`].
+    pub known: Vec<KnownTotals>,
+    /// What engines did wrong after their last case.
+    pub faults: Vec<EngineError>,
+    pub times: Vec<EngineTime>,
+    pub elapsed: Duration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SuiteTotals {
+    pub cases: u64,
+    pub lines: u64,
+    pub failed: u64,
+    /// For each of [`Header::engines`], its part in the failed cases.
+    pub by_engine: Vec<EngineTotals>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EngineTotals {
+    /// Cases in which its lines differ.
+    pub differing: u64,
+    /// Cases in which it has none.
+    pub errors: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KnownTotals {
+    pub passed: u64,
+    pub failed: u64,
+    pub fixed: bool,
+}
+
+impl Summary {
+    pub fn name_times(plan: &Plan, times: &EngineTimes) -> Vec<EngineTime> {
+        let mut named = Vec::new();
+        for (&(suite, engine), time) in times {
+            named.push(EngineTime {
+                suite: plan.suite(suite).suite.name.to_string(),
+                engine: plan.project.engine_name(engine).into(),
+                seconds: time.as_secs_f64(),
+            });
+        }
+        named
+    }
+
+    pub fn cases(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    pub fn failed(&self) -> u64 {
+        self.suites.iter().map(|suite| suite.failed).sum()
+    }
+
+    pub fn seconds(&self, suite: &str, engine: &str) -> f64 {
+        self.times.iter().filter(|time| time.suite == suite && time.engine == engine).map(|time| time.seconds).sum()
+    }
+}

@@ -1,0 +1,13 @@
+//! Gets cases answered: it keeps every core busy, in bounded memory, and delivers the results in order.
+//!
+//! `workers` are threads that take tasks from the `scheduler`, and put cases to the engines of a `pool`.
+
+mod health;
+mod pool;
+mod scheduler;
+#[cfg(test)]
+mod tests;
+mod workers;
+
+pub use pool::Pool;
+pub use workers::{EngineTimes, run};

@@ -1,0 +1,144 @@
+//! The running engines. Their sessions stay alive from one suite, and one call, to the next.
+
+use std::sync::{Arc, Mutex};
+
+use super::health::Health;
+use crate::engine::{Answer, AskOptions, Cause, Engine, Fault, FaultKind, Pace, Session};
+use crate::error::Result;
+use crate::output::Overflow;
+use crate::parallel;
+use crate::plan::SuiteWork;
+use crate::plan::known::KnownFailures;
+use crate::project::{ByEngine, EngineId};
+use crate::suite::Case;
+
+pub struct Pool<'a> {
+    engines: ByEngine<PooledEngine>,
+    known: &'a KnownFailures,
+    pub(super) jobs: usize,
+    stops_at_breakdowns: bool,
+    /// For each engine, the first thing that it did wrong as a session was closed.
+    closing_faults: Mutex<ByEngine<Box<Fault>>>,
+}
+
+struct PooledEngine {
+    engine: Arc<dyn Engine>,
+    idle: Mutex<Vec<Box<dyn Session>>>,
+    health: Mutex<Health>,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(engines: Vec<(EngineId, Arc<dyn Engine>)>, known: &'a KnownFailures, jobs: usize) -> Self {
+        let pooled = |(id, engine)| (id, PooledEngine { engine, idle: Mutex::default(), health: Mutex::default() });
+        let engines = engines.into_iter().map(pooled).collect();
+        Self { engines, known, jobs, stops_at_breakdowns: false, closing_faults: Mutex::default() }
+    }
+
+    pub fn with_jobs(self, jobs: usize) -> Self {
+        Self { jobs, ..self }
+    }
+
+    /// For a caller that wants only the first crash or timeout. No engine is skipped for its failures, and the cases
+    /// that were queued behind one are cancelled, so that the caller needn't wait for each of them to time out too.
+    pub fn stopping_at_breakdowns(self) -> Self {
+        Self { stops_at_breakdowns: true, ..self }
+    }
+
+    /// Finds a missing program, op or placeholder before anything runs.
+    pub fn check(&self, work: &[SuiteWork]) -> Result<()> {
+        let checks = work.iter().flat_map(|work| work.engines.iter().map(move |engine| (work, engine))).collect();
+        let check = |(work, engine): (&SuiteWork, EngineId)| {
+            self.engines[engine].engine.check(&mut work.cases().filter(|case| work.asks(engine, *case)))
+        };
+        parallel::map(checks, self.jobs, check).into_iter().collect()
+    }
+
+    pub(super) fn pace(&self, engine: EngineId) -> Pace {
+        self.engines[engine].engine.pace()
+    }
+
+    /// One answer for each of `cases`, which are of one suite.
+    pub(super) fn ask(&self, engine: EngineId, cases: &[Case], options: &AskOptions) -> Vec<Answer> {
+        let pooled = &self.engines[engine];
+        let Some(first) = cases.first() else { return Vec::new() };
+        let mut answers = Vec::with_capacity(cases.len());
+        let mut skipping = pooled.health.lock().unwrap().reason_to_skip(&first.suite.name);
+        if skipping.is_none() {
+            let idle = pooled.idle.lock().unwrap().pop();
+            let mut session = idle.unwrap_or_else(|| pooled.engine.clone().session());
+            skipping = self.take_answers(engine, &mut *session, cases, options, &mut answers);
+            pooled.idle.lock().unwrap().push(session);
+        }
+        answers.resize_with(cases.len(), || Err(skipping.clone().expect("a session answers every case")));
+        answers
+    }
+
+    /// If it stops short of the last case, gives the fault that the rest get.
+    fn take_answers(
+        &self,
+        engine: EngineId,
+        session: &mut dyn Session,
+        cases: &[Case],
+        options: &AskOptions,
+        answers: &mut Vec<Answer>,
+    ) -> Option<Box<Fault>> {
+        let pooled = &self.engines[engine];
+        let suite = &cases[0].suite.name;
+        // A filter's refusal costs several processes, and a broken one refuses everything.
+        let counts_refusals = matches!(pooled.engine.pace(), Pace::Batches(_)) && !self.stops_at_breakdowns;
+        let mut overflow = Overflow::default();
+        let mut is_on_a_good_run = false;
+        for (case, answer) in cases.iter().zip(session.ask(cases, options)) {
+            answers.push(answer.and_then(|mut printed| {
+                overflow.admit(&mut printed.output)?;
+                Ok(printed)
+            }));
+            if options.is_cancelled() {
+                return Some(Cause::Cancelled.into());
+            }
+            let fault = answers.last().and_then(|answer| answer.as_ref().err());
+            let Some(fault) = fault.filter(|fault| fault.kind() != FaultKind::Refusal || counts_refusals) else {
+                if !is_on_a_good_run {
+                    pooled.health.lock().unwrap().note_answer(suite);
+                }
+                is_on_a_good_run = true;
+                continue;
+            };
+            is_on_a_good_run = false;
+            if self.stops_at_breakdowns {
+                return Some(Cause::Cancelled.into());
+            }
+            let mut health = pooled.health.lock().unwrap();
+            // An engine that can't start won't for the next case either, expected or not.
+            if fault.kind() == FaultKind::Unavailable || !self.known.expects_fault(*case, engine) {
+                health.note_failure(suite, fault);
+            }
+            if let Some(skipping) = health.reason_to_skip(suite) {
+                return Some(skipping);
+            }
+        }
+        None
+    }
+
+    /// Ends every session. The next case starts a new one.
+    pub fn close_sessions(&self) {
+        let mut sessions = Vec::new();
+        for (engine, pooled) in self.engines.iter() {
+            sessions.extend(pooled.idle.lock().unwrap().drain(..).map(|session| (engine, session)));
+        }
+        let mut faults = self.closing_faults.lock().unwrap();
+        for (engine, closed) in parallel::map(sessions, usize::MAX, |(engine, session)| (engine, session.close())) {
+            if let Err(fault) = closed
+                && faults.get(engine).is_none()
+            {
+                faults.insert(engine, fault);
+            }
+        }
+    }
+
+    /// Ends every session, and gives what engines did wrong on the way out, now or earlier.
+    pub fn close(&self) -> ByEngine<Box<Fault>> {
+        self.close_sessions();
+        std::mem::take(&mut self.closing_faults.lock().unwrap())
+    }
+}
