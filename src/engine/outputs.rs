@@ -76,7 +76,9 @@ impl OutputFiles {
     fn require_tmp(&self, program: &Program) -> Result<()> {
         let is_under_tmp =
             |templates: &[Template]| templates.iter().flat_map(Template::names).any(|name| name == "tmp");
-        let is_told = |op: &str| program.uses_tmp(&program.command, op);
+        // An op that it has no command for is another error.
+        let is_told =
+            |op: &str| program.uses_tmp(&program.command, op) || (!op.is_empty() && program.command.get(op).is_none());
         let is_ever_told = match &self.templates {
             ByOp::Each(ops) => ops.iter().all(|(op, templates)| !is_under_tmp(templates) || is_told(op)),
             ByOp::All(templates) => {

@@ -32,10 +32,7 @@ pub struct Program {
 
 impl Program {
     pub fn new(spec: &EngineSpec, config: &ProgramConfig, mut env: CommandEnv) -> Result<Self> {
-        let is_unset = spec.config.env.get("NODE_OPTIONS").is_some_and(|value| value.is_none());
-        if !is_unset {
-            runtimes::make_node_wait_for_stdout(spec.project, &mut env)?;
-        }
+        runtimes::make_javascript_wait_for_stdout(spec.project, spec.config, &mut env)?;
         Ok(Self {
             name: spec.config.name.clone(),
             document: spec.project.document.clone(),

@@ -1,32 +1,46 @@
-//! Keeps two runtimes from hiding what a program means to do: Node can lose output, and Python can run old code.
+//! Keeps runtimes from hiding what a program means to do: Node and Bun can lose output, and Python can run old code.
 
 use std::io::Write;
+use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::command_env::{CommandEnv, PYTHON_CACHE};
 use crate::error::{Context, Result};
 use crate::project::Project;
+use crate::project::engine_config::EngineConfig;
 use crate::replace::Replacement;
 
-const NODE_PRELOAD: &str = include_str!("blocking-stdout.cjs");
+const PRELOAD: &str = include_str!("blocking-stdout.cjs");
 
-/// Node drops what a pipe hasn't taken when it calls `process.exit`. This preload makes its writes wait.
-pub fn make_node_wait_for_stdout(project: &Project, env: &mut CommandEnv) -> Result<()> {
+/// Node and Bun drop what a pipe hasn't taken when a program calls `process.exit`. A preload makes their writes wait,
+/// unless the engine's `env` unsets the variable that brings it in.
+pub fn make_javascript_wait_for_stdout(project: &Project, config: &EngineConfig, env: &mut CommandEnv) -> Result<()> {
     let path = project.state.prepare("blocking-stdout.cjs")?;
-    if std::fs::read_to_string(&path).ok().as_deref() != Some(NODE_PRELOAD) {
+    if std::fs::read_to_string(&path).ok().as_deref() != Some(PRELOAD) {
         let writing = || format!("can't write {}", path.display());
         let mut file = Replacement::start(&path).context(writing)?;
-        file.out.write_all(NODE_PRELOAD.as_bytes()).context(writing)?;
+        file.out.write_all(PRELOAD.as_bytes()).context(writing)?;
         file.commit().context(writing)?;
     }
-    preload_in_node(env, &path);
+    let is_unset = |name: &str| config.env.get(name).is_some_and(|value| value.is_none());
+    if !is_unset("NODE_OPTIONS") {
+        preload_in_node(env, &path);
+    }
+    if !is_unset("BUN_OPTIONS") {
+        let option = format!("--preload={}", path.display());
+        let is_one_word = !option.contains([' ', '\t', '"', '\'', '\\']);
+        env.prepend("BUN_OPTIONS", if is_one_word { option } else { quoted(&option) }, " ");
+    }
     Ok(())
 }
 
-pub fn preload_in_node(env: &mut CommandEnv, module: &std::path::Path) {
-    let quoted = module.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
-    env.prepend("NODE_OPTIONS", format!("--require \"{quoted}\""), " ");
+pub fn preload_in_node(env: &mut CommandEnv, module: &Path) {
+    env.prepend("NODE_OPTIONS", format!("--require {}", quoted(&module.to_string_lossy())), " ");
+}
+
+fn quoted(word: &str) -> String {
+    format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// Python trusts bytecode whose source has the same path, size and second, so it can miss an edit or a switched link.

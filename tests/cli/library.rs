@@ -50,3 +50,50 @@ fn no_verdict_fails_the_test_too() {
 fn an_engine_linked_under_another_name_is_not_passed_over() {
     Parity::new().engine("rsut", half).test(project().path(""), &["s/n2"]);
 }
+
+#[test]
+fn a_test_may_call_parity_more_than_once() {
+    let project = project();
+    let holds = |filter| {
+        std::panic::catch_unwind(|| Parity::new().engine("rust", half).test(project.path(""), &[filter])).is_ok()
+    };
+    assert_eq!(["s/n2", "s/n5", "s/n4"].map(holds), [true, false, true]);
+}
+
+#[derive(Debug, serde::Deserialize)]
+#[expect(dead_code, reason = "it is read by printing it")]
+struct Shapes<'a> {
+    name: &'a str,
+    points: Vec<(f64, f32)>,
+    by_level: std::collections::BTreeMap<u8, Option<Shape>>,
+    rest: serde_json::Value,
+}
+
+#[derive(Debug, serde::Deserialize)]
+#[expect(dead_code, reason = "it is read by printing it")]
+enum Shape {
+    Dot,
+    Circle { radius: f64 },
+}
+
+#[test]
+fn an_input_of_any_shape_is_read_with_every_float_exact() {
+    let suite = r#"cases:
+  - name: c
+    input:
+      name: é
+      points: [[2.2250738585072011e-308, 1.00000017881393432617187499], [-0, 7]]
+      by_level: { 1: Dot, 2: { Circle: { radius: 0.30000000000000004 } }, 3: null }
+      rest: [true, 9.109383701528e-31, "x\n"]
+    expect_file: c.txt"#;
+    let project = Project::new("engines: { rust: { linked: 'false' } }", suite);
+    let shapes = Shapes {
+        name: "é",
+        points: vec![(2.225073858507201e-308, 1.0000001), (-0.0, 7.0)],
+        by_level: [(1, Some(Shape::Dot)), (2, Some(Shape::Circle { radius: 0.30000000000000004 })), (3, None)].into(),
+        rest: serde_json::json!([true, 9.109383701528e-31, "x\n"]),
+    };
+    project.write("suites/c.txt", format!("{shapes:?}\n"));
+    let print = |request: &Request, out: &mut Printer| Ok(writeln!(out, "{:?}", request.input::<Shapes>()?)?);
+    Parity::new().engine("rust", print).test(project.path(""), &[]);
+}

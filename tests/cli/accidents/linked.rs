@@ -24,11 +24,15 @@ fn have(project: &Project, accident: &str) {
     project.write("suites/s.yaml", format!("cases:\n{}", cases.concat()));
 }
 
-/// The installed `parity`, which hands the call over. The crate gets the library that is already compiled.
-fn handed_over(project: &Project, arguments: &str) -> Command {
+/// The installed `parity`, which hands the call over.
+pub fn handed_over(project: &Project, arguments: &str) -> Command {
+    with_library(project, project.command(arguments))
+}
+
+/// Makes any cargo that `command` runs give the crate the library that is already compiled.
+pub fn with_library(project: &Project, mut command: Command) -> Command {
     let (library, dependencies) = (LIBRARY.display(), LIBRARY.with_file_name("deps"));
     let flags = format!("--extern=parity_runner={library}\x1f-Ldependency={}", dependencies.display());
-    let mut command = project.command(arguments);
     command.env("CARGO_ENCODED_RUSTFLAGS", flags).env("CARGO_TARGET_DIR", project.path("target"));
     command
 }
@@ -59,6 +63,7 @@ fn no_accident_of_a_linked_engine_passes() {
     directly().exits(1).says("called exit");
     have(&project, "vanish");
     through_parity().exits(1).says("exited with code 0 before the run was over");
+    directly().exits(1).says("exited with code 0 before the run was over");
     for accident in ["exit", "vanish", "panic"] {
         have(&project, accident);
         Ran::of(&mut handed_over(&project, "bless")).exits(1);

@@ -1,16 +1,25 @@
 //! Ordinary accidents, none of which may end in a false pass, a hang or a lost golden.
 
+mod build_cache;
 mod builds;
 mod false_passes;
+mod filters;
 mod goldens;
+mod idle_settings;
 mod inputs;
 mod limits;
 mod linked;
+mod linked_modes;
+mod outputs;
 mod programs;
 mod protocol;
+mod records;
+mod setups;
 mod signals;
 mod slips;
+mod streams;
 mod tables;
+mod watching;
 
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};

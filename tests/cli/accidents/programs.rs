@@ -1,7 +1,7 @@
 //! `exec` and `batch` engines that lose, garble or never finish their output.
 
 use super::{ONE_CASE, all_end, capped, count, numbered};
-use crate::support::{Project, Ran};
+use crate::support::{Project, REPOSITORY, Ran};
 
 /// `cat` as the filter `a`, and `script` as `b`.
 fn filters(script: &str, suite: &str) -> Project {
@@ -47,12 +47,17 @@ fn a_program_that_hangs_on_every_case_is_given_up() {
 }
 
 #[test]
-fn nothing_is_lost_when_node_exits_with_output_pending() {
-    let config = "engines: { a: { exec: node a.js }, b: { batch: node a.js, stdin: x } }";
-    let project = Project::new(config, ONE_CASE);
-    project.write("a.js", "console.log('x'.repeat(2_000_000)); process.exit(0);");
-    for engine in ["a", "b"] {
-        assert_eq!(project.parity(&format!("show s/c --raw --engine {engine}")).exits(0).stdout.len(), 2_000_001);
+fn nothing_is_lost_when_javascript_exits_with_output_pending() {
+    for runtime in ["node", &format!("{REPOSITORY}/node_modules/.bin/bun")] {
+        let config = format!("engines: {{ a: {{ exec: {runtime} a.js }}, b: {{ batch: {runtime} a.js, stdin: x }} }}");
+        let project = Project::empty();
+        project.write("my game/parity.yaml", config).write("my game/suites/s.yaml", ONE_CASE);
+        let source = "process.stdout.write('x'.repeat(2_000_000)); console.log('y'.repeat(999_999)); process.exit(0);";
+        project.write("my game/a.js", source);
+        for engine in ["a", "b"] {
+            let shown = project.parity(&format!("show s/c -C 'my game' --raw --engine {engine}")).exits(0).stdout;
+            assert!(shown == "x".repeat(2_000_000) + &"y".repeat(999_999) + "\n", "{runtime}: {} bytes", shown.len());
+        }
     }
 }
 
