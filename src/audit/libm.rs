@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use serde::Serialize;
 
-use super::maths::{self, FUNCTIONS, Function, Request, Results};
-use super::result::{AuditResult, Failures};
+use super::maths::{BatchResults, FUNCTIONS, MathsBatch, MathsCaller, MathsFunction};
+use super::result::{AuditResult, EngineFailures};
 use crate::engine::FaultKind;
 use crate::error::Result;
 use crate::judge::outcome::EngineError;
@@ -15,45 +15,45 @@ use crate::parallel;
 use crate::project::{ByEngine, EngineId, EngineSet, Project};
 use crate::run::{Runner, RunnerOptions};
 
-const INPUTS_A_REQUEST: usize = 4096;
-/// How many requests are held in memory at once.
-const REQUESTS_A_ROUND: usize = 128;
+const INPUTS_PER_BATCH: usize = 4096;
+/// How many batches are held in memory at once.
+const BATCHES_PER_ROUND: usize = 128;
 
 pub struct LibmRequest {
     pub engines: EngineSet,
-    pub functions: Vec<&'static Function>,
-    /// Inputs for each function.
+    pub functions: Vec<&'static MathsFunction>,
+    /// Inputs per function.
     pub count: usize,
     pub seed: u64,
 }
 
 #[derive(Serialize)]
-pub struct Libm {
+pub struct LibmFindings {
     pub count: usize,
     pub seed: u64,
     /// For each function, each pair of the engines that answer.
-    pub pairs: Vec<Pair>,
-    pub unanswered: Vec<Unanswered>,
+    pub pairs: Vec<PairComparison>,
+    pub unanswered: Vec<UnansweredEngine>,
 }
 
 #[derive(Serialize)]
-pub struct Unanswered {
+pub struct UnansweredEngine {
     pub engine: String,
     pub reason: String,
 }
 
 #[derive(Serialize)]
-pub struct Pair {
+pub struct PairComparison {
     pub function: &'static str,
     pub engines: [String; 2],
     #[serde(flatten)]
-    pub gaps: Gaps,
+    pub gaps: ResultGaps,
     /// Of those compared, from 0 to 1.
     pub share: Option<f64>,
 }
 
 #[derive(Default, Serialize)]
-pub struct Gaps {
+pub struct ResultGaps {
     /// Fewer than were asked for if an engine failed.
     pub compared: u64,
     pub differing: u64,
@@ -64,8 +64,8 @@ pub struct Gaps {
     pub largest_at: Vec<f64>,
 }
 
-impl Gaps {
-    fn between(request: &Request, one: &[f64], other: &[f64]) -> Self {
+impl ResultGaps {
+    fn between(batch: &MathsBatch, one: &[f64], other: &[f64]) -> Self {
         let mut gaps = Self { compared: one.len() as u64, ..Self::default() };
         for (at, (&one, &other)) in one.iter().zip(other).enumerate() {
             if one.to_bits() == other.to_bits() || one.is_nan() && other.is_nan() {
@@ -76,7 +76,7 @@ impl Gaps {
                 gaps.one_nan += 1;
             } else if ulps(one, other) > gaps.largest_ulps {
                 gaps.largest_ulps = ulps(one, other);
-                gaps.largest_at = request.arguments.iter().map(|values| values[at]).collect();
+                gaps.largest_at = batch.arguments.iter().map(|values| values[at]).collect();
             }
         }
         gaps
@@ -87,34 +87,39 @@ impl Gaps {
         self.differing += later.differing;
         self.one_nan += later.one_nan;
         if later.largest_ulps > self.largest_ulps {
-            (self.largest_ulps, self.largest_at) = (later.largest_ulps, later.largest_at);
+            self.largest_ulps = later.largest_ulps;
+            self.largest_at = later.largest_at;
         }
     }
 }
 
-pub fn audit(project: &Project, wanted: &LibmRequest, options: &RunnerOptions) -> Result<AuditResult<Libm>> {
-    let mut found = Libm { count: wanted.count, seed: wanted.seed, pairs: Vec::new(), unanswered: Vec::new() };
-    let mut failures = Failures::default();
-    let (asked, others): (Vec<_>, Vec<_>) =
-        wanted.engines.iter().partition(|&engine| project.engine(engine).program().is_none());
-    let mut name =
-        |engine, reason| found.unanswered.push(Unanswered { engine: project.engine_name(engine).into(), reason });
-    others.into_iter().for_each(|engine| name(engine, "an `exec` or `batch` engine can't be asked".into()));
+pub fn audit(project: &Project, wanted: &LibmRequest, options: &RunnerOptions) -> Result<AuditResult<LibmFindings>> {
+    let mut found = LibmFindings { count: wanted.count, seed: wanted.seed, pairs: Vec::new(), unanswered: Vec::new() };
+    let mut failures = EngineFailures::default();
+    let unanswered = |engine, reason| UnansweredEngine { engine: project.engine_name(engine).into(), reason };
+    let mut asked = Vec::new();
+    for engine in wanted.engines.iter() {
+        if project.engine(engine).program().is_none() {
+            asked.push(engine);
+        } else {
+            found.unanswered.push(unanswered(engine, "an `exec` or `batch` engine can't be asked".into()));
+        }
+    }
 
     let runner = Runner::for_engines(project, asked.iter().copied().collect(), options)?;
-    // An engine that doesn't know the op may break down over it, and mustn't be held to that in `pool`.
+    // An engine that doesn't know the op may break down over it, and mustn't be held to that in the main pool.
     // The trial has no inputs, so one that knows it and breaks down over a function isn't taken for the same.
     let trial = runner.new_pool()?.with_jobs(1);
+    let caller = MathsCaller { runner: &runner, pool: &trial };
     let mut answering = Vec::new();
-    let sampled =
-        parallel::map(asked.clone(), runner.jobs, |engine| maths::sample(&runner, &trial, engine, &FUNCTIONS[..1], 0));
+    let sampled = parallel::map(asked.clone(), runner.jobs, |engine| caller.sample(engine, &FUNCTIONS[..1], 0));
     for (engine, samples) in asked.into_iter().zip(sampled) {
         match &samples?[0] {
             Ok(_) => answering.push(engine),
             Err(fault) if fault.kind() == FaultKind::Unavailable => {
                 failures.add(None, EngineError::new(project.engine_name(engine), fault));
             }
-            Err(fault) => name(engine, format!("it {}", fault.cause)),
+            Err(fault) => found.unanswered.push(unanswered(engine, format!("it {}", fault.cause))),
         }
     }
     drop(trial);
@@ -127,53 +132,68 @@ pub fn audit(project: &Project, wanted: &LibmRequest, options: &RunnerOptions) -
     Ok(AuditResult::measured(found, failures))
 }
 
+/// What came of one batch.
+struct BatchOutcome {
+    /// One per pair of engines.
+    gaps: Vec<ResultGaps>,
+    errors: Vec<EngineError>,
+}
+
 fn measure(
     runner: &Runner,
     engines: &[EngineId],
-    function: &'static Function,
+    function: &'static MathsFunction,
     wanted: &LibmRequest,
-    failures: &mut Failures,
-) -> Result<Vec<Pair>> {
+    failures: &mut EngineFailures,
+) -> Result<Vec<PairComparison>> {
     let project = runner.project;
-    let later = |one: EngineId| engines.iter().filter(move |&&other| other > one).map(move |&other| [one, other]);
-    let pairs: Vec<[EngineId; 2]> = engines.iter().copied().flat_map(later).collect();
-    let judge = |request: &Request, results: ByEngine<Results>| {
+    let pairs = pairs_of(engines);
+    let judge = |batch: &MathsBatch, results: ByEngine<BatchResults>| {
         let gaps = |pair: &[EngineId; 2]| match pair.map(|engine| results.get(engine)) {
-            [Some(Ok(one)), Some(Ok(other))] => Gaps::between(request, one, other),
-            _ => Gaps::default(),
+            [Some(Ok(one)), Some(Ok(other))] => ResultGaps::between(batch, one, other),
+            _ => ResultGaps::default(),
         };
-        let error = |(engine, results): (EngineId, &Results)| {
-            let error = EngineError::new(project.engine_name(engine), results.as_ref().err()?);
-            Some(EngineError { message: format!("{}, when asked for {}", error.message, function.name), ..error })
-        };
-        let errors: Vec<_> = results.iter().filter_map(error).collect();
-        (pairs.iter().map(gaps).collect::<Vec<_>>(), errors)
+        let mut errors = Vec::new();
+        for (engine, results) in results.iter() {
+            if let Err(fault) = results {
+                let mut error = EngineError::new(project.engine_name(engine), fault);
+                error.message += &format!(", when asked for {}", function.name);
+                errors.push(error);
+            }
+        }
+        BatchOutcome { gaps: pairs.iter().map(gaps).collect(), errors }
     };
 
-    let mut totals: Vec<Gaps> = pairs.iter().map(|_| Gaps::default()).collect();
+    let mut totals: Vec<ResultGaps> = pairs.iter().map(|_| ResultGaps::default()).collect();
     let mut random = Rng::with_seed(wanted.seed);
-    let sizes = (0..wanted.count).step_by(INPUTS_A_REQUEST).map(|done| INPUTS_A_REQUEST.min(wanted.count - done));
-    let mut requests = sizes.map(|size| Request::new(function, size, &mut random)).peekable();
-    while requests.peek().is_some() {
-        let round: Vec<Request> = requests.by_ref().take(REQUESTS_A_ROUND).collect();
-        maths::ask(
-            (runner, runner.pool()),
-            engines.iter().copied().collect(),
-            &round,
-            None,
-            judge,
-            |(gaps, errors)| {
-                totals.iter_mut().zip(gaps).for_each(|(total, gaps)| total.add(gaps));
-                errors.into_iter().for_each(|error| failures.add(None, error));
-                ControlFlow::Continue(())
-            },
-        )?;
+    let sizes = (0..wanted.count).step_by(INPUTS_PER_BATCH).map(|done| INPUTS_PER_BATCH.min(wanted.count - done));
+    let mut batches = sizes.map(|size| MathsBatch::new(function, size, &mut random)).peekable();
+    let caller = MathsCaller { runner, pool: runner.pool() };
+    while batches.peek().is_some() {
+        let round: Vec<MathsBatch> = batches.by_ref().take(BATCHES_PER_ROUND).collect();
+        caller.ask(engines.iter().copied().collect(), &round, None, judge, |outcome| {
+            for (total, gaps) in totals.iter_mut().zip(outcome.gaps) {
+                total.add(gaps);
+            }
+            failures.add_all(outcome.errors);
+            ControlFlow::Continue(())
+        })?;
     }
-    let pair = |(pair, gaps): (&[EngineId; 2], Gaps)| Pair {
+    let pair = |(pair, gaps): (&[EngineId; 2], ResultGaps)| PairComparison {
         function: function.name,
         engines: pair.map(|engine| project.engine_name(engine).into()),
         share: (gaps.compared > 0).then(|| gaps.differing as f64 / gaps.compared as f64),
         gaps,
     };
     Ok(pairs.iter().zip(totals).map(pair).collect())
+}
+
+fn pairs_of(engines: &[EngineId]) -> Vec<[EngineId; 2]> {
+    let mut pairs = Vec::new();
+    for (at, &one) in engines.iter().enumerate() {
+        for &other in &engines[at + 1..] {
+            pairs.push([one, other]);
+        }
+    }
+    pairs
 }

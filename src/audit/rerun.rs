@@ -1,10 +1,10 @@
-//! Records one engine's answers, and compares with them what a fresh process answers in other env.
+//! Records one engine's answers, and compares with them what a fresh process answers in another environment.
 
 use std::ops::{ControlFlow, Range};
 
 use serde::Serialize;
 
-use super::result::Failures;
+use super::result::EngineFailures;
 use crate::compare::source::Source;
 use crate::engine::command_env::CommandEnv;
 use crate::engine::{Answer, Cause, Fault, Tracing};
@@ -24,27 +24,48 @@ pub struct Auditor<'a> {
     pub runner: &'a Runner<'a>,
 }
 
-/// A suite, and a case's number in it.
-pub type Place = (SuiteId, u32);
+/// Names a case. Keys sort in the plan's order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CaseKey {
+    pub suite: SuiteId,
+    pub number: u32,
+}
+
+/// Some cases of one suite.
+pub struct SuiteCases {
+    pub suite: SuiteId,
+    pub numbers: Vec<u32>,
+}
 
 /// Cases for one engine, in the order in which it gets them.
 pub struct EngineWork {
     pub engine: EngineId,
-    /// Each suite, and the numbers of its cases.
-    pub suites: Vec<(SuiteId, Vec<u32>)>,
+    pub suites: Vec<SuiteCases>,
 }
 
 /// The answers to some work. All but the first mebibyte are on disk.
 pub struct RecordedAnswers {
     output: Output,
     /// In order. A case on which the engine failed isn't here.
-    index: Vec<(Place, Range<u64>)>,
+    index: Vec<RecordedCase>,
+}
+
+struct RecordedCase {
+    case: CaseKey,
+    /// Where its answer lies in the output.
+    bytes: Range<u64>,
+}
+
+/// A case whose answer isn't the recorded one.
+pub struct ChangedCase {
+    pub case: CaseKey,
+    pub change: AnswerChange,
 }
 
 /// How an answer departs from the recorded one.
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Change {
+pub enum AnswerChange {
     Difference(Box<Difference>),
     Error(EngineError),
 }
@@ -53,26 +74,41 @@ pub enum Change {
 pub struct Replay<'a> {
     pub work: &'a EngineWork,
     pub env: CommandEnv,
-    /// What a difference calls the recorded lines, and the new ones.
-    pub names: [&'a str; 2],
+    /// What a difference calls the recorded lines.
+    pub recorded_name: &'a str,
+    /// What it calls the new ones.
+    pub new_name: &'a str,
 }
 
 impl RecordedAnswers {
     pub fn is_empty(&self) -> bool {
         self.index.is_empty()
     }
+
+    /// `None` if the engine failed on the case.
+    fn bytes_of(&self, case: CaseKey) -> Option<Range<u64>> {
+        let at = self.index.binary_search_by_key(&case, |recorded| recorded.case).ok()?;
+        Some(self.index[at].bytes.clone())
+    }
 }
 
 impl EngineWork {
+    pub fn case_count(&self) -> usize {
+        self.suites.iter().map(|cases| cases.numbers.len()).sum()
+    }
+
     pub fn reversed(&self) -> Self {
-        let reverse = |(suite, numbers): &(SuiteId, Vec<u32>)| (*suite, numbers.iter().rev().copied().collect());
+        let reverse = |cases: &SuiteCases| SuiteCases {
+            suite: cases.suite,
+            numbers: cases.numbers.iter().rev().copied().collect(),
+        };
         Self { engine: self.engine, suites: self.suites.iter().rev().map(reverse).collect() }
     }
 }
 
 impl Auditor<'_> {
-    pub(super) fn id(&self, (suite, number): Place) -> String {
-        self.plan.suite(suite).suite.case(number).id()
+    pub(super) fn id(&self, case: CaseKey) -> String {
+        self.plan.suite(case.suite).suite.case(case.number).id()
     }
 
     /// Runs the suite's `setup`, before several threads put its cases to the engines.
@@ -90,7 +126,7 @@ impl Auditor<'_> {
         let engines = EngineSet::only(work.engine);
         work.suites
             .iter()
-            .map(|(suite, numbers)| SuiteWork { numbers, engines, ..self.plan.suite(*suite).work() })
+            .map(|SuiteCases { suite, numbers }| SuiteWork { numbers, engines, ..self.plan.suite(*suite).work() })
             .collect()
     }
 
@@ -100,22 +136,23 @@ impl Auditor<'_> {
         work: &EngineWork,
         env: CommandEnv,
         jobs: usize,
-    ) -> Result<(RecordedAnswers, Failures)> {
+    ) -> Result<(RecordedAnswers, EngineFailures)> {
         let pool = self.runner.pool_with_env(work.engine, env)?.with_jobs(jobs);
         let engine = self.plan.project.engine_name(work.engine);
         let mut spool = Spool::default();
         let mut index = Vec::new();
-        let mut failures = Failures::default();
+        let mut failures = EngineFailures::default();
         let take = |suite, case: Case, answers: &mut ByEngine<Answer>| {
-            Ok(((suite, case.number), answers.remove(work.engine).expect("it was asked")))
+            Ok((CaseKey { suite, number: case.number }, answers.remove(work.engine).expect("it was asked")))
         };
-        self.runner.run(&pool, &self.by_suite(work), Tracing::Off, take, |(place, answer)| {
+        self.runner.run(&pool, &self.by_suite(work), Tracing::Off, take, |(case, answer)| {
             match answer {
                 Ok(printed) => {
-                    index.push((place, spool.len()..spool.len() + printed.output.len()));
+                    let start = spool.len();
+                    index.push(RecordedCase { case, bytes: start..start + printed.output.len() });
                     printed.output.copy_to(&mut spool)?;
                 }
-                Err(fault) => failures.add(Some(self.id(place)), EngineError::new(engine, &fault)),
+                Err(fault) => failures.add(Some(self.id(case)), EngineError::new(engine, &fault)),
             }
             Ok(ControlFlow::Continue(()))
         })?;
@@ -123,14 +160,14 @@ impl Auditor<'_> {
         Ok((RecordedAnswers { output: spool.finish()?, index }, failures))
     }
 
-    /// Tells `changed` of each case whose answer isn't the recorded one by its suite's comparison, until it breaks.
+    /// Tells `on_change` of each case whose answer isn't the recorded one by its suite's comparison, until it breaks.
     ///
     /// Unless it broke, gives what the engine did wrong outside any case.
     pub(super) fn replay(
         &self,
         recording: &RecordedAnswers,
-        Replay { work, env, names }: Replay,
-        mut changed: impl FnMut(Place, Change) -> ControlFlow<()>,
+        Replay { work, env, recorded_name, new_name }: Replay,
+        mut on_change: impl FnMut(ChangedCase) -> ControlFlow<()>,
     ) -> Result<Option<EngineError>> {
         let engine = self.plan.project.engine_name(work.engine);
         let pool = match self.runner.pool_with_env(work.engine, env) {
@@ -139,23 +176,23 @@ impl Auditor<'_> {
             Err(error) => return Ok(Some(EngineError::new(engine, &Box::<Fault>::from(error)))),
         };
         let compare = |suite, case: Case, answers: &mut ByEngine<Answer>| {
-            let place = (suite, case.number);
-            let Ok(at) = recording.index.binary_search_by_key(&place, |(place, _)| *place) else { return Ok(None) };
+            let key = CaseKey { suite, number: case.number };
+            let Some(bytes) = recording.bytes_of(key) else { return Ok(None) };
             let change = match &answers[work.engine] {
                 Ok(printed) => {
-                    let recorded = Source::new(names[0], recording.output.lines_in(recording.index[at].1.clone()));
-                    let lineup = Lineup::of_equals(vec![recorded, Source::new(names[1], printed.output.lines())]);
+                    let recorded = Source::new(recorded_name, recording.output.lines_in(bytes));
+                    let lineup = Lineup::of_equals(vec![recorded, Source::new(new_name, printed.output.lines())]);
                     let result = lineup.compare(&self.plan.suite(suite).normaliser).context(|| case.id())?;
-                    result.differences.into_iter().next().map(Change::from)
+                    result.differences.into_iter().next().map(AnswerChange::from)
                 }
-                Err(fault) => Some(Change::Error(EngineError::new(engine, fault))),
+                Err(fault) => Some(AnswerChange::Error(EngineError::new(engine, fault))),
             };
-            Ok(change.map(|change| (place, change)))
+            Ok(change.map(|change| ChangedCase { case: key, change }))
         };
         let mut flow = ControlFlow::Continue(());
-        self.runner.run(&pool, &self.by_suite(work), Tracing::Off, compare, |change| {
-            if let Some((place, change)) = change {
-                flow = changed(place, change);
+        self.runner.run(&pool, &self.by_suite(work), Tracing::Off, compare, |changed| {
+            if let Some(changed) = changed {
+                flow = on_change(changed);
             }
             Ok(flow)
         })?;
@@ -168,7 +205,7 @@ pub(super) fn unmeasurable(engine: &str, text: String) -> EngineError {
     EngineError::new(engine, &Fault::new(Cause::Unmeasurable { text }, None))
 }
 
-impl From<Difference> for Change {
+impl From<Difference> for AnswerChange {
     /// Keeps only the first lines. A hint would be about mistakes in porting, and here there is one engine.
     fn from(mut difference: Difference) -> Self {
         difference.expected.truncate(1);

@@ -10,28 +10,28 @@ use crate::judge::outcome::EngineError;
 pub struct AuditResult<T> {
     #[serde(flatten)]
     pub found: T,
-    pub failures: Failures,
+    pub failures: EngineFailures,
     /// Whether what it found is a fault, not just a measurement.
     #[serde(skip)]
     pub(super) fails: bool,
 }
 
 impl<T> AuditResult<T> {
-    pub(super) fn measured(found: T, failures: Failures) -> Self {
+    pub(super) fn measured(found: T, failures: EngineFailures) -> Self {
         Self { found, failures, fails: false }
     }
 
     pub fn exit(&self) -> Exit {
-        if self.fails || !self.failures.0.is_empty() { Exit::Fails } else { Exit::Holds }
+        if self.fails || !self.failures.is_empty() { Exit::Fails } else { Exit::Holds }
     }
 }
 
 /// The first failure of each engine that had any.
 #[derive(Default, Serialize)]
-pub struct Failures(pub Vec<Failure>);
+pub struct EngineFailures(pub Vec<EngineFailure>);
 
 #[derive(Serialize)]
-pub struct Failure {
+pub struct EngineFailure {
     /// `None` if it belongs to no case.
     pub case: Option<String>,
     #[serde(flatten)]
@@ -40,9 +40,13 @@ pub struct Failure {
     pub count: u64,
 }
 
-impl Failures {
+impl EngineFailures {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn add(&mut self, case: Option<String>, error: EngineError) {
-        self.merge(Self(vec![Failure { case, error, count: 1 }]));
+        self.merge(Self(vec![EngineFailure { case, error, count: 1 }]));
     }
 
     pub(super) fn merge(&mut self, later: Self) {

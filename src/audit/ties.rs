@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::rerun::Auditor;
-use super::result::{AuditResult, Failures};
+use super::result::{AuditResult, EngineFailures};
 use crate::compare::source::Source;
 use crate::engine::{Answer, Tracing};
 use crate::error::{Context, Result};
@@ -17,17 +17,16 @@ use crate::normalise::Normaliser;
 use crate::normalise::exact::narrowest_window;
 use crate::normalise::line::{Line, Mark};
 use crate::normalise::token::ulps;
-use crate::plan::SuiteId;
-use crate::plan::{Plan, PlannedSuite};
+use crate::plan::{Plan, PlannedSuite, SuiteId};
 use crate::project::ByEngine;
 use crate::suite::Case;
 
 const LISTED: usize = 10;
 
 #[derive(Serialize)]
-pub struct Ties {
+pub struct TieFindings {
     #[serde(flatten)]
-    pub all: Census,
+    pub all: TieStats,
     pub suites: Vec<SuiteTies>,
 }
 
@@ -35,12 +34,12 @@ pub struct Ties {
 pub struct SuiteTies {
     pub suite: String,
     #[serde(flatten)]
-    pub census: Census,
+    pub stats: TieStats,
 }
 
 /// What is known of some exact numbers. One that several engines print in the same place counts once.
 #[derive(Clone, Default, Serialize)]
-pub struct Census {
+pub struct TieStats {
     pub numbers: u64,
     /// Those so near a tie that they are read as that tie.
     pub ties: u64,
@@ -49,8 +48,8 @@ pub struct Census {
     /// Cases that fail the gate. Their lines may not match up, so drift isn't measured there.
     pub differing_cases: u64,
     /// The ties, and the other numbers, that are nearest to a boundary.
-    pub nearest_ties: Vec<Near>,
-    pub nearest: Vec<Near>,
+    pub nearest_ties: Vec<NearTie>,
+    pub nearest: Vec<NearTie>,
     /// The largest in ulps, leaving out numbers that are zero but for noise: there an ulp is next to nothing.
     pub largest_drift: Option<Drift>,
     /// The largest in size, of all numbers.
@@ -58,7 +57,7 @@ pub struct Census {
 }
 
 #[derive(Clone, Serialize)]
-pub struct Near {
+pub struct NearTie {
     pub case: Arc<str>,
     pub line: u64,
     pub engine: Arc<str>,
@@ -82,39 +81,46 @@ pub struct Drift {
 
 /// An exact number as one engine printed it.
 #[derive(Clone, Copy)]
-struct Printing<'a> {
+struct EngineNumber<'a> {
     engine: &'a Arc<str>,
-    number: u64,
+    line_number: u64,
     line: &'a Line,
     mark: &'a Mark,
 }
 
-struct Counted {
+/// The lines that one engine printed for a case.
+struct EngineLines<'a> {
+    engine: &'a Arc<str>,
+    source: Source<'a>,
+}
+
+struct CaseStats {
     suite: SuiteId,
     case: Arc<str>,
-    census: Census,
+    stats: TieStats,
     errors: Vec<EngineError>,
 }
 
-pub fn audit(&Auditor { plan, runner }: &Auditor) -> Result<AuditResult<Ties>> {
+pub fn audit(&Auditor { plan, runner }: &Auditor) -> Result<AuditResult<TieFindings>> {
     let names = plan.live.iter().map(|engine| (engine, plan.project.engine_name(engine).into())).collect();
-    let empty = |planned: &PlannedSuite| SuiteTies { suite: planned.suite.name.to_string(), census: Census::default() };
+    let empty =
+        |planned: &PlannedSuite| SuiteTies { suite: planned.suite.name.to_string(), stats: TieStats::default() };
     let mut suites: Vec<SuiteTies> = plan.suites.iter().map(empty).collect();
-    let mut failures = Failures::default();
+    let mut failures = EngineFailures::default();
     let count = |suite, case: Case, answers: &mut ByEngine<Answer>| count_case(plan, &names, suite, case, answers);
     runner.run(runner.pool(), &plan.work(), Tracing::Off, count, |counted| {
-        suites[counted.suite.place()].census.add(counted.census);
+        suites[counted.suite.place()].stats.add(counted.stats);
         for error in counted.errors {
             failures.add(Some(counted.case.to_string()), error);
         }
         Ok(ControlFlow::Continue(()))
     })?;
     failures.add_all(runner.close(runner.pool()));
-    let mut all = Census::default();
+    let mut all = TieStats::default();
     for suite in &suites {
-        all.add(suite.census.clone());
+        all.add(suite.stats.clone());
     }
-    Ok(AuditResult::measured(Ties { all, suites }, failures))
+    Ok(AuditResult::measured(TieFindings { all, suites }, failures))
 }
 
 fn count_case(
@@ -123,7 +129,7 @@ fn count_case(
     suite: SuiteId,
     case: Case,
     answers: &ByEngine<Answer>,
-) -> Result<Counted> {
+) -> Result<CaseStats> {
     let referee = Referee::new(plan, suite, case, answers);
     let outcome = referee.outcome(&Expectations::default());
     let id: Arc<str> = outcome.id.into();
@@ -131,47 +137,49 @@ fn count_case(
     errors.retain(|error| {
         !plan.project.engine_named(&error.engine).is_ok_and(|engine| plan.known.expects_fault(case, engine))
     });
-    let source = |engine| Some((&names[engine], Source::new(&names[engine], referee.printed(engine)?.output.lines())));
-    let mut sources: Vec<_> = referee.trusted.iter().filter_map(source).collect();
-    let mut census = Census { differing_cases: (outcome.status == Status::Differ).into(), ..Census::default() };
-    if errors.is_empty() {
-        census.read(&id, &mut sources, &plan.suite(suite).normaliser).context(|| &id)?;
+    let mut sources = Vec::new();
+    for engine in referee.trusted.iter() {
+        if let Some(printed) = referee.printed(engine) {
+            let name = &names[engine];
+            sources.push(EngineLines { engine: name, source: Source::new(name, printed.output.lines()) });
+        }
     }
-    Ok(Counted { suite, case: id, census, errors })
+    let mut stats = TieStats { differing_cases: (outcome.status == Status::Differ).into(), ..TieStats::default() };
+    if errors.is_empty() {
+        stats.read(&id, &mut sources, &plan.suite(suite).normaliser).context(|| &id)?;
+    }
+    Ok(CaseStats { suite, case: id, stats, errors })
 }
 
-impl Census {
+impl TieStats {
     /// Counts one case's numbers, reading its engines' lines side by side.
-    fn read(
-        &mut self,
-        case: &Arc<str>,
-        sources: &mut [(&Arc<str>, Source)],
-        normaliser: &Normaliser,
-    ) -> io::Result<()> {
+    fn read(&mut self, case: &Arc<str>, sources: &mut [EngineLines], normaliser: &Normaliser) -> io::Result<()> {
         loop {
-            sources.iter_mut().try_for_each(|(_, source)| source.advance(normaliser, |_| {}).map(drop))?;
-            if sources.iter().all(|(_, source)| source.line().is_none()) {
+            for lines in sources.iter_mut() {
+                lines.source.advance(normaliser, |_| {})?;
+            }
+            if sources.iter().all(|lines| lines.source.line().is_none()) {
                 return Ok(());
             }
-            let mut printings = Vec::new();
-            for (engine, source) in &*sources {
+            let mut numbers = Vec::new();
+            for EngineLines { engine, source } in &*sources {
                 let Some(line) = source.line() else { continue };
-                printings.extend(line.marks.iter().map(|mark| Printing {
-                    engine,
-                    number: source.number(),
-                    line,
-                    mark,
-                }));
+                for mark in &line.marks {
+                    numbers.push(EngineNumber { engine, line_number: source.number(), line, mark });
+                }
             }
-            printings.sort_by_key(Printing::place);
-            printings.chunk_by(|one, next| one.place() == next.place()).for_each(|alike| self.count(case, alike));
+            numbers.sort_by_key(EngineNumber::place);
+            for alike in numbers.chunk_by(|one, next| one.place() == next.place()) {
+                self.count(case, alike);
+            }
         }
     }
 
-    fn count(&mut self, case: &Arc<str>, alike: &[Printing]) {
+    /// Counts one number. `alike` has it as each engine printed it.
+    fn count(&mut self, case: &Arc<str>, alike: &[EngineNumber]) {
         self.numbers += 1;
-        let finite = || alike.iter().filter(|printing| printing.mark.value.is_finite());
-        let measured = finite().map(|printing| (printing, printing.mark.tie_distance(printing.line)));
+        let finite = || alike.iter().filter(|number| number.mark.value.is_finite());
+        let measured = finite().map(|number| (number, number.mark.tie_distance(number.line)));
         let Some((nearest, distance)) =
             measured.min_by(|(_, one), (_, other)| one.to_boundary.total_cmp(&other.to_boundary))
         else {
@@ -179,33 +187,54 @@ impl Census {
         };
         let Mark { value, places, tie, .. } = *nearest.mark;
         self.ties += u64::from(tie.is_some());
-        let near = Near {
+        let near = NearTie {
             case: case.clone(),
-            line: nearest.number,
+            line: nearest.line_number,
             engine: nearest.engine.clone(),
             value,
             places,
             distance: distance.to_tie,
             margin: distance.to_boundary,
         };
-        list(if tie.is_some() { &mut self.nearest_ties } else { &mut self.nearest }, near);
+        if tie.is_some() {
+            keep_if_near(&mut self.nearest_ties, near);
+        } else {
+            keep_if_near(&mut self.nearest, near);
+        }
 
-        let by_value = |one: &&Printing, other: &&Printing| one.mark.value.total_cmp(&other.mark.value);
-        let ends = [finite().min_by(by_value), finite().max_by(by_value)].map(|end| end.unwrap_or(nearest));
-        let values @ [low, high] = ends.map(|end| end.mark.value);
+        let by_value = |one: &&EngineNumber, other: &&EngineNumber| one.mark.value.total_cmp(&other.mark.value);
+        let lowest = finite().min_by(by_value).unwrap_or(nearest);
+        let highest = finite().max_by(by_value).unwrap_or(nearest);
+        let low = lowest.mark.value;
+        let high = highest.mark.value;
         if low < high && self.differing_cases == 0 {
             self.drifting += 1;
-            let (line, engines) = (ends[0].number, ends.map(|end| end.engine.clone()));
-            let drift = Drift { case: case.clone(), line, engines, values, ulps: ulps(low, high), gap: high - low };
+            let drift = Drift {
+                case: case.clone(),
+                line: lowest.line_number,
+                engines: [lowest.engine.clone(), highest.engine.clone()],
+                values: [low, high],
+                ulps: ulps(low, high),
+                gap: high - low,
+            };
             let is_zero = low.abs().max(high.abs()) < narrowest_window(places);
-            self.weigh((!is_zero).then(|| drift.clone()), Some(drift));
+            if !is_zero {
+                self.keep_if_largest(&drift);
+            }
+            self.keep_if_widest(&drift);
         }
     }
 
-    /// Of equals, the first stays.
-    fn weigh(&mut self, largest: Option<Drift>, widest: Option<Drift>) {
-        self.largest_drift = largest.into_iter().chain(self.largest_drift.take()).max_by_key(|drift| drift.ulps);
-        self.widest_drift = widest.into_iter().chain(self.widest_drift.take()).max_by(|a, b| a.gap.total_cmp(&b.gap));
+    fn keep_if_largest(&mut self, drift: &Drift) {
+        if self.largest_drift.as_ref().is_none_or(|largest| drift.ulps > largest.ulps) {
+            self.largest_drift = Some(drift.clone());
+        }
+    }
+
+    fn keep_if_widest(&mut self, drift: &Drift) {
+        if self.widest_drift.as_ref().is_none_or(|widest| drift.gap > widest.gap) {
+            self.widest_drift = Some(drift.clone());
+        }
     }
 
     fn add(&mut self, later: Self) {
@@ -213,13 +242,23 @@ impl Census {
         self.ties += later.ties;
         self.drifting += later.drifting;
         self.differing_cases += later.differing_cases;
-        later.nearest_ties.into_iter().for_each(|near| list(&mut self.nearest_ties, near));
-        later.nearest.into_iter().for_each(|near| list(&mut self.nearest, near));
-        self.weigh(later.largest_drift, later.widest_drift);
+        for near in later.nearest_ties {
+            keep_if_near(&mut self.nearest_ties, near);
+        }
+        for near in later.nearest {
+            keep_if_near(&mut self.nearest, near);
+        }
+        if let Some(drift) = &later.largest_drift {
+            self.keep_if_largest(drift);
+        }
+        if let Some(drift) = &later.widest_drift {
+            self.keep_if_widest(drift);
+        }
     }
 }
 
-fn list(nearest: &mut Vec<Near>, near: Near) {
+/// Keeps `nearest` sorted by margin, and no longer than [`LISTED`].
+fn keep_if_near(nearest: &mut Vec<NearTie>, near: NearTie) {
     let at = nearest.partition_point(|listed| listed.margin <= near.margin);
     if at < LISTED {
         nearest.truncate(LISTED - 1);
@@ -227,7 +266,7 @@ fn list(nearest: &mut Vec<Near>, near: Near) {
     }
 }
 
-impl<'a> Printing<'a> {
+impl<'a> EngineNumber<'a> {
     /// Where it stands in its line, and how it reads there.
     fn place(&self) -> (usize, &'a [u8]) {
         (self.mark.span.start, &self.line.text[self.mark.span.clone()])

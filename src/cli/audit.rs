@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 
 use super::invocation::Invocation;
-use crate::audit::maths::{FUNCTIONS, Function};
+use crate::audit::maths::{FUNCTIONS, MathsFunction};
 use crate::audit::rerun::Auditor;
 use crate::audit::result::AuditResult;
 use crate::audit::{libm, nudge, repeat, ties};
@@ -110,7 +110,7 @@ impl AuditCall<'_> {
 
     fn on_functions(self, LibmArguments { functions, count, seed }: &LibmArguments) -> Result<Exit> {
         let is_named =
-            |function: &&Function| functions.is_empty() || functions.iter().any(|name| name == function.name);
+            |function: &&MathsFunction| functions.is_empty() || functions.iter().any(|name| name == function.name);
         let functions = FUNCTIONS.iter().filter(is_named).collect();
         let request = libm::LibmRequest { engines: self.engines, functions, count: count.get(), seed: *seed };
         report(&libm::audit(self.project, &request, self.options)?, self.json, &self.flags)

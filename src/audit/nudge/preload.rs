@@ -34,12 +34,13 @@ pub struct Preload {
 }
 
 /// The folder for one run's notes.
-pub struct Notes(TempFolder);
+pub struct NudgeNotes(TempFolder);
 
 impl Preload {
     pub fn new(project: &Project) -> Result<Self> {
         let folder = TempFolder::new()?;
-        let (module, link) = (folder.path().join("nudge.cjs"), folder.path().join("nudge.so"));
+        let module = folder.path().join("nudge.cjs");
+        let link = folder.path().join("nudge.so");
         fs::write(&module, MODULE)?;
         // The loader splits its list at spaces and colons, which the project's path may hold.
         let library = build(project, folder.path()).and_then(|built| Ok(files::link(&built, &link)?));
@@ -47,37 +48,42 @@ impl Preload {
     }
 
     /// `plain`, with `nudge` ahead of anything that the user preloads.
-    pub fn apply(&self, plain: &CommandEnv, Nudge { up, down, error }: Nudge) -> Result<(CommandEnv, Notes)> {
-        let (mut nudged, notes) = (plain.clone(), TempFolder::new()?);
+    pub fn apply(&self, plain: &CommandEnv, Nudge { up, down, error }: Nudge) -> Result<(CommandEnv, NudgeNotes)> {
+        let notes = TempFolder::new()?;
+        let mut nudged = plain.clone();
         runtimes::preload_in_node(&mut nudged, &self.module);
         if let Ok(library) = &self.library {
             nudged.prepend(files::PRELOAD_VARIABLE, library, ":");
         }
         nudged.set("PARITY_NUDGE", format!("{up} {down} {error}"));
         nudged.set("PARITY_NUDGE_NOTES", notes.path());
-        Ok((nudged, Notes(notes)))
+        Ok((nudged, NudgeNotes(notes)))
     }
 
     /// Why some of the run that left `notes` was out of reach, if any was.
-    pub fn obstacle(&self, Notes(notes): &Notes) -> Result<Option<String>> {
-        let mut missed = None;
+    pub fn obstacle(&self, NudgeNotes(notes): &NudgeNotes) -> Result<Option<String>> {
+        let mut missed = Vec::new();
         for note in fs::read_dir(notes.path())? {
             let note = note?;
             if note.file_name().as_encoded_bytes().starts_with(b"missed.") {
                 let program = String::from_utf8_lossy(&fs::read(note.path())?).into_owned();
-                missed = missed.into_iter().chain([program]).min();
+                missed.push(program);
             }
         }
-        Ok(match (missed, &self.library) {
-            (Some(program), _) => Some(format!("it runs {program}, which takes no maths from a preloaded library")),
-            _ if notes.path().join("loaded").exists() => None,
-            (None, Ok(_)) => Some("it ignores a preloaded library, as a static or protected program does".into()),
-            (None, Err(error)) => Some(format!("a native engine needs a C compiler: {}", error.message().trim_end())),
-        })
+        if let Some(program) = missed.iter().min() {
+            return Ok(Some(format!("it runs {program}, which takes no maths from a preloaded library")));
+        }
+        if notes.path().join("loaded").exists() {
+            return Ok(None);
+        }
+        Ok(Some(match &self.library {
+            Ok(_) => "it ignores a preloaded library, as a static or protected program does".into(),
+            Err(error) => format!("a native engine needs a C compiler: {}", error.message().trim_end()),
+        }))
     }
 }
 
-impl Notes {
+impl NudgeNotes {
     pub fn called(&self) -> Vec<&'static str> {
         let names = FUNCTIONS.iter().map(|function| function.name);
         names.filter(|name| self.0.path().join(format!("called.{name}")).exists()).collect()
@@ -86,7 +92,8 @@ impl Notes {
 
 /// Compiles the library, unless an earlier audit has.
 fn build(project: &Project, scratch: &Path) -> Result<PathBuf> {
-    let (folder, hash) = (project.state.prepare("nudge")?, blake3::hash(LIBRARY.as_bytes()).to_hex());
+    let folder = project.state.prepare("nudge")?;
+    let hash = blake3::hash(LIBRARY.as_bytes()).to_hex();
     let library = folder.join(format!("{}-{}-{}.so", std::env::consts::OS, std::env::consts::ARCH, &hash[..16]));
     if library.exists() {
         return Ok(library);
@@ -95,9 +102,11 @@ fn build(project: &Project, scratch: &Path) -> Result<PathBuf> {
     let source = scratch.join("nudge.c");
     fs::write(&source, LIBRARY)?;
     // Another audit must never load half a library.
-    let draft = fs::create_dir_all(&folder).and_then(|()| tempfile::tempdir_in(&folder)).context(writing)?;
-    let out = draft.path().join("nudge.so");
-    let (from, to) = (source.to_string_lossy(), out.to_string_lossy());
+    fs::create_dir_all(&folder).context(writing)?;
+    let staging = tempfile::tempdir_in(&folder).context(writing)?;
+    let out = staging.path().join("nudge.so");
+    let from = source.to_string_lossy();
+    let to = out.to_string_lossy();
     let command = ["cc", "-shared", "-fPIC", "-O2", "-fno-builtin", "-o", &to, &from, "-lm", "-ldl"];
     step::ask(&CommandEnv::of_project(project), "building the nudge", &command.map(String::from))?;
     fs::rename(&out, &library).context(writing)?;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{AuditReport, gather, row, say};
-use crate::audit::libm::{Gaps, Libm, Pair, Unanswered};
+use crate::audit::libm::{LibmFindings, PairComparison, ResultGaps, UnansweredEngine};
 use crate::report::failure::Flags;
 use crate::report::summary::write_table;
 use crate::text::{counted, printable};
@@ -11,11 +11,12 @@ use crate::text::{counted, printable};
 /// More pairs than this go on in a table below.
 const COLUMNS: usize = 3;
 
-impl AuditReport for Libm {
+impl AuditReport for LibmFindings {
     const NAME: &str = "libm";
 
     fn write(&self, out: &mut dyn Write, _whole: bool, _flags: &Flags) -> io::Result<()> {
-        let by_function: Vec<&[Pair]> = self.pairs.chunk_by(|one, next| one.function == next.function).collect();
+        let by_function: Vec<&[PairComparison]> =
+            self.pairs.chunk_by(|one, next| one.function == next.function).collect();
         for (table, pairs) in by_function.first().into_iter().flat_map(|pairs| pairs.chunks(COLUMNS)).enumerate() {
             let mut rows = vec![row(&["function"])];
             rows[0].extend(pairs.iter().map(|pair| printable(pair.engines.join(" / "))));
@@ -26,7 +27,8 @@ impl AuditReport for Libm {
             write_table(out, &rows)?;
             writeln!(out)?;
         }
-        for (reason, engines) in gather(self.unanswered.iter().map(|Unanswered { engine, reason }| (reason, &**engine)))
+        for (reason, engines) in
+            gather(self.unanswered.iter().map(|UnansweredEngine { engine, reason }| (reason, &**engine)))
         {
             say(out, format!("No answer to `parity.libm` from {engines}: {reason}"))?;
         }
@@ -44,9 +46,9 @@ impl AuditReport for Libm {
     }
 }
 
-impl Libm {
-    fn cell(&self, Pair { gaps, share, .. }: &Pair) -> String {
-        let Gaps { compared, differing, one_nan, largest_ulps, .. } = *gaps;
+impl LibmFindings {
+    fn cell(&self, PairComparison { gaps, share, .. }: &PairComparison) -> String {
+        let ResultGaps { compared, differing, one_nan, largest_ulps, .. } = *gaps;
         let percent = 100.0 * share.unwrap_or_default();
         let gap = if one_nan > 0 { "NaN".into() } else { counted(largest_ulps, "ulp") };
         match differing {

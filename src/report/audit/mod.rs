@@ -15,8 +15,8 @@ use serde::Serialize;
 use super::failure::{self, Flags};
 use super::json::JsonFile;
 use super::screen::{self, BAD, STRONG};
-use crate::audit::rerun::Change;
-use crate::audit::result::{AuditResult, Failure};
+use crate::audit::rerun::AnswerChange;
+use crate::audit::result::{AuditResult, EngineFailure};
 use crate::error::{Exit, Result};
 use crate::text::{counted, printable};
 
@@ -38,7 +38,7 @@ struct Named<'a, T> {
 pub fn report<T: AuditReport>(audit: &AuditResult<T>, json: &mut JsonFile, flags: &Flags) -> Result<Exit> {
     let (mut out, failures) = (screen::styled(), &audit.failures.0);
     audit.found.write(&mut out, failures.is_empty(), flags)?;
-    for Failure { case, error, count } in failures {
+    for EngineFailure { case, error, count } in failures {
         let place = case.as_deref().unwrap_or("outside any case");
         writeln!(out, "\n{} {}", "ERROR".style(BAD), printable(place).style(STRONG))?;
         failure::write_error(&mut out, error)?;
@@ -75,10 +75,10 @@ pub fn size(value: f64) -> String {
     if value == 0.0 { "0".into() } else { format!("{value:.1e}") }
 }
 
-pub fn write_change(out: &mut dyn Write, change: &Change) -> io::Result<()> {
+pub fn write_change(out: &mut dyn Write, change: &AnswerChange) -> io::Result<()> {
     match change {
-        Change::Difference(difference) => failure::write_difference(out, difference),
-        Change::Error(error) => failure::write_error(out, error),
+        AnswerChange::Difference(difference) => failure::write_difference(out, difference),
+        AnswerChange::Error(error) => failure::write_error(out, error),
     }
 }
 

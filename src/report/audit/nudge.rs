@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{AuditReport, gather, row, say};
-use crate::audit::nudge::{Detection, Nudges, Sensitivity, Unreached};
-use crate::audit::rerun::Change;
+use crate::audit::nudge::{Detection, NudgeFindings, Sensitivity, UnreachedEngine};
+use crate::audit::rerun::AnswerChange;
 use crate::report::failure::{self, Flags};
 use crate::report::screen;
 use crate::report::summary::write_table;
@@ -14,7 +14,7 @@ const LEGEND: &str = "A nudge of one ulp moves every result up, every result dow
                       The smallest error is the least e, from 1e-15 to 1e-3, at which results scaled by 1 + e \
                       fail a case.";
 
-impl AuditReport for Nudges {
+impl AuditReport for NudgeFindings {
     const NAME: &str = "nudge";
 
     fn write(&self, out: &mut dyn Write, whole: bool, _flags: &Flags) -> io::Result<()> {
@@ -37,7 +37,7 @@ impl AuditReport for Nudges {
         for (suites, engines) in gather(gather(quiet).into_iter().map(|(engine, suites)| (suites, engine))) {
             say(out, format!("None of the ten functions is called in {suites} by {engines}."))?;
         }
-        for Unreached { engine, partly, reason } in &self.unreached {
+        for UnreachedEngine { engine, partly, reason } in &self.unreached {
             say(out, format!("{}{engine} can't be reached: {reason}", if *partly { "Part of " } else { "" }))?;
         }
         Ok(())
@@ -67,8 +67,8 @@ fn first_failures(found: &Sensitivity) -> impl Iterator<Item = String> {
     ulp.into_iter().chain(scaled).map(|(nudge, Detection { case, change })| {
         let case = case.as_deref().unwrap_or("outside any case");
         match change {
-            Change::Difference(difference) => format!("{nudge} first fails {case}, line {}", difference.line),
-            Change::Error(error) => format!("{nudge} first fails {case}: {}", failure::error_line(error)),
+            AnswerChange::Difference(difference) => format!("{nudge} first fails {case}, line {}", difference.line),
+            AnswerChange::Error(error) => format!("{nudge} first fails {case}: {}", failure::error_line(error)),
         }
     })
 }

@@ -5,15 +5,15 @@ use std::io::{self, Write};
 use owo_colors::OwoColorize;
 
 use super::{AuditReport, row, say, write_change};
-use crate::audit::repeat::{Cause, Checked, Finding, Repeat};
+use crate::audit::repeat::{CheckedEngine, Factor, RepeatFindings, UnstableCases};
 use crate::report::failure::Flags;
 use crate::report::screen::{self, BAD, GOOD, STRONG};
 use crate::report::summary::write_table;
 use crate::text::{counted, grouped, printable};
 
-const CAUSES: [Cause; 4] = [Cause::Nothing, Cause::Order, Cause::TimeZone, Cause::Locale];
+const CAUSES: [Factor; 4] = [Factor::Nothing, Factor::Order, Factor::TimeZone, Factor::Locale];
 
-impl AuditReport for Repeat {
+impl AuditReport for RepeatFindings {
     const NAME: &str = "repeat";
 
     fn write(&self, out: &mut dyn Write, whole: bool, flags: &Flags) -> io::Result<()> {
@@ -40,9 +40,9 @@ impl AuditReport for Repeat {
     }
 }
 
-impl Repeat {
-    fn table_row(&self, Checked { engine, cases, failed, pinned }: &Checked) -> Vec<String> {
-        let cell = |cause: Cause| {
+impl RepeatFindings {
+    fn table_row(&self, CheckedEngine { engine, cases, failed, pinned }: &CheckedEngine) -> Vec<String> {
+        let cell = |cause: Factor| {
             let own = self.findings.iter().filter(|finding| finding.engine == *engine && finding.depends_on == cause);
             match own.map(|finding| finding.count).sum() {
                 _ if pinned.contains(&cause) => "pinned".into(),
@@ -55,13 +55,13 @@ impl Repeat {
     }
 }
 
-fn write_finding(out: &mut dyn Write, finding: &Finding, flags: &Flags) -> io::Result<()> {
-    let Finding { engine, depends_on, count, cases, change, .. } = finding;
+fn write_finding(out: &mut dyn Write, finding: &UnstableCases, flags: &Flags) -> io::Result<()> {
+    let UnstableCases { engine, depends_on, count, cases, change, .. } = finding;
     let cause = match depends_on {
-        Cause::Nothing => "is nondeterministic: its answer changes with nothing else changed",
-        Cause::Order => "depends on the order: earlier cases change its answer",
-        Cause::TimeZone => "depends on the time zone",
-        Cause::Locale => "depends on the locale",
+        Factor::Nothing => "is nondeterministic: its answer changes with nothing else changed",
+        Factor::Order => "depends on the order: earlier cases change its answer",
+        Factor::TimeZone => "depends on the time zone",
+        Factor::Locale => "depends on the locale",
     };
     writeln!(out, "{} {}", "CHANGED".style(BAD), printable(&cases[0]).style(STRONG))?;
     screen::wrapped(out, "  ", "    ", &printable(format!("{engine} {cause}")))?;
@@ -71,6 +71,6 @@ fn write_finding(out: &mut dyn Write, finding: &Finding, flags: &Flags) -> io::R
         screen::wrapped(out, "  ", "    ", &printable(format!("and {more}: {}{rest}", cases[1..].join(", "))))?;
     }
     // The earlier case that matters may be in any suite.
-    let filter = if matches!(depends_on, Cause::Order) { "" } else { &cases[0] };
+    let filter = if matches!(depends_on, Factor::Order) { "" } else { &cases[0] };
     writeln!(out, "  next: mend it, then {}\n", flags.command("audit repeat", filter))
 }

@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 
 use super::{AuditReport, row, say, size};
-use crate::audit::ties::{Census, Drift, Near, SuiteTies, Ties};
+use crate::audit::ties::{Drift, NearTie, SuiteTies, TieFindings, TieStats};
 use crate::report::failure::Flags;
 use crate::report::summary::write_table;
 use crate::text::{counted, grouped};
 
 const SHOWN: usize = 5;
 
-impl AuditReport for Ties {
+impl AuditReport for TieFindings {
     const NAME: &str = "ties";
 
     fn write(&self, out: &mut dyn Write, whole: bool, flags: &Flags) -> io::Result<()> {
@@ -21,7 +21,7 @@ impl AuditReport for Ties {
             return if whole { say(out, text) } else { Ok(()) };
         }
         let mut rows = vec![row(&["suite", "numbers", "ties", "next nearest", "drifting", "most ulps"])];
-        rows.extend(self.suites.iter().filter(|suite| suite.census.numbers > 0).map(suite_row));
+        rows.extend(self.suites.iter().filter(|suite| suite.stats.numbers > 0).map(suite_row));
         write_table(out, &rows)?;
         write_nearest(out, "On a tie, and rounded to even:", &all.nearest_ties)?;
         write_nearest(out, "Nearest to a tie without being one:", &all.nearest)?;
@@ -49,18 +49,18 @@ impl AuditReport for Ties {
     }
 }
 
-fn suite_row(SuiteTies { suite, census }: &SuiteTies) -> Vec<String> {
-    let Census { numbers, ties, drifting, nearest, largest_drift, .. } = census;
+fn suite_row(SuiteTies { suite, stats }: &SuiteTies) -> Vec<String> {
+    let TieStats { numbers, ties, drifting, nearest, largest_drift, .. } = stats;
     let nearest = nearest.first().map_or("-".into(), |near| size(near.distance));
     let ulps = largest_drift.as_ref().map_or("-".into(), |drift| grouped(drift.ulps));
     row(&[suite, &grouped(*numbers), &grouped(*ties), &nearest, &grouped(*drifting), &ulps])
 }
 
-fn write_nearest(out: &mut dyn Write, title: &str, nearest: &[Near]) -> io::Result<()> {
+fn write_nearest(out: &mut dyn Write, title: &str, nearest: &[NearTie]) -> io::Result<()> {
     if nearest.is_empty() {
         return Ok(());
     }
-    let near_row = |Near { case, line, value, places, distance, margin, .. }: &Near| {
+    let near_row = |NearTie { case, line, value, places, distance, margin, .. }: &NearTie| {
         row(&[case, &line.to_string(), &format!("{{{value:?}:.{places}}}"), &size(*distance), &size(*margin)])
     };
     let mut rows = vec![row(&["case", "line", "number", "distance", "margin"])];
