@@ -63,7 +63,7 @@ impl Error {
         self
     }
 
-    /// Suggests the one of `known` that `word` could be a slip for. If there is none, it lists them.
+    /// Suggests the one of `known` that `word` could be a misspelling of. If there is none, it lists them.
     pub fn nearest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const LISTED: usize = 24;
         let known: Vec<&str> = known.into_iter().collect();

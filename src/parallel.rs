@@ -13,11 +13,19 @@ pub fn map<T: Send, R: Send>(items: Vec<T>, threads: usize, work: impl Fn(T) -> 
     let helpers = threads.min(items.len()).saturating_sub(1);
     let queue = Mutex::new(items.into_iter().enumerate());
     let next = || queue.lock().unwrap().next();
-    let drain = || std::iter::from_fn(next).map(|(at, item)| (at, work(item))).collect::<Vec<_>>();
+    let drain = || {
+        let mut done = Vec::new();
+        while let Some((at, item)) = next() {
+            done.push((at, work(item)));
+        }
+        done
+    };
     let mut results = thread::scope(|scope| {
         let helpers: Vec<_> = (0..helpers).map(|_| scope.spawn(drain)).collect();
         let mut results = drain();
-        results.extend(helpers.into_iter().flat_map(|helper| helper.join().unwrap()));
+        for helper in helpers {
+            results.extend(helper.join().unwrap());
+        }
         results
     });
     results.sort_by_key(|(at, _)| *at);

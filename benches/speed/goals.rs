@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::inputs::{self, timeline, write, write_lines};
-use crate::measure::{Bench, Goal, Job, PARITY, REPOSITORY, medians, print_goal, race};
+use crate::measure::{Benchmark, Goal, Job, PARITY, REPOSITORY, medians, print_goal, race};
 
 const LINES: u64 = 5_000_000;
 const SWIFT_BUILD: &str =
@@ -11,7 +11,7 @@ const SWIFT_BUILD: &str =
 
 type Row = fn(&str, &Path);
 
-pub fn run(bench: &Bench) {
+pub fn run(benchmark: &Benchmark) {
     let rows: [(&str, Row); 13] = [
         ("This repository's gate, by `scripts/parity.sh`", beside_a_script),
         ("The gate, without cargo's check", |work, folder| beside_the_engines(work, folder, 1)),
@@ -31,8 +31,8 @@ pub fn run(bench: &Bench) {
         ("`compare`, 5M lines of exact numbers, all an ulp apart", |work, folder| exact_numbers(work, folder, 10)),
         ("1,000 `exec` cases, two engines", exec_cases),
     ];
-    for (work, row) in rows.into_iter().filter(|(work, _)| bench.wants(work)) {
-        row(work, &bench.scratch());
+    for (work, row) in rows.into_iter().filter(|(work, _)| benchmark.wants(work)) {
+        row(work, &benchmark.scratch());
     }
 }
 
@@ -58,14 +58,15 @@ fn examples(folder: &Path, copies: u32) -> String {
 }
 
 fn beside_a_script(work: &str, folder: &Path) {
-    // The unrounded numbers differ in their last bits, so diff's verdict can't be used.
+    // The unrounded numbers differ in their last bits, so diff's exit code can't be used.
     let script = format!("{SWIFT_BUILD}; {}; diff swift node || true; diff swift rust || true", examples(folder, 1));
     let gate = Job::new(folder, format!("{REPOSITORY}/scripts/parity.sh"), "");
     race(work, &gate, "swiftc, each engine in turn, diff", &Job::script(folder, &script), Goal::Faster(4.0));
 }
 
 fn beside_the_engines(work: &str, folder: &Path, copies: u32) {
-    let (engines, gate) = (Job::script(folder, &examples(folder, copies)), Job::new(folder, example_parity(), "run"));
+    let engines = Job::script(folder, &examples(folder, copies));
+    let gate = Job::new(folder, example_parity(), "run");
     let [ours, alone] = medians([&gate, &engines]);
     let ideal = alone.cpu / std::thread::available_parallelism().unwrap().get() as f64;
     print_goal(work, ours.wall, "the engines' CPU time over the cores", ideal, Goal::Within(1.15), &gate.memory());
@@ -90,8 +91,12 @@ fn million_cases(work: &str, folder: &Path) {
 fn beside_diff(work: &str, folder: &Path, x: fn(u64) -> &'static str, goal: Goal) {
     write_lines(folder, "a", "", LINES, |n| timeline(n, " 0.00"));
     write_lines(folder, "b", "", LINES, |n| timeline(n, x(n)));
-    let jobs = [Job::parity(folder, "compare a b"), Job::new(folder, "diff", "a b")];
-    let [ours, theirs] = if x(LINES) == " 0.00" { jobs } else { jobs.map(Job::failing) };
+    let mut ours = Job::parity(folder, "compare a b");
+    let mut theirs = Job::new(folder, "diff", "a b");
+    if x(LINES) != " 0.00" {
+        ours = ours.failing();
+        theirs = theirs.failing();
+    }
     race(work, &ours, "GNU diff", &theirs, goal);
 }
 

@@ -15,7 +15,9 @@ pub fn write_lines(folder: &Path, name: &str, start: &str, count: u64, mut line:
     fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
     let mut file = BufWriter::new(File::create(folder.join(name)).unwrap());
     file.write_all(start.as_bytes()).unwrap();
-    (1..=count).for_each(|n| writeln!(file, "{}", line(n)).unwrap());
+    for n in 1..=count {
+        writeln!(file, "{}", line(n)).unwrap();
+    }
     // Otherwise the disk would be written to during the timing.
     file.into_inner().unwrap().sync_all().unwrap();
 }

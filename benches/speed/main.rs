@@ -5,13 +5,13 @@ mod inputs;
 mod measure;
 mod others;
 
-use measure::Bench;
+use measure::Benchmark;
 
 fn main() {
-    let bench = Bench::new(std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect());
+    let benchmark = Benchmark::new(std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect());
     println!("| Work | parity | Beside | Its time | Ratio | Goal | Met | Memory |");
     println!("| --- | ---: | --- | ---: | ---: | --- | --- | ---: |");
-    goals::run(&bench);
+    goals::run(&benchmark);
     println!("\n| Work | Small | Large | Memory, large |\n| --- | ---: | ---: | ---: |");
-    others::run(&bench);
+    others::run(&benchmark);
 }

@@ -12,9 +12,9 @@ pub const PARITY: &str = env!("CARGO_BIN_EXE_parity");
 
 const LEAST_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 41;
-const TIME_A_ROW: Duration = Duration::from_secs(4);
+const TIME_PER_ROW: Duration = Duration::from_secs(4);
 
-pub struct Bench {
+pub struct Benchmark {
     filters: Vec<String>,
     folder: TempDir,
 }
@@ -37,7 +37,7 @@ pub enum Goal {
     Within(f64),
 }
 
-impl Bench {
+impl Benchmark {
     pub fn new(filters: Vec<String>) -> Self {
         Self { filters, folder: TempDir::new().unwrap() }
     }
@@ -79,7 +79,9 @@ impl Job {
         let from_cargo = |name: &String| {
             ["CARGO_PKG_", "CARGO_MANIFEST_", "LD_LIBRARY_PATH"].iter().any(|set| name.starts_with(set))
         };
-        std::env::vars().map(|(name, _)| name).filter(from_cargo).fold(&mut command, Command::env_remove);
+        for name in std::env::vars().map(|(name, _)| name).filter(from_cargo) {
+            command.env_remove(name);
+        }
         // GNU diff takes a short cut when it writes to /dev/null.
         let output = fs::File::create(self.log()).unwrap();
         command.args(&self.arguments[1..]).current_dir(&self.folder).stdin(Stdio::null());
@@ -91,21 +93,24 @@ impl Job {
     }
 
     fn finish(&self, mut child: Child) -> Instant {
-        let (code, ended) = (child.wait().unwrap().code(), Instant::now());
+        let code = child.wait().unwrap().code();
+        let ended = Instant::now();
         assert_eq!(code, Some(self.code), "{:?}\n{:.2000}", self.arguments, fs::read_to_string(self.log()).unwrap());
         fs::remove_file(self.log()).unwrap();
         ended
     }
 
     pub fn run(&self) -> Times {
-        let (started, cpu) = (Instant::now(), children_cpu());
+        let started = Instant::now();
+        let cpu = children_cpu();
         let wall = self.finish(self.start()) - started;
         Times { wall: wall.as_secs_f64(), cpu: children_cpu() - cpu }
     }
 
     /// The most memory that the command's own process holds, without its engines. Only Linux tells.
     pub fn memory(&self) -> String {
-        let (mut child, mut peak) = (self.start(), None);
+        let mut child = self.start();
+        let mut peak = None;
         while child.try_wait().unwrap().is_none() {
             let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
             let kibibytes = status
@@ -131,9 +136,12 @@ fn children_cpu() -> f64 {
 
 /// The median times of `jobs`, after one run of each to warm the caches.
 pub fn medians<const N: usize>(jobs: [&Job; N]) -> [Times; N] {
-    jobs.iter().for_each(|job| _ = job.run());
-    let (started, mut rounds) = (Instant::now(), Vec::new());
-    while rounds.len() < LEAST_ROUNDS || rounds.len() < MOST_ROUNDS && started.elapsed() < TIME_A_ROW {
+    for job in jobs {
+        job.run();
+    }
+    let started = Instant::now();
+    let mut rounds = Vec::new();
+    while rounds.len() < LEAST_ROUNDS || rounds.len() < MOST_ROUNDS && started.elapsed() < TIME_PER_ROW {
         rounds.push(jobs.map(Job::run));
     }
     let median = |pick: &dyn Fn(&[Times; N]) -> f64| {
@@ -149,13 +157,21 @@ pub fn seconds(time: f64) -> String {
 }
 
 pub fn print_goal(work: &str, ours: f64, peer: &str, theirs: f64, goal: Goal, memory: &str) {
-    let (ratio, goal, met) = match goal {
-        Goal::Faster(times) => {
-            (format!("{:.2}x faster", theirs / ours), format!("{times}x faster"), theirs / ours >= times)
-        }
-        Goal::Within(times) => (format!("{:.2}x", ours / theirs), format!("within {times}x"), ours / theirs <= times),
+    let ratio = match goal {
+        Goal::Faster(_) => format!("{:.2}x faster", theirs / ours),
+        Goal::Within(_) => format!("{:.2}x", ours / theirs),
     };
-    let (ours, theirs, met) = (seconds(ours), seconds(theirs), if met { "yes" } else { "**no**" });
+    let is_met = match goal {
+        Goal::Faster(times) => theirs / ours >= times,
+        Goal::Within(times) => ours / theirs <= times,
+    };
+    let goal = match goal {
+        Goal::Faster(times) => format!("{times}x faster"),
+        Goal::Within(times) => format!("within {times}x"),
+    };
+    let met = if is_met { "yes" } else { "**no**" };
+    let ours = seconds(ours);
+    let theirs = seconds(theirs);
     println!("| {work} | {ours} | {peer} | {theirs} | {ratio} | {goal} | {met} | {memory} |");
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::goals::example_parity;
 use crate::inputs::{self, timeline, write, write_lines};
-use crate::measure::{Bench, Job, PARITY, REPOSITORY, medians, seconds};
+use crate::measure::{Benchmark, Job, PARITY, REPOSITORY, medians, seconds};
 
 const SMALL: u64 = 100;
 const LARGE: u64 = 100_000;
@@ -12,7 +12,7 @@ const LARGE: u64 = 100_000;
 /// Sets a folder up for a number of cases, and gives the command to time.
 type Row = fn(&Path, u64) -> Job;
 
-pub fn run(bench: &Bench) {
+pub fn run(benchmark: &Benchmark) {
     let rows: [(&str, Row); 20] = [
         ("`list`, a matrix", |folder, cases| light(folder, cases, "", "list")),
         ("`list`, written cases", |folder, cases| {
@@ -61,12 +61,12 @@ pub fn run(bench: &Bench) {
         ("the same, with `--junit`", |folder, cases| failing(folder, cases, "--junit report")),
         ("the same, with `--html`", |folder, cases| failing(folder, cases, "--html report")),
         ("`merge`, two shards", |folder, cases| {
-            (1..=2).for_each(|shard| {
-                _ = light(folder, cases, "", &format!("run --shard {shard}/2 --json {shard}.json")).run()
-            });
+            for shard in 1..=2 {
+                light(folder, cases, "", &format!("run --shard {shard}/2 --json {shard}.json")).run();
+            }
             Job::parity(folder, "merge 1.json 2.json")
         }),
-        ("`compare`, ten lines a case: `replace`", |folder, cases| {
+        ("`compare`, ten lines per case: `replace`", |folder, cases| {
             ruled(folder, cases, "{ replace: '0x[0-9a-f]+', with: ADDR }", |n, side| timeline(n, &format!("0x{side}f")))
         }),
         ("the same: `json`", |folder, cases| {
@@ -81,9 +81,9 @@ pub fn run(bench: &Bench) {
             ruled(folder, cases, "{ tolerance: { abs: 0.001 } }", |n, side| timeline(n, &format!("1.2{side:03}")))
         }),
     ];
-    for (work, row) in rows.into_iter().filter(|(work, _)| bench.wants(work)) {
-        let [small] = medians([&row(&bench.scratch(), SMALL)]);
-        let job = row(&bench.scratch(), LARGE);
+    for (work, row) in rows.into_iter().filter(|(work, _)| benchmark.wants(work)) {
+        let [small] = medians([&row(&benchmark.scratch(), SMALL)]);
+        let job = row(&benchmark.scratch(), LARGE);
         let [large] = medians([&job]);
         println!("| {work} | {} | {} | {} |", seconds(small.wall), seconds(large.wall), job.memory());
     }

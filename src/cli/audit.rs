@@ -24,7 +24,7 @@ use crate::suite::select::Filters;
   parity audit nudge kicks --json nudge.json
 
 An audit exits 0 once it has reported, and 1 if an engine fails or `repeat` finds a change.")]
-pub struct Audit {
+pub struct AuditArgs {
     #[command(subcommand)]
     kind: AuditKind,
     /// Write the findings as JSON
@@ -68,7 +68,7 @@ struct LibmArguments {
     seed: u64,
 }
 
-impl Audit {
+impl AuditArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let path = self.json.as_ref().map(|path| invocation.path(path));
         let mut json = JsonFile::create(path.as_deref())?;
@@ -84,7 +84,10 @@ impl Audit {
                 AuditKind::Libm(arguments) => call.on_functions(arguments),
             })
         });
-        exit.inspect_err(|error| _ = json.abort(error))
+        if let Err(error) = &exit {
+            _ = json.abort(error);
+        }
+        exit
     }
 }
 

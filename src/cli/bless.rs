@@ -20,7 +20,7 @@ use crate::suite::select::Filters;
   parity bless kicks
   parity bless --from swift    After a change that the ports haven't caught up with
   parity bless --prune")]
-pub struct Bless {
+pub struct BlessArgs {
     /// A suite, a folder of suites, a case id or a glob [default: all]
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Bless {
     prune: bool,
 }
 
-impl Bless {
+impl BlessArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let project = invocation.project()?;
         let from = self.from.as_ref().map(|name| project.engine_named(name)).transpose()?;

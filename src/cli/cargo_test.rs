@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::handover::{Handover, Receipt};
+use super::handover::{Handover, HandoverReceiver};
 use crate::engine::BuildOptions;
 use crate::engine::command_env::CommandEnv;
 use crate::engine::linked::links::{self, Links, SERVE_VARIABLE};
@@ -49,7 +49,7 @@ struct TestTask {
 
 pub fn run(links: &Links, folder: &Path, filters: &[&str]) -> TestResult {
     let result = match std::env::var_os(VARIABLE) {
-        Some(handover) => take_over(links, &Receipt::in_folder(handover.into())),
+        Some(handover) => take_over(links, &HandoverReceiver::in_folder(handover.into())),
         None => hand_over(folder, filters),
     };
     let result = result.unwrap_or_else(failure);
@@ -105,14 +105,17 @@ fn own_test_command() -> Result<Vec<String>> {
 }
 
 /// Returns only from a call that the first process has already made.
-fn take_over(links: &Links, receipt: &Receipt) -> Result<TestResult> {
-    let task: TestTask = receipt.task()?;
+fn take_over(links: &Links, receiver: &HandoverReceiver) -> Result<TestResult> {
+    let task: TestTask = receiver.task()?;
     if let Some(result) = task.earlier.get(RESULTS.with_borrow(Vec::len)) {
         return Ok(result.clone());
     }
     match std::env::var(SERVE_VARIABLE) {
         Ok(engine) => server::serve(links, &engine)?,
-        Err(_) => receipt.give(&receipt.accept().and_then(|()| gate(links, &task)).unwrap_or_else(failure)),
+        Err(_) => {
+            let result = receiver.accept().and_then(|()| gate(links, &task));
+            receiver.give(&result.unwrap_or_else(failure));
+        }
     }
     std::process::exit(0)
 }

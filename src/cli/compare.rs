@@ -23,7 +23,7 @@ use crate::text::{counted, printable};
 #[command(after_help = "Examples:
   parity compare swift.txt node.txt
   parity compare --rules parity.yaml <(./engine-a) <(./engine-b)")]
-pub struct Compare {
+pub struct CompareArgs {
     /// Two or more; the largest group that agrees is the baseline
     #[arg(value_name = "FILE", num_args = 2..=limits::ENGINES, required = true)]
     files: Vec<PathBuf>,
@@ -37,7 +37,7 @@ struct RulesFile {
     compare: rules::Compare,
 }
 
-impl Compare {
+impl CompareArgs {
     pub fn execute(self) -> Result<Exit> {
         let normaliser = match &self.rules {
             Some(path) => {
@@ -47,34 +47,36 @@ impl Compare {
             None => Normaliser::new(&[])?,
         };
         let names: Vec<String> = self.files.iter().map(|path| path.display().to_string()).collect();
-        let open = |(path, name): (_, &'_ String)| {
-            File::open(path).context(|| format!("can't read {name}")).map(Lines::from_reader)
-        };
-        let lines = self.files.iter().zip(&names).map(open).collect::<Result<Vec<_>>>()?;
-        let sources = names.iter().zip(lines).map(|(name, lines)| Source::new(name, lines)).collect();
-        let findings = Lineup::of_equals(sources).compare(&normaliser).map_err(Error::new)?;
-        Ok(write(&mut screen::styled(), &findings, &normaliser, names.len())?)
+        let mut sources = Vec::new();
+        for (path, name) in self.files.iter().zip(&names) {
+            let file = File::open(path).context(|| format!("can't read {name}"))?;
+            sources.push(Source::new(name, Lines::from_reader(file)));
+        }
+        let result = Lineup::of_equals(sources).compare(&normaliser).map_err(Error::new)?;
+        Ok(write(&mut screen::styled(), &result, &normaliser, names.len())?)
     }
 }
 
-fn write(out: &mut dyn Write, findings: &LineupResult, normaliser: &Normaliser, files: usize) -> std::io::Result<Exit> {
-    findings.differences.iter().try_for_each(|difference| failure::write_difference(out, difference))?;
-    let holds = findings.differences.is_empty() && findings.comparison.has_text;
+fn write(out: &mut dyn Write, result: &LineupResult, normaliser: &Normaliser, files: usize) -> std::io::Result<Exit> {
+    for difference in &result.differences {
+        failure::write_difference(out, difference)?;
+    }
+    let holds = result.differences.is_empty() && result.comparison.has_text;
     if holds {
-        for excused in findings.normalised(normaliser) {
-            writeln!(out, "{}", printable(summary::normalised_line(&excused)))?;
+        for normalised in result.normalised(normaliser) {
+            writeln!(out, "{}", printable(summary::normalised_line(&normalised)))?;
         }
         writeln!(
             out,
             "{} {}, {}",
             "Parity holds:".style(GOOD),
             counted(files as u64, "file"),
-            counted(findings.comparison.lines, "line")
+            counted(result.comparison.lines, "line")
         )?;
     } else {
-        let why =
-            if findings.differences.is_empty() { "the files hold nothing to compare" } else { "the files differ" };
+        let why = if result.differences.is_empty() { "the files hold nothing to compare" } else { "the files differ" };
         writeln!(out, "{} {why}", "Parity fails:".style(BAD))?;
     }
-    out.flush().map(|()| if holds { Exit::Holds } else { Exit::Fails })
+    out.flush()?;
+    Ok(if holds { Exit::Holds } else { Exit::Fails })
 }

@@ -1,6 +1,6 @@
 use clap::Args;
 
-use super::invocation::{Invocation, Set};
+use super::invocation::{Invocation, SetOptions};
 use super::reports::ReportFiles;
 use crate::error::{Exit, Result};
 use crate::plan::{Goldens, Plan, RunRequest};
@@ -18,16 +18,16 @@ use crate::suite::select::Filters;
   parity diff kicks/wide-left --html wide-left.html
 
 The exit code is what `parity run` gives for this case. A trace never changes it.")]
-pub struct Diff {
+pub struct DiffArgs {
     /// A case id, SUITE/NAME
     case: String,
     #[command(flatten)]
-    set: Set,
+    set: SetOptions,
     #[command(flatten)]
     files: ReportFiles,
 }
 
-impl Diff {
+impl DiffArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let flags = self.set.extend(invocation.flags());
         self.files.write(invocation, &flags, |reports| {

@@ -6,11 +6,12 @@ use clap::Args;
 
 use super::invocation::Invocation;
 use crate::error::{Error, Exit, Result};
-use crate::fuzz::{self, Search, save::save};
+use crate::fuzz::{self, FuzzFinding, FuzzRequest, save::save};
 use crate::project::config::Timeout;
 use crate::project::{EngineSet, Project};
 use crate::report::fuzz::FuzzReport;
 use crate::run::RunnerOptions;
+use crate::suite::load::SuitePath;
 
 const DEFAULT_CASES: u64 = 10_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
@@ -23,7 +24,7 @@ Examples:
   parity fuzz kicks
   parity fuzz kicks --time 5m --without swift
   parity fuzz kicks --seed 7 --save")]
-pub struct Fuzz {
+pub struct FuzzArgs {
     /// The suite whose cases the new inputs are modelled on
     suite: String,
     /// Makes the same inputs again [default: a random one, which is printed]
@@ -47,7 +48,7 @@ fn time(text: &str) -> std::result::Result<Duration, &'static str> {
     Timeout::try_from(text.to_owned()).map(|time| time.0).map_err(|_| "write a time such as `500ms`, `30s` or `2m`")
 }
 
-impl Fuzz {
+impl FuzzArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
         let json = self.json.as_ref().map(|path| invocation.path(path));
@@ -72,21 +73,33 @@ impl Fuzz {
         report: &mut FuzzReport,
     ) -> Result<Exit> {
         let found = fuzz::find(project, &self.suite)?;
-        let (cases, time) = match (self.cases, self.time) {
-            (None, None) => (Some(DEFAULT_CASES), Some(DEFAULT_TIME)),
-            (cases, time) => (cases.map(NonZeroU64::get), time),
-        };
-        let insisted = if invocation.global.engines.is_empty() { EngineSet::default() } else { engines };
-        let search = Search { seed, cases, time, engines, insisted };
+        let named_engines = if invocation.global.engines.is_empty() { EngineSet::default() } else { engines };
+        let mut request =
+            FuzzRequest { seed, cases: self.cases.map(NonZeroU64::get), time: self.time, engines, named_engines };
+        if request.cases.is_none() && request.time.is_none() {
+            request.cases = Some(DEFAULT_CASES);
+            request.time = Some(DEFAULT_TIME);
+        }
         let progress = report.start()?;
-        let fuzzed = fuzz::fuzz(project, &found, search, options, &|| progress.inc(1))?;
+        let summary = fuzz::fuzz(project, &found, request, options, &|| progress.inc(1))?;
         progress.finish_and_clear();
-        let saved = fuzzed.finding.as_ref().filter(|_| self.save).map(|finding| match finding.repeats {
-            true => save(project, &found, &finding.case),
-            false => Err(Error::new("the case wasn't saved, since it doesn't fail on its own")),
-        });
-        let exit = saved.clone().transpose().and_then(|_| fuzzed.exit());
-        report.show(fuzzed, project, &found, saved)?;
+        let saved = match &summary.finding {
+            Some(finding) if self.save => Some(save_finding(project, &found, finding)),
+            _ => None,
+        };
+        let exit = match &saved {
+            Some(Err(error)) => Err(error.clone()),
+            _ => summary.exit(),
+        };
+        report.show(summary, project, &found, saved)?;
         exit
     }
+}
+
+/// Gives the line on which the new case stands.
+fn save_finding(project: &Project, suite: &SuitePath, finding: &FuzzFinding) -> Result<u32> {
+    if !finding.repeats {
+        return Err(Error::new("the case wasn't saved, since it doesn't fail on its own"));
+    }
+    save(project, suite, &finding.case)
 }

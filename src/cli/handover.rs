@@ -4,7 +4,7 @@
 //! every engine gets, from its first instruction, and no other work that the engine could disturb.
 //!
 //! Its exit code can't be trusted: it may be cargo's, or an engine's `exit(0)`. So the two share a folder, in which the
-//! second reads a letter, says that it has started, and gives its verdict.
+//! second reads a message, says that it has started, and gives its verdict.
 
 use std::ffi::OsString;
 use std::fs;
@@ -33,17 +33,24 @@ use crate::report::screen::{self, Colours};
 const OPTION: &str = "--handover=";
 const SLOW_START: Duration = Duration::from_secs(3);
 const VERSION_FILE: &str = "version";
-const LETTER_FILE: &str = "letter";
+const MESSAGE_FILE: &str = "letter";
 const STARTED_FILE: &str = "started";
 const VERDICT_FILE: &str = "verdict";
 
 /// What the second program needs in order to stand where the first stood.
 #[derive(Serialize, Deserialize)]
-struct Letter<T> {
+struct HandoverMessage<T> {
     folder: PathBuf,
     environment: Vec<(OsString, OsString)>,
     colours: Colours,
     task: T,
+}
+
+/// How the second program ended.
+struct HandoverResult {
+    ending: Ending,
+    /// `None` if it never took the call up.
+    exit: Option<Exit>,
 }
 
 /// The first program's side.
@@ -53,11 +60,12 @@ impl Handover {
     pub fn new(task: impl Serialize) -> Result<Self> {
         let folder = TempFolder::new()?;
         let environment = without_cargo_variables(environment::of_caller()).into_iter().collect();
-        let letter = Letter { folder: std::env::current_dir()?, environment, colours: screen::colours(), task };
+        let message =
+            HandoverMessage { folder: std::env::current_dir()?, environment, colours: screen::colours(), task };
         // Only this user can read a named temporary file, and the environment may hold secrets.
         let mut file = tempfile::NamedTempFile::new_in(folder.path())?;
-        file.write_all(&serde_json::to_vec(&letter).context(|| "can't hand over")?)?;
-        file.persist(folder.path().join(LETTER_FILE)).context(|| "can't hand over")?;
+        file.write_all(&serde_json::to_vec(&message).context(|| "can't hand over")?)?;
+        file.persist(folder.path().join(MESSAGE_FILE)).context(|| "can't hand over")?;
         fs::write(folder.path().join(VERSION_FILE), VERSION)?;
         Ok(Self(folder))
     }
@@ -75,26 +83,28 @@ impl Handover {
         serde_json::from_slice(&fs::read(self.folder().join(VERDICT_FILE)).ok()?).ok()
     }
 
-    /// Runs `program` with `arguments` for parity. `None` if it never took the call up.
+    /// Runs `program` with `arguments` for parity.
     fn run(
         &self,
         env: &CommandEnv,
         mut program: Vec<String>,
         arguments: &[String],
         engine: &str,
-    ) -> Result<(Ending, Option<Exit>)> {
+    ) -> Result<HandoverResult> {
         program.push(format!("{OPTION}{}", self.folder().display()));
         program.extend_from_slice(arguments);
         let ending = run_other_parity(&env.command(&program)?)?;
+        if !self.has_started() {
+            return Ok(HandoverResult { ending, exit: None });
+        }
         let exit = match self.verdict::<Exit>() {
-            _ if !self.has_started() => None,
-            Some(exit) if exit != Exit::Holds || ending == Ending::SUCCESS => Some(exit),
+            Some(exit) if exit != Exit::Holds || ending == Ending::SUCCESS => exit,
             _ => {
                 notice::say(&format!("the program that links `{engine}` {ending} before the run was over"));
-                Some(Exit::Fails)
+                Exit::Fails
             }
         };
-        Ok((ending, exit))
+        Ok(HandoverResult { ending, exit: Some(exit) })
     }
 
     /// `cargo run --quiet` can build for minutes in silence. Dropping the result calls the notice off.
@@ -156,7 +166,7 @@ pub fn to_linked_command(
 
     let handover = Handover::new(())?;
     let _waiting = handover.announce_slow_start(&config.name);
-    let (ending, exit) = handover.run(&env, program, &as_text(arguments)?, &config.name)?;
+    let HandoverResult { ending, exit } = handover.run(&env, program, &as_text(arguments)?, &config.name)?;
     exit.ok_or_else(|| {
         let message = format!("engine `{}`: its command never started parity {VERSION}", config.name);
         let error = project.document.error(command.span, message);
@@ -173,15 +183,15 @@ pub fn to_linked_command(
 pub fn to_own_program(project: &Project, engine: EngineId) -> Result<Exit> {
     let env = CommandEnv::of_project(project);
     let arguments = as_text(&own_arguments())?;
-    let (ending, exit) =
+    let HandoverResult { ending, exit } =
         Handover::new(())?.run(&env, vec![links::own_program()?], &arguments, project.engine_name(engine))?;
     exit.ok_or_else(|| Error::new(format!("this program {ending} before it called `Parity::main` again")))
 }
 
 /// The second program's side.
-pub struct Receipt(PathBuf);
+pub struct HandoverReceiver(PathBuf);
 
-impl Receipt {
+impl HandoverReceiver {
     /// `None` if this call wasn't handed over.
     pub fn from_arguments() -> Option<Self> {
         std::env::args_os().find_map(|word| Some(Self(word.to_str()?.strip_prefix(OPTION)?.into())))
@@ -193,21 +203,21 @@ impl Receipt {
 
     /// What the first program asked for.
     pub fn task<T: DeserializeOwned>(&self) -> Result<T> {
-        self.letter().map(|letter| letter.task)
+        self.message().map(|message| message.task)
     }
 
-    fn letter<T: DeserializeOwned>(&self) -> Result<Letter<T>> {
+    fn message<T: DeserializeOwned>(&self) -> Result<HandoverMessage<T>> {
         links::require_same_version(&fs::read_to_string(self.0.join(VERSION_FILE))?)?;
-        serde_json::from_slice(&fs::read(self.0.join(LETTER_FILE))?).context(|| "can't read what was handed over")
+        serde_json::from_slice(&fs::read(self.0.join(MESSAGE_FILE))?).context(|| "can't read what was handed over")
     }
 
     /// Takes the first program's place.
     pub fn accept(&self) -> Result<()> {
         fs::write(self.0.join(STARTED_FILE), "")?;
-        let letter: Letter<serde::de::IgnoredAny> = self.letter()?;
-        environment::restore(letter.environment.into_iter().collect());
-        screen::keep_colours(letter.colours);
-        Ok(std::env::set_current_dir(letter.folder)?)
+        let message: HandoverMessage<serde::de::IgnoredAny> = self.message()?;
+        environment::restore(message.environment.into_iter().collect());
+        screen::keep_colours(message.colours);
+        Ok(std::env::set_current_dir(message.folder)?)
     }
 
     pub fn give(&self, verdict: &impl Serialize) {

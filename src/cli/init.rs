@@ -21,7 +21,7 @@ Examples:
   parity init
   parity init swift node       Swift is the reference
   parity init -C parity        In a folder of its own")]
-pub struct Init {
+pub struct InitArgs {
     /// An engine is written in each; the first is the reference [default: those installed]
     #[arg(value_name = "LANGUAGE", value_delimiter = ',', ignore_case = true)]
     languages: Vec<Language>,
@@ -30,7 +30,7 @@ pub struct Init {
     lang: Vec<Language>,
 }
 
-impl Init {
+impl InitArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let asked = Vec::from_iter(self.languages.into_iter().chain(self.lang).collect::<IndexSet<_>>());
         let languages = if asked.is_empty() { Language::installed() } else { asked.clone() };
@@ -46,6 +46,7 @@ impl Init {
             writeln!(out, "{} is not installed here: install it, or add `--without {}`", missing.tool, missing.name)?;
         }
         writeln!(out, "next: {}", invocation.flags().command("run", ""))?;
-        Ok(out.flush().map(|()| Exit::Holds)?)
+        out.flush()?;
+        Ok(Exit::Holds)
     }
 }

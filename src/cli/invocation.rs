@@ -22,7 +22,7 @@ use crate::run::RunnerOptions;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
-pub struct Global {
+pub struct GlobalOptions {
     /// Look for parity.yaml in DIR, or above it
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub folder: Option<PathBuf>,
@@ -43,24 +43,27 @@ pub struct Global {
     pub verbose: bool,
 }
 
-impl Global {
+impl GlobalOptions {
     pub fn add_engines_of(&mut self, other: Self) {
-        let join = |first: Vec<String>, second: &mut Vec<String>| {
-            *second = Vec::from_iter(first.into_iter().chain(second.drain(..)).collect::<IndexSet<_>>());
-        };
-        join(other.engines, &mut self.engines);
-        join(other.without, &mut self.without);
+        self.engines = joined(&other.engines, &self.engines);
+        self.without = joined(&other.without, &self.without);
     }
 }
 
+/// The names of both lists, each once.
+fn joined(first: &[String], second: &[String]) -> Vec<String> {
+    let names: IndexSet<&String> = first.iter().chain(second).collect();
+    names.into_iter().cloned().collect()
+}
+
 #[derive(Args)]
-pub struct Set {
+pub struct SetOptions {
     /// Try another input, without goldens or `expect`; repeat it for more
     #[arg(long = "set", value_name = "KEY=VALUE")]
     written: Vec<String>,
 }
 
-impl Set {
+impl SetOptions {
     pub fn fields(&self) -> Result<Fields> {
         let field = |written: &String| -> Result<(CompactString, Value)> {
             let (key, text) = written
@@ -78,13 +81,15 @@ impl Set {
 
     /// `flags`, and these settings.
     pub fn extend(&self, mut flags: Flags) -> Flags {
-        flags.0.extend(self.written.iter().flat_map(|written| ["--set".into(), written.clone()]));
+        for written in &self.written {
+            flags.0.extend(["--set".into(), written.clone()]);
+        }
         flags
     }
 }
 
 pub struct Invocation {
-    pub global: Global,
+    pub global: GlobalOptions,
     pub links: Links,
     /// Whether another `parity` handed this call over.
     pub was_handed_over: bool,
@@ -118,8 +123,11 @@ impl Invocation {
         options: &RunnerOptions,
         command: impl FnOnce() -> Result<Exit>,
     ) -> Result<Exit> {
+        if self.was_handed_over {
+            return command();
+        }
         let linked = project.engines_where(EngineConfig::is_linked).and(engines);
-        let Some(first) = linked.iter().next().filter(|_| !self.was_handed_over) else { return command() };
+        let Some(first) = linked.iter().next() else { return command() };
         match self.links.engines_of(project).and(engines).iter().next() {
             Some(own) => handover::to_own_program(project, own),
             None => handover::to_linked_command(project, first, &options.build, &handover::own_arguments()),
@@ -144,18 +152,20 @@ impl Invocation {
 
     /// The global options that a suggested command has to repeat.
     pub fn flags(&self) -> Flags {
-        let outside = |folder: &&PathBuf| !folder.canonicalize().is_ok_and(|folder| self.here.starts_with(folder));
-        let folder =
-            self.global.folder.iter().filter(outside).map(|folder| ["-C".into(), folder.display().to_string()]);
-        let named = |flag: &'static str, names: &[String]| {
-            names.iter().map(|name| [flag.into(), name.clone()]).collect::<Vec<_>>()
-        };
-        Flags(
-            folder
-                .chain(named("--engine", &self.global.engines))
-                .chain(named("--without", &self.global.without))
-                .flatten()
-                .collect(),
-        )
+        let is_at_or_above_here =
+            |folder: &Path| folder.canonicalize().is_ok_and(|folder| self.here.starts_with(folder));
+        let mut words = Vec::new();
+        if let Some(folder) = &self.global.folder
+            && !is_at_or_above_here(folder)
+        {
+            words.extend(["-C".into(), folder.display().to_string()]);
+        }
+        for name in &self.global.engines {
+            words.extend(["--engine".into(), name.clone()]);
+        }
+        for name in &self.global.without {
+            words.extend(["--without".into(), name.clone()]);
+        }
+        Flags(words)
     }
 }

@@ -8,10 +8,10 @@ use crate::report::screen;
 use crate::run::failed;
 use crate::suite::select::{Filters, SelectedSuite, select};
 
-/// Print case ids, one a line
+/// Print case ids, one per line
 #[derive(Args)]
 #[command(after_help = "Example:\n  parity list 'kicks/*-left'")]
-pub struct List {
+pub struct ListArgs {
     /// A suite, a folder of suites, a case id or a glob [default: all]
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
@@ -20,11 +20,12 @@ pub struct List {
     failed: bool,
 }
 
-impl List {
+impl ListArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let project = invocation.project()?;
         let filters = Filters { only: self.failed.then(|| failed::ids(&project)), ..Filters::new(&self.filters) };
-        let (mut out, mut id) = (screen::raw(), String::new());
+        let mut out = screen::raw();
+        let mut id = String::new();
         for case in select(&project, &filters)?.suites.iter().flat_map(SelectedSuite::cases) {
             case.write_id(&mut id)?;
             id.push('\n');

@@ -11,7 +11,7 @@ use crate::report::merge::{Saved, merge};
 /// Give one verdict and report from the shards' JSON
 #[derive(Args)]
 #[command(after_help = "Example:\n  parity merge shard-*.json --junit parity.xml")]
-pub struct Merge {
+pub struct MergeArgs {
     /// What `parity run --shard K/N --json` wrote, for every K
     #[arg(value_name = "REPORT", required = true)]
     reports: Vec<PathBuf>,
@@ -19,7 +19,7 @@ pub struct Merge {
     files: ReportFiles,
 }
 
-impl Merge {
+impl MergeArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         // They are read first, in case one of them is also where the merged report goes.
         let saved: Result<Vec<Saved>> =

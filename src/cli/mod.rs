@@ -26,8 +26,8 @@ use crate::error::{Exit, Result};
 use crate::notice;
 use crate::report::screen;
 pub use cargo_test::run as test;
-use handover::Receipt;
-use invocation::{Global, Invocation};
+use handover::HandoverReceiver;
+use invocation::{GlobalOptions, Invocation};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,34 +46,34 @@ Exit codes:
 #[command(name = "parity", bin_name = "parity", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Arguments {
     #[command(flatten)]
-    global: Global,
+    global: GlobalOptions,
     #[command(subcommand)]
     command: Subcommands,
 }
 
 /// The options before the command. clap drops one of these if it is given again after the command.
 #[derive(Parser)]
-struct Leading {
+struct LeadingOptions {
     #[command(flatten)]
-    global: Global,
+    global: GlobalOptions,
     #[arg(trailing_var_arg = true)]
     _rest: Vec<std::ffi::OsString>,
 }
 
 #[derive(Subcommand)]
 enum Subcommands {
-    Run(run::Run),
-    Diff(diff::Diff),
-    Show(show::Show),
-    List(list::List),
-    Bless(bless::Bless),
-    Compare(compare::Compare),
-    Init(init::Init),
-    New(new::New),
-    Merge(merge::Merge),
-    Audit(audit::Audit),
-    Fuzz(fuzz::Fuzz),
-    Schema(schema::Schema),
+    Run(run::RunArgs),
+    Diff(diff::DiffArgs),
+    Show(show::ShowArgs),
+    List(list::ListArgs),
+    Bless(bless::BlessArgs),
+    Compare(compare::CompareArgs),
+    Init(init::InitArgs),
+    New(new::NewArgs),
+    Merge(merge::MergeArgs),
+    Audit(audit::AuditArgs),
+    Fuzz(fuzz::FuzzArgs),
+    Schema(schema::SchemaArgs),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  parity completions zsh > ~/.zfunc/_parity")]
     Completions {
@@ -88,20 +88,20 @@ enum Subcommands {
 
 /// Runs the command line. Errors are printed, and exit codes chosen, here alone.
 pub fn main(links: Links) -> Exit {
-    let receipt = Receipt::from_arguments();
-    let exit = parse_and_execute(links, receipt.as_ref()).unwrap_or_else(|error| {
+    let receiver = HandoverReceiver::from_arguments();
+    let exit = parse_and_execute(links, receiver.as_ref()).unwrap_or_else(|error| {
         screen::write_error(&error);
         Exit::NoVerdict
     });
-    if let Some(receipt) = receipt {
-        receipt.give(&exit);
+    if let Some(receiver) = receiver {
+        receiver.give(&exit);
     }
     exit
 }
 
-fn parse_and_execute(links: Links, receipt: Option<&Receipt>) -> Result<Exit> {
-    if let Some(receipt) = receipt {
-        receipt.accept()?;
+fn parse_and_execute(links: Links, receiver: Option<&HandoverReceiver>) -> Result<Exit> {
+    if let Some(receiver) = receiver {
+        receiver.accept()?;
     }
     let words = || std::iter::once("parity".into()).chain(handover::own_arguments());
     let Arguments { mut global, command } = match Arguments::try_parse_from(words()) {
@@ -111,12 +111,12 @@ fn parse_and_execute(links: Links, receipt: Option<&Receipt>) -> Result<Exit> {
             return Ok(if usage.use_stderr() { Exit::NoVerdict } else { Exit::Holds });
         }
     };
-    global.add_engines_of(Leading::parse_from(words()).global);
+    global.add_engines_of(LeadingOptions::parse_from(words()).global);
     if global.verbose {
         notice::be_verbose();
     }
     let here = std::env::current_dir().unwrap_or_default();
-    execute(command, &Invocation { global, links, was_handed_over: receipt.is_some(), here })
+    execute(command, &Invocation { global, links, was_handed_over: receiver.is_some(), here })
 }
 
 fn execute(command: Subcommands, invocation: &Invocation) -> Result<Exit> {

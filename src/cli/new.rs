@@ -5,7 +5,7 @@ use clap::Args;
 use super::invocation::Invocation;
 use crate::error::{Exit, Result};
 use crate::report::screen;
-use crate::scaffold::new::{self, Written};
+use crate::scaffold::new::{self, NewSuite};
 use crate::text::printable;
 
 /// Write a suite that is checked against a golden
@@ -13,7 +13,7 @@ use crate::text::printable;
 #[command(after_help = "Examples:
   parity new curved-kicks
   parity new kicks/curved --like kicks/wide-left")]
-pub struct New {
+pub struct NewArgs {
     /// Its path under suites/, without the ending
     suite: String,
     /// Start from the op and input of this case, or of this suite's first
@@ -21,13 +21,14 @@ pub struct New {
     like: Option<String>,
 }
 
-impl New {
+impl NewArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
-        let Written { suite, file, model } = new::write(&invocation.project()?, &self.suite, self.like.as_deref())?;
+        let NewSuite { suite, file, model } = new::write(&invocation.project()?, &self.suite, self.like.as_deref())?;
         let borrowed = model.map(|id| format!(", with the op and input of {id}")).unwrap_or_default();
         let mut out = screen::styled();
         screen::wrapped(&mut out, "wrote ", "  ", &printable(file + &borrowed))?;
         writeln!(out, "next: put your cases in it, then {}", invocation.flags().command("bless", &suite))?;
-        Ok(out.flush().map(|()| Exit::Holds)?)
+        out.flush()?;
+        Ok(Exit::Holds)
     }
 }

@@ -48,7 +48,9 @@ impl ReportFiles {
     ) -> Result<Exit> {
         self.write(invocation, flags, |reports| {
             reports.add(Terminal::new(screen::styled(), flags.clone()).with_progress());
-            Github::detect(project, flags.clone()).into_iter().for_each(|github| reports.add(github));
+            if let Some(github) = Github::detect(project, flags.clone()) {
+                reports.add(github);
+            }
             command(reports)
         })
     }
@@ -70,6 +72,10 @@ impl ReportFiles {
         if let Some(path) = &self.html {
             reports.add(Html::create(&invocation.path(path), flags.clone())?);
         }
-        command(&mut reports).inspect_err(|error| _ = reports.abort(error))
+        let exit = command(&mut reports);
+        if let Err(error) = &exit {
+            _ = reports.abort(error);
+        }
+        exit
     }
 }

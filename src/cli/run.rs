@@ -1,6 +1,6 @@
 use clap::Args;
 
-use super::invocation::{Invocation, Set};
+use super::invocation::{Invocation, SetOptions};
 use super::reports::ReportFiles;
 use super::watch::Watch;
 use crate::error::{Exit, Result};
@@ -22,7 +22,7 @@ const TRACED_FOR_PAGE: usize = 5;
   parity run
   parity run kicks 'boards/day-2028-02-*' --without swift
   parity run --shard 2/4 --json shard-2.json")]
-pub struct Run {
+pub struct RunArgs {
     /// A suite, a folder of suites, a case id or a glob [default: all]
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
@@ -39,12 +39,12 @@ pub struct Run {
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    set: Set,
+    set: SetOptions,
     #[command(flatten)]
     files: ReportFiles,
 }
 
-impl Run {
+impl RunArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let project = invocation.project();
         let paths = self.files.paths(invocation);

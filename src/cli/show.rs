@@ -2,7 +2,7 @@ use std::io::{IsTerminal, Write};
 
 use clap::Args;
 
-use super::invocation::{Invocation, Set};
+use super::invocation::{Invocation, SetOptions};
 use crate::compare::source::Source;
 use crate::engine::Tracing;
 use crate::error::{Error, Exit, Result};
@@ -24,7 +24,7 @@ use crate::text::printable;
 #[command(after_help = "Examples:
   parity show kicks/wide-left --engine node
   parity show kicks/wide-left --engine swift --raw --set aim=-5.4")]
-pub struct Show {
+pub struct ShowArgs {
     /// A case id, SUITE/NAME
     case: String,
     /// Print the lines as the engine did, not normalised
@@ -34,10 +34,10 @@ pub struct Show {
     #[arg(long)]
     trace: bool,
     #[command(flatten)]
-    set: Set,
+    set: SetOptions,
 }
 
-impl Show {
+impl ShowArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let project = invocation.project()?;
         let engines = invocation.engines(&project)?;
@@ -61,7 +61,8 @@ impl Show {
         let (answers, _) = runner.ask(runner.pool(), planned.work(), tracing)?;
         let error = match &answers[engine] {
             Ok(printed) => {
-                let has_steps = print(&printed.output, (!self.raw).then_some(&planned.normaliser))?;
+                let normaliser = if self.raw { &Normaliser::verbatim() } else { &planned.normaliser };
+                let has_steps = print(&printed.output, normaliser)?;
                 if self.trace && !has_steps {
                     notice::say("it printed no `step=N` line; an `exec` engine needs a `trace:` command");
                 }
@@ -77,20 +78,21 @@ impl Show {
 
 /// A pipe gets the very bytes. A terminal gets them escaped, so that they can't steer it.
 /// Gives whether any line was a step of a trace.
-fn print(output: &Output, normaliser: Option<&Normaliser>) -> Result<bool> {
+fn print(output: &Output, normaliser: &Normaliser) -> Result<bool> {
     let mut out = screen::raw();
     let escape = streams::stdout().is_terminal();
-    let as_printed = Normaliser::verbatim();
     let mut source = Source::new("the engine", output.lines());
     let mut has_steps = false;
-    while let Some(line) = source.advance(normaliser.unwrap_or(&as_printed), |_| {})? {
+    while let Some(line) = source.advance(normaliser, |_| {})? {
         has_steps |= is_step(&line.text);
         if escape {
-            out.write_all(printable(&line.text).as_bytes())?
+            out.write_all(printable(&line.text).as_bytes())?;
         } else {
-            out.write_all(&line.text)?
+            out.write_all(&line.text)?;
         }
-        out.write_all(if line.newline { b"\n" } else { b"" })?;
+        if line.newline {
+            out.write_all(b"\n")?;
+        }
     }
     out.flush()?;
     Ok(has_steps)

@@ -37,7 +37,7 @@ fn counts(settings: &str, texts: &[&str]) -> Vec<(Normalisation, u64, Option<f64
 }
 
 #[test]
-fn a_tie_excuses_plain_text_only_if_every_exact_number_names_it() {
+fn a_tie_settles_plain_text_only_if_every_exact_number_names_it() {
     let passing = [
         "{0.125:.2}|0.12|0.13",
         "{0.125:.2}|{0.12500000000000003:.2}|0.13",
@@ -73,7 +73,7 @@ fn a_tie_excuses_plain_text_only_if_every_exact_number_names_it() {
 }
 
 #[test]
-fn an_exact_zero_excuses_either_sign() {
+fn an_exact_zero_matches_either_sign() {
     let failing =
         ["a{0:.2}|a-0.0", "a{0:.2}|a-0.01", "a{0:.2}|a--0.00", "a{1:.0}|a-1", "a-{0:.0}|a0", "a{0:.0}|a-{0:.0}"];
     judges("{}", &["a{-0.001:.2}|a{0.004:.2}|a-0.00|a0.00", "a-{0:.0}|a--0"], &failing);
@@ -83,7 +83,7 @@ fn an_exact_zero_excuses_either_sign() {
 }
 
 #[test]
-fn no_rule_for_numbers_excuses_the_sign_of_a_quantity() {
+fn no_rule_for_numbers_hides_the_sign_of_a_quantity() {
     let failing = ["-0:30|0:30", "-0 30 00|0 30 00", "-00 30 00|00 30 00", "-0 05.5|0 05.5", "-0 1/2|0 1/2"];
     for rules in [
         "{ round: 0 }",

@@ -25,7 +25,7 @@ pub fn settle(lines: &mut [&mut Line], negative_zero: NegativeZero) -> bool {
             if let Some(run) = run_in(at)
                 && !run.line.rigid
                 && !run.is_exact()
-                && let Some(edit) = witness.excuse(&run)
+                && let Some(edit) = witness.edit_for(&run)
             {
                 edits.push(edit);
             }
@@ -107,7 +107,7 @@ impl<'a> Witness<'a> {
     }
 
     /// The edit that makes the plain number at `run` read as this one, if it is excused.
-    fn excuse(&self, run: &DigitRun) -> Option<WitnessEdit> {
+    fn edit_for(&self, run: &DigitRun) -> Option<WitnessEdit> {
         let text = &run.line.text;
         // In `a-{0:.0}` the dash is text, so only a dash beyond the witness's own is a sign.
         let own_dashes = dashes(&self.line.text[..self.mark.span.start]);

@@ -31,7 +31,10 @@ pub fn write_request(id: u64, case: Case, tracing: Tracing, folder: &Path, out: 
     write_json_text(case.op(), out);
     out.extend_from_slice(b",\"input\":");
     case.write_json(folder, out);
-    out.extend_from_slice(if tracing == Tracing::On { b",\"trace\":true}\n" } else { b"}\n" });
+    if tracing == Tracing::On {
+        out.extend_from_slice(b",\"trace\":true");
+    }
+    out.extend_from_slice(b"}\n");
 }
 
 /// A line of the protocol's own.
@@ -68,7 +71,9 @@ impl Decoder {
             let end = memchr2(b'\n', other_stop, &bytes[own_mark..]).map_or(bytes.len(), |at| at + own_mark);
             let kept = end.min(SIGNAL_BYTES - self.pending.len());
             self.pending.extend_from_slice(&bytes[..kept]);
-            *bytes = &bytes[if kept < end && self.in_message() { end } else { kept }..];
+            // What doesn't fit of an error's message is dropped. Anything else is read again as text.
+            let consumed = if kept < end && self.in_message() { end } else { kept };
+            *bytes = &bytes[consumed..];
             let Some((&next, rest)) = bytes.split_first() else { break };
             if next == b'\n'
                 && let Some(signal) = parse(&self.pending[1..])
@@ -110,6 +115,7 @@ fn parse(line: &[u8]) -> Option<Signal> {
 }
 
 fn split_id(line: &[u8]) -> Option<(u64, &[u8])> {
-    let (id, rest) = line.split_at(line.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (id, rest) = line.split_at(digits);
     Some((str::from_utf8(id).ok()?.parse().ok()?, rest))
 }

@@ -10,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::range::ValueRange;
 use crate::project::value::Value;
 use crate::suite::axis::date;
-use crate::suite::fuzz::{Override, Overrides};
+use crate::suite::fuzz::{DomainOverride, DomainOverrides};
 use crate::text::counted;
 
 /// For an input that is only ever written empty.
@@ -61,14 +61,14 @@ pub enum ListDomain {
 
 impl InputDomain {
     /// The domain of the input at `path`, which the cases give these `values`.
-    pub fn new(path: &str, values: &[&Value], overrides: &Overrides) -> Self {
+    pub fn new(path: &str, values: &[&Value], overrides: &DomainOverrides) -> Self {
         let written: Vec<&Value> = values.iter().copied().collect::<IndexSet<_>>().into_iter().collect();
         let numbers: Vec<&str> = written.iter().filter_map(|value| as_number(value)).collect();
         let lists: Vec<&[Value]> = written.iter().filter_map(|value| as_list(value)).collect();
         match overrides.iter().find(|(key, _)| key == path).map(|(_, given)| &given.value) {
-            Some(Override::Values(values)) => return Self::Values(simplest_first(values)),
+            Some(DomainOverride::Values(values)) => return Self::Values(simplest_first(values)),
             // A range for a list is for its items.
-            Some(Override::Range(bounds)) if lists.is_empty() => {
+            Some(DomainOverride::Range(bounds)) if lists.is_empty() => {
                 return Self::Range(ValueRange::given(bounds, &numbers));
             }
             _ => {}
@@ -174,7 +174,7 @@ impl TextDomain {
 }
 
 impl ListDomain {
-    fn new(path: &str, written: &[&[Value]], overrides: &Overrides) -> Option<Self> {
+    fn new(path: &str, written: &[&[Value]], overrides: &DomainOverrides) -> Option<Self> {
         let lengths = || written.iter().map(|list| list.len());
         let shortest = lengths().min()?;
         let longest = lengths().max()?;
@@ -207,7 +207,7 @@ impl ListDomain {
 }
 
 /// The domain of each key of those `values` that are maps.
-pub fn fields_of(path: &str, values: &[&Value], overrides: &Overrides) -> IndexMap<CompactString, InputDomain> {
+pub fn fields_of(path: &str, values: &[&Value], overrides: &DomainOverrides) -> IndexMap<CompactString, InputDomain> {
     let mut by_key: IndexMap<&CompactString, Vec<&Value>> = IndexMap::new();
     for value in values {
         if let Value::Map(fields) = value {

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::domain::{InferredDomain, InputDomain, ListDomain, TextDomain, as_text};
-use super::shape::{Input, Shape};
+use super::shape::{FuzzInput, InputShape, ShapeId};
 use crate::project::value::{Fields, Value};
 
 /// An input that is written with one value is often a setting. It stays as it is for this many draws, so that a
@@ -35,16 +35,16 @@ struct LetterEdit {
 
 /// The inputs of one seed, no two alike. It ends only when it can find no new one.
 pub struct InputGenerator<'a> {
-    shapes: &'a [Shape],
+    shapes: &'a [InputShape],
     rng: Rng,
     draws: u64,
     seen: HashSet<u64>,
 }
 
 impl Iterator for InputGenerator<'_> {
-    type Item = Input;
+    type Item = FuzzInput;
 
-    fn next(&mut self) -> Option<Input> {
+    fn next(&mut self) -> Option<FuzzInput> {
         for _ in 0..REPEATS {
             let input = self.input();
             let hash = foldhash::quality::FixedState::default().hash_one(&input);
@@ -61,16 +61,16 @@ impl Iterator for InputGenerator<'_> {
 }
 
 impl<'a> InputGenerator<'a> {
-    pub fn new(shapes: &'a [Shape], seed: u64) -> Self {
+    pub fn new(shapes: &'a [InputShape], seed: u64) -> Self {
         Self { shapes, rng: Rng::with_seed(seed), draws: 0, seen: HashSet::default() }
     }
 
-    fn input(&mut self) -> Input {
+    fn input(&mut self) -> FuzzInput {
         self.draws += 1;
         let shape = self.rng.usize(..self.shapes.len());
-        let Shape { written, domains, .. } = &self.shapes[shape];
+        let InputShape { written, domains, .. } = &self.shapes[shape];
         let model = self.pick(written);
-        Input { shape, fields: self.fields(domains, model) }
+        FuzzInput { shape: ShapeId::at(shape), fields: self.fields(domains, model) }
     }
 
     fn pick<'v, T>(&mut self, among: &'v [T]) -> &'v T {
@@ -98,7 +98,9 @@ impl<'a> InputGenerator<'a> {
 
     /// `None` if the input is to stay as it is.
     fn value(&mut self, domain: &InputDomain) -> Option<Value> {
-        if let Some(setting) = domain.only_value().filter(|_| self.draws <= CAUTIOUS_DRAWS) {
+        if self.draws <= CAUTIOUS_DRAWS
+            && let Some(setting) = domain.only_value()
+        {
             return Some(setting.clone());
         }
         match domain {
@@ -174,7 +176,11 @@ impl<'a> InputGenerator<'a> {
             let length = self.rng.usize(lengths.clone());
             self.rng.shuffle(&mut items);
             items.truncate(length);
-            items.extend((items.len()..length).filter_map(|_| self.value(item)));
+            for _ in items.len()..length {
+                if let Some(value) = self.value(item) {
+                    items.push(value);
+                }
+            }
         }
         items
     }

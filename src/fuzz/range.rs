@@ -11,7 +11,7 @@ use jiff::civil::Date;
 use crate::project::rules::decimal;
 use crate::project::value::Value;
 use crate::suite::axis::{date, decimal_text};
-use crate::suite::fuzz::Bounds;
+use crate::suite::fuzz::FuzzBounds;
 
 /// Digits that a value may have, before and after its point together. Sums of a few such fit an `i128`.
 const DIGITS: i64 = 36;
@@ -27,11 +27,11 @@ pub struct ValueRange {
     high: i128,
     step: i128,
     places: u32,
-    spelling: Spelling,
+    notation: Notation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Spelling {
+enum Notation {
     /// With no zeros after the last digit that counts.
     Short,
     /// With a point even when whole, for engines that tell `5` from `5.0`.
@@ -50,7 +50,7 @@ impl ValueRange {
             high = high.abs().double().max(BigDecimal::from(if places == 0 { 10 } else { 1 }));
             low = if low.is_negative() { -&high } else { BigDecimal::zero() };
         }
-        Some(Self::between(&low, &high, places, spelling_of(written)))
+        Some(Self::between(&low, &high, places, notation_of(written)))
     }
 
     pub fn of_dates(written: &[Date]) -> Option<Self> {
@@ -64,7 +64,7 @@ impl ValueRange {
     }
 
     /// The range that `bounds` give an input whose cases have the `written` numbers.
-    pub fn given(Bounds { from, to, step }: &Bounds, written: &[&str]) -> Self {
+    pub fn given(FuzzBounds { from, to, step }: &FuzzBounds, written: &[&str]) -> Self {
         let number = |text: &str| decimal(text).expect("checked when the suite was read");
         let step = step.as_deref().map(number);
         let mut range = if let (Some(from), Some(to)) = (date(from), date(to)) {
@@ -76,7 +76,7 @@ impl ValueRange {
             };
             let from = number(from);
             let to = number(to);
-            Self::between((&from).min(&to), (&from).max(&to), places, spelling_of(written))
+            Self::between((&from).min(&to), (&from).max(&to), places, notation_of(written))
         };
         let step = step.and_then(|step| units(&step, range.places)).filter(|step| *step != 0).unwrap_or(1);
         // The steps start at `from`, and may stop short of `to`.
@@ -91,13 +91,13 @@ impl ValueRange {
     }
 
     fn of_days(low: i128, high: i128) -> Self {
-        Self { low, high, step: 1, places: 0, spelling: Spelling::Date }
+        Self { low, high, step: 1, places: 0, notation: Notation::Date }
     }
 
-    fn between(low: &BigDecimal, high: &BigDecimal, places: i64, spelling: Spelling) -> Self {
+    fn between(low: &BigDecimal, high: &BigDecimal, places: i64, notation: Notation) -> Self {
         let places = places.min(DIGITS - whole_digits(low).max(whole_digits(high))).max(0) as u32;
         let in_units = |end| units(end, places).expect("the places were chosen to fit");
-        Self { low: in_units(low), high: in_units(high), step: 1, places, spelling }
+        Self { low: in_units(low), high: in_units(high), step: 1, places, notation }
     }
 
     /// A value, most often of the kind on which ports differ: a bound, zero, a round number, a half or a power of two.
@@ -114,7 +114,7 @@ impl ValueRange {
             2 if self.places > 0 && self.low < 0 && self.high >= 0 && self.holds(0) && rng.u8(..4) == 0 => {
                 return Value::Number("-0.0".into());
             }
-            2..=9 if self.spelling == Spelling::Date => edge_of_month(any, rng),
+            2..=9 if self.notation == Notation::Date => edge_of_month(any, rng),
             2 => [0, 0, 0, one, one / 2][rng.usize(..5)] * sign,
             3..=5 => nearest(any, [1, 1, 5][rng.usize(..3)] * 10_i128.pow(rng.u32(..=span.max(1).ilog10()))),
             6 => nearest(any, one) + one / 2,
@@ -188,14 +188,14 @@ impl ValueRange {
     }
 
     fn value(&self, units: i128) -> Value {
-        if self.spelling == Spelling::Date { Value::Text(self.text(units)) } else { Value::Number(self.text(units)) }
+        if self.notation == Notation::Date { Value::Text(self.text(units)) } else { Value::Number(self.text(units)) }
     }
 
     fn text(&self, units: i128) -> CompactString {
-        let least = match self.spelling {
-            Spelling::Date => return date_of(units).to_compact_string(),
-            Spelling::Pointed => self.places.min(1),
-            Spelling::Short => 0,
+        let least = match self.notation {
+            Notation::Date => return date_of(units).to_compact_string(),
+            Notation::Pointed => self.places.min(1),
+            Notation::Short => 0,
         };
         let places = self.places_in(units).max(least);
         decimal_text(units / 10_i128.pow(self.places - places), places as usize)
@@ -204,8 +204,8 @@ impl ValueRange {
 
 impl Display for ValueRange {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let kind = match (self.spelling, self.places) {
-            (Spelling::Date, _) => "dates",
+        let kind = match (self.notation, self.places) {
+            (Notation::Date, _) => "dates",
             (_, 0) => "integers",
             _ => "decimals",
         };
@@ -217,15 +217,15 @@ impl Display for ValueRange {
     }
 }
 
-/// None for integers. Decimals get one more than is written, so that a value can fall half way between two.
+/// Zero for integers. Decimals get one more than is written, so that a value can fall half way between two.
 fn places_for(written: &[&str]) -> i64 {
     let decimals = written.iter().filter(|text| text.contains(['.', 'e', 'E'])).filter_map(|text| decimal(text));
     decimals.map(|number| (number.fractional_digit_count() + 1).max(LEAST_PLACES)).max().unwrap_or(0)
 }
 
-fn spelling_of(written: &[&str]) -> Spelling {
+fn notation_of(written: &[&str]) -> Notation {
     let pointed = !written.is_empty() && written.iter().all(|text| text.contains('.'));
-    if pointed { Spelling::Pointed } else { Spelling::Short }
+    if pointed { Notation::Pointed } else { Notation::Short }
 }
 
 fn whole_digits(number: &BigDecimal) -> i64 {

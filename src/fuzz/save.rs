@@ -26,44 +26,61 @@ pub fn save(project: &Project, found: &SuitePath, case: &NewCase) -> Result<u32>
     let list = yaml::parse::<SuiteFile>(&old.document)?.cases.span;
 
     let byte_order_mark = text.len() - old.document.text.len();
-    let added = insertion(&old.document.text, list.start as usize, case).and_then(|(at, addition)| {
-        text.insert_str(byte_order_mark + at, &addition);
-        line_of(case, &old, &load::parse(project, found, Document::new(&name, &text)).ok()?)
-    });
-    let line = added.ok_or_else(|| {
+    let cannot_add = || {
         let error = old.document.error(list, "the case can't be added without changing what the suite says");
         error.help("the file is unchanged; paste the case in yourself")
-    })?;
+    };
+    let insertion = insertion(&old.document.text, list.start as usize, case).ok_or_else(cannot_add)?;
+    text.insert_str(byte_order_mark + insertion.at, &insertion.text);
+    let new = load::parse(project, found, Document::new(&name, &text)).map_err(|_| cannot_add())?;
+    let line = line_of(case, &old, &new).ok_or_else(cannot_add)?;
     replace(&found.path, &text).context(|| format!("can't write {name}"))?;
     Ok(line)
 }
 
-/// Where to put what, for the list that starts at byte `start`.
-fn insertion(text: &str, start: usize, case: &NewCase) -> Option<(usize, String)> {
+/// Text to put in before byte `at`.
+struct Insertion {
+    at: usize,
+    text: String,
+}
+
+/// How to add `case` to the list that starts at byte `start`.
+fn insertion(text: &str, start: usize, case: &NewCase) -> Option<Insertion> {
     if let Some(inside) = text[start..].strip_prefix('[') {
         // The case goes first, since only a parser could tell which bracket closes the list.
         let gap = &inside[..inside.len() - inside.trim_start().len()];
-        return Some((start + 1 + gap.len(), format!("{},{}", case.flow(), if gap.is_empty() { " " } else { gap })));
+        let space = if gap.is_empty() { " " } else { gap };
+        return Some(Insertion { at: start + 1 + gap.len(), text: format!("{},{space}", case.flow()) });
     }
     let mut at = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
     let depth_of = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let is_item = |line: &str| line.split_whitespace().next() == Some("-");
-    let (mut dashes, mut end) = (None, at);
+    // How far the list's dashes are indented, and where its last item ends.
+    let mut list_depth = None;
+    let mut end = at;
     for line in text[at..].split_inclusive('\n') {
         at += line.len();
-        let (depth, content) = (depth_of(line), line.trim());
-        match dashes {
-            None if is_item(line) => (dashes, end) = (Some(depth), at),
-            None => {}
-            Some(_) if content.is_empty() => {}
-            Some(dashes) if depth > dashes || (depth == dashes && is_item(line)) => end = at,
-            Some(_) if content.starts_with('#') => {}
-            Some(_) => break,
+        let depth = depth_of(line);
+        let content = line.trim();
+        if content.is_empty() {
+            continue;
+        }
+        if list_depth.is_none() && is_item(line) {
+            list_depth = Some(depth);
+        }
+        let Some(list_depth) = list_depth else { continue };
+        if depth > list_depth || (depth == list_depth && is_item(line)) {
+            end = at;
+        } else if !content.starts_with('#') {
+            break;
         }
     }
     let lead = if text[..end].ends_with('\n') { "" } else { "\n" };
-    let addition = format!("{lead}{}", case.block(&" ".repeat(dashes?)));
-    Some((end, if text.contains("\r\n") { addition.replace('\n', "\r\n") } else { addition }))
+    let mut addition = format!("{lead}{}", case.block(&" ".repeat(list_depth?)));
+    if text.contains("\r\n") {
+        addition = addition.replace('\n', "\r\n");
+    }
+    Some(Insertion { at: end, text: addition })
 }
 
 /// The line of `case` in `new`, if that is `old` with just this case more.

@@ -1,6 +1,7 @@
 //! Sorts a suite's cases by what they ask of which engines, and gives each sort its domains.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -17,7 +18,7 @@ use crate::suite::{Case, Entry, Suite};
 const SAMPLE: u32 = 10_000;
 
 /// Cases with the same op, engines, settings and input names.
-pub struct Shape {
+pub struct InputShape {
     /// The place in the suite of the first entry that has such a case.
     pub entry: usize,
     /// The engines that are compared.
@@ -28,62 +29,94 @@ pub struct Shape {
     pub domains: IndexMap<CompactString, InputDomain>,
 }
 
+/// A shape's place among those of its suite.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub struct ShapeId(usize);
+
+impl ShapeId {
+    pub fn at(place: usize) -> Self {
+        Self(place)
+    }
+
+    pub fn place(self) -> usize {
+        self.0
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Hash)]
-pub struct Input {
-    pub shape: usize,
+pub struct FuzzInput {
+    pub shape: ShapeId,
     pub fields: Fields,
 }
 
-/// What a suite offers to fuzz, and what it doesn't.
-pub struct Survey {
-    pub shapes: Vec<Shape>,
-    /// Each op and engine that is left out for a known failure.
-    pub excused: Vec<(String, String)>,
-    /// The ops of cases that are passed over for want of a second engine.
-    pub lonely: BTreeSet<String>,
+/// An engine that is left out of an op, because it has a known failure there.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct KnownToFail {
+    pub op: String,
+    pub engine: String,
 }
 
-impl Survey {
-    /// An engine that has a known failure on an op is left out of that op, unless it is one of `insisted`.
-    pub fn new(plan: &Plan, suite: &Suite, insisted: EngineSet) -> Result<Self> {
-        let known = known_to_fail(plan, suite);
-        let mut groups: IndexMap<_, (usize, Vec<Value>)> = IndexMap::new();
-        for (at, entry) in suite.entries.iter().enumerate() {
-            for case in sample(suite, entry) {
-                let fields = fields_in(case);
-                let keys: BTreeSet<_> = fields.iter().map(|(key, value)| (key.clone(), is_file(value))).collect();
-                let likeness = (&entry.op, entry.engines, entry.timeout, entry.allow_empty, entry.exit, keys);
-                groups.entry(likeness).or_insert((at, Vec::new())).1.push(Value::Map(fields));
-            }
-        }
-        check_overrides(suite, groups.values().flat_map(|(_, inputs)| inputs))?;
+/// What the cases of one shape have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct ShapeKey<'a> {
+    op: &'a str,
+    engines: EngineSet,
+    timeout: Option<Duration>,
+    allow_empty: bool,
+    exit: i32,
+    /// Each input's name, and whether it is a file.
+    inputs: BTreeSet<(CompactString, bool)>,
+}
 
-        let mut survey = Self { shapes: Vec::new(), excused: Vec::new(), lonely: BTreeSet::new() };
-        for (at, inputs) in groups.into_values() {
-            let Entry { op, engines, .. } = &suite.entries[at];
+/// The written cases of one shape.
+struct CaseGroup {
+    /// The place in the suite of the first one's entry.
+    entry: usize,
+    /// Each is a map.
+    inputs: Vec<Value>,
+}
+
+/// What a suite offers to fuzz, and what it doesn't.
+pub struct SuiteShapes {
+    pub shapes: Vec<InputShape>,
+    pub known: Vec<KnownToFail>,
+    /// The ops of cases that are passed over for want of a second engine.
+    pub unpaired_ops: BTreeSet<String>,
+}
+
+impl SuiteShapes {
+    /// An engine that has a known failure on an op is left out of that op, unless it is one of `named_engines`.
+    pub fn new(plan: &Plan, suite: &Suite, named_engines: EngineSet) -> Result<Self> {
+        let known_by_op = known_to_fail(plan, suite);
+        let groups = group_cases(suite);
+        check_overrides(suite, &groups)?;
+
+        let mut found = Self { shapes: Vec::new(), known: Vec::new(), unpaired_ops: BTreeSet::new() };
+        for group in groups {
+            let Entry { op, engines, .. } = &suite.entries[group.entry];
             let live = engines.and(plan.live);
-            let excused = known.get(&**op).copied().unwrap_or_default().and(live).without(insisted);
-            survey
-                .excused
-                .extend(excused.iter().map(|engine| (op.to_string(), plan.project.engine_name(engine).into())));
-            match live.without(excused) {
-                engines if engines.len() < 2 => _ = survey.lonely.insert(op.to_string()),
-                engines => survey.shapes.push(Shape::new(suite, at, engines, inputs)),
+            let known = known_by_op.get(&**op).copied().unwrap_or_default().and(live).without(named_engines);
+            for engine in plan.project.names_in(known) {
+                found.known.push(KnownToFail { op: op.to_string(), engine });
+            }
+            let compared = live.without(known);
+            if compared.len() < 2 {
+                found.unpaired_ops.insert(op.to_string());
+            } else {
+                found.shapes.push(InputShape::new(suite, group, compared));
             }
         }
-        survey.excused.sort();
-        survey.excused.dedup();
-        survey.require_work(suite)
+        found.known.sort();
+        found.known.dedup();
+        found.require_work(suite)
     }
 
     fn require_work(self, suite: &Suite) -> Result<Self> {
         if self.shapes.is_empty() {
-            let help = match self.excused.first() {
-                Some((_, engine)) => {
-                    format!(
-                        "`{engine}` is left out for a known failure; to fuzz it too, name each engine with `--engine`"
-                    )
-                }
+            let help = match self.known.first() {
+                Some(KnownToFail { engine, .. }) => format!(
+                    "`{engine}` is left out for a known failure; to fuzz it too, name each engine with `--engine`"
+                ),
                 None => "select a second engine; goldens and `expect` say nothing of a new input".into(),
             };
             return Err(Error::new(format!("no case of `{}` has two live engines to compare", suite.name)).help(help));
@@ -97,8 +130,8 @@ impl Survey {
     }
 }
 
-impl Shape {
-    fn new(suite: &Suite, entry: usize, engines: EngineSet, inputs: Vec<Value>) -> Self {
+impl InputShape {
+    fn new(suite: &Suite, CaseGroup { entry, inputs }: CaseGroup, engines: EngineSet) -> Self {
         let mut domains = fields_of("", &inputs.iter().collect::<Vec<_>>(), &suite.fuzz);
         let bytes = inputs.iter().map(|input| input.text(&suite.folder).len()).max().unwrap_or(1);
         let fields = |input| if let Value::Map(fields) = input { Some(fields) } else { None };
@@ -115,6 +148,26 @@ impl Shape {
     }
 }
 
+fn group_cases(suite: &Suite) -> Vec<CaseGroup> {
+    let mut groups: IndexMap<ShapeKey, CaseGroup> = IndexMap::new();
+    for (at, entry) in suite.entries.iter().enumerate() {
+        for case in sample(suite, entry) {
+            let fields = fields_in(case);
+            let key = ShapeKey {
+                op: &entry.op,
+                engines: entry.engines,
+                timeout: entry.timeout,
+                allow_empty: entry.allow_empty,
+                exit: entry.exit,
+                inputs: fields.iter().map(|(key, value)| (key.clone(), is_file(value))).collect(),
+            };
+            let group = groups.entry(key).or_insert(CaseGroup { entry: at, inputs: Vec::new() });
+            group.inputs.push(Value::Map(fields));
+        }
+    }
+    groups.into_values().collect()
+}
+
 pub fn fields_in(case: Case) -> Fields {
     case.input().into_iter().map(|(key, value)| (key.into(), value.into_owned())).collect()
 }
@@ -128,15 +181,18 @@ pub fn comes_from_file(fields: &Fields, key: &str) -> bool {
     matches!(key, "path" | "stem") && fields.iter().any(|(_, value)| is_file(value))
 }
 
-/// Every case of a small entry. Of a large one the first and the last, which hold the ends of its ranges, and some others.
+/// Every case of a small entry. Of a large one, some at random, and the first and last: they hold its ranges' ends.
 fn sample<'a>(suite: &'a Suite, entry: &'a Entry) -> impl Iterator<Item = Case<'a>> {
     let mut rng = fastrand::Rng::with_seed(0);
     (0..entry.len.min(SAMPLE)).map(move |at| {
-        let offset = match at {
-            _ if entry.len <= SAMPLE => at,
-            0 => 0,
-            1 => entry.len - 1,
-            _ => rng.u32(..entry.len),
+        let offset = if entry.len <= SAMPLE {
+            at
+        } else {
+            match at {
+                0 => 0,
+                1 => entry.len - 1,
+                _ => rng.u32(..entry.len),
+            }
         };
         Case { suite, entry, number: entry.first + offset }
     })
@@ -145,7 +201,10 @@ fn sample<'a>(suite: &'a Suite, entry: &'a Entry) -> impl Iterator<Item = Case<'
 /// For each op, the engines that a known failure names on any of its cases.
 fn known_to_fail<'a>(plan: &Plan, suite: &'a Suite) -> HashMap<&'a str, EngineSet> {
     let mut by_op: HashMap<&str, EngineSet> = HashMap::default();
-    for case in suite.cases().take_while(|_| !plan.known.entries.is_empty()) {
+    if plan.known.entries.is_empty() {
+        return by_op;
+    }
+    for case in suite.cases() {
         let engines = by_op.entry(case.op()).or_default();
         *engines = engines.or(plan.known.excused(case, &case.id()));
     }
@@ -153,9 +212,14 @@ fn known_to_fail<'a>(plan: &Plan, suite: &'a Suite) -> HashMap<&'a str, EngineSe
 }
 
 /// A key of the `fuzz:` block that names no input would silently leave the inferred domain in force.
-fn check_overrides<'a>(suite: &Suite, inputs: impl Iterator<Item = &'a Value>) -> Result<()> {
+fn check_overrides(suite: &Suite, groups: &[CaseGroup]) -> Result<()> {
+    if suite.fuzz.is_empty() {
+        return Ok(());
+    }
     let mut paths = BTreeSet::new();
-    inputs.take_while(|_| !suite.fuzz.is_empty()).for_each(|input| add_paths("", input, &mut paths));
+    for input in groups.iter().flat_map(|group| &group.inputs) {
+        add_paths("", input, &mut paths);
+    }
     let Some((key, given)) = suite.fuzz.iter().find(|(key, _)| !paths.contains(key.as_str())) else { return Ok(()) };
     let error = suite.document.error(given.span, format!("no case has an input `{key}` that can be varied"));
     Err(error.nearest(key, paths.iter().map(String::as_str)))
@@ -163,7 +227,11 @@ fn check_overrides<'a>(suite: &Suite, inputs: impl Iterator<Item = &'a Value>) -
 
 fn add_paths(path: &str, value: &Value, paths: &mut BTreeSet<String>) {
     match value {
-        Value::List(items) => items.iter().for_each(|item| add_paths(path, item, paths)),
+        Value::List(items) => {
+            for item in items {
+                add_paths(path, item, paths);
+            }
+        }
         Value::Map(fields) => {
             for (key, value) in fields.iter().filter(|(key, _)| !comes_from_file(fields, key)) {
                 let path = inside(path, key);

@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use super::domain::{InferredDomain, InputDomain, ListDomain, as_text};
-use super::shape::Input;
-use super::trial::{Bench, Kind, Symptom, Verdict};
+use super::shape::FuzzInput;
+use super::trial::{FindingKind, Symptom, TrialResult, TrialRunner};
 use crate::error::Result;
 use crate::project::value::{Fields, Value};
 
@@ -18,14 +18,14 @@ const AT_ONCE: usize = 16;
 type Candidates<'a> = Box<dyn Iterator<Item = Value> + 'a>;
 
 struct Shrinker<'a> {
-    bench: &'a Bench<'a>,
+    runner: &'a TrialRunner<'a>,
     symptom: Symptom,
     trials: usize,
     hangs: usize,
 }
 
-pub fn shrink(bench: &Bench, mut input: Input, symptom: Symptom) -> Result<Input> {
-    let mut shrinker = Shrinker { bench, symptom, trials: 0, hangs: 0 };
+pub fn shrink(runner: &TrialRunner, mut input: FuzzInput, symptom: Symptom) -> Result<FuzzInput> {
+    let mut shrinker = Shrinker { runner, symptom, trials: 0, hangs: 0 };
     loop {
         let before = input.clone();
         for at in 0..input.fields.len() {
@@ -41,8 +41,8 @@ pub fn shrink(bench: &Bench, mut input: Input, symptom: Symptom) -> Result<Input
 
 impl Shrinker<'_> {
     /// The simplest change to field `at` of `input` that keeps the symptom.
-    fn step(&mut self, input: &Input, at: usize) -> Result<Option<Input>> {
-        let shape = &self.bench.shapes[input.shape];
+    fn step(&mut self, input: &FuzzInput, at: usize) -> Result<Option<FuzzInput>> {
+        let shape = self.runner.shape(input.shape);
         let (key, value) = &input.fields[at];
         // A setting goes back to what is written and stays there. At zero it would often meet some other fault.
         let setting = shape.setting(key);
@@ -56,19 +56,19 @@ impl Shrinker<'_> {
         });
         let mut found = None;
         while found.is_none() && self.trials < MOST_TRIALS && self.hangs < MOST_HANGS {
-            let batch: Vec<Input> = candidates.by_ref().take(AT_ONCE).collect();
+            let batch: Vec<FuzzInput> = candidates.by_ref().take(AT_ONCE).collect();
             if batch.is_empty() {
                 break;
             }
             self.trials += batch.len();
-            self.bench.run(batch, |_, verdict| {
-                let Verdict::Found(seen) = verdict else { return ControlFlow::Continue(()) };
-                let broke_down = seen.symptom.is_breakdown();
-                if seen.symptom.kind == Kind::Hang {
+            self.runner.run(batch, |_, result| {
+                let TrialResult::Failed(failed) = result else { return ControlFlow::Continue(()) };
+                let broke_down = failed.symptom.is_breakdown();
+                if failed.symptom.kind == FindingKind::Hang {
                     self.hangs += 1;
                 }
-                if seen.symptom == self.symptom {
-                    found.get_or_insert(seen.input);
+                if failed.symptom == self.symptom {
+                    found.get_or_insert(failed.input);
                 }
                 // Stopping costs the engines a restart, which is cheaper only than more breakdowns.
                 let stop = broke_down && (found.is_some() || self.hangs >= MOST_HANGS);

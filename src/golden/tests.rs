@@ -57,7 +57,7 @@ fn only_ties_and_lone_zeros_keep_their_braces() {
 }
 
 #[test]
-fn a_record_witnesses_for_plain_text_and_is_excused_only_if_it_was_plain() {
+fn a_record_witnesses_for_plain_text_and_is_settled_only_if_it_was_plain() {
     let passes = |then, now| passes(("{}", then), ("{}", now));
     assert!(passes("{0.125:.2}", "0.13") && passes("0.13", "{0.125:.2}") && passes("a{0:.2}", "a-0.00"));
     assert!(!passes("{0.134:.2}", "{0.125:.2}") && !passes("{0.125:.2}", "{0.134:.2}"));

@@ -106,8 +106,10 @@ impl TryFrom<String> for Timeout {
     fn try_from(text: String) -> std::result::Result<Self, String> {
         const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
         let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let time = seconds.or_else(|| humantime::parse_duration(&text).ok()).filter(|time| !time.is_zero());
-        time.map(|time| Self(time.min(YEAR))).ok_or(format!("`{text}` is no timeout; write `500ms`, `30s` or `2m`"))
+        match seconds.or_else(|| humantime::parse_duration(&text).ok()) {
+            Some(time) if !time.is_zero() => Ok(Self(time.min(YEAR))),
+            _ => Err(format!("`{text}` is no timeout; write `500ms`, `30s` or `2m`")),
+        }
     }
 }
 

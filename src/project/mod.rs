@@ -10,7 +10,6 @@ pub mod glob;
 pub mod id_pattern;
 pub mod lock;
 pub mod rules;
-mod slips;
 pub mod state;
 pub mod submodules;
 pub mod template;
@@ -18,6 +17,7 @@ pub mod tree;
 pub mod value;
 pub mod words;
 pub mod yaml;
+mod yaml_error;
 
 use std::path::{Path, PathBuf};
 

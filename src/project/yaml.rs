@@ -12,8 +12,8 @@ use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, MapAccess, Se
 use serde_saphyr::{NonFiniteFloatPolicy, Options, Spanned};
 
 use super::document::{At, Document, Span, span_of};
-use super::slips::explain;
 use super::value::{Fields, Value};
+use super::yaml_error::explain;
 use crate::error::Result;
 use crate::limits;
 
@@ -81,13 +81,16 @@ pub enum Node<List, Map> {
 
 impl<'de, List: Deserialize<'de>, Map: Deserialize<'de>> Deserialize<'de> for Node<List, Map> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        let Spanned { value: Converted(node), defined, .. } = Spanned::deserialize(deserializer)?;
-        let as_written = || SOURCE.with_borrow(|source| scalar_at(source, span_of(defined, ""))).map(Self::Scalar);
-        node.map_or_else(as_written, Ok).map_err(de::Error::custom)
+        let Spanned { value: MaybeNode(node), defined, .. } = Spanned::deserialize(deserializer)?;
+        if let Some(node) = node {
+            return Ok(node);
+        }
+        let as_written = SOURCE.with_borrow(|source| scalar_at(source, span_of(defined, "")));
+        as_written.map(Self::Scalar).map_err(de::Error::custom)
     }
 }
 
-/// The scalar that is written at `span`. YAML reads some slips as a key whose value is null, and those are refused.
+/// The scalar that is written at `span`. YAML reads some mistakes as a key whose value is null, and those are refused.
 fn scalar_at(source: &str, span: Span) -> std::result::Result<Value, &'static str> {
     let (before, from) = source.split_at_checked(span.start as usize).unwrap_or_default();
     let written = from.get(..span.len as usize).unwrap_or("");
@@ -112,9 +115,9 @@ pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(value: D) -> std:
 }
 
 /// A node, or `None` for a scalar whose text the library has converted away.
-struct Converted<List, Map>(Option<Node<List, Map>>);
+struct MaybeNode<List, Map>(Option<Node<List, Map>>);
 
-impl<'de, List: Deserialize<'de>, Map: Deserialize<'de>> Deserialize<'de> for Converted<List, Map> {
+impl<'de, List: Deserialize<'de>, Map: Deserialize<'de>> Deserialize<'de> for MaybeNode<List, Map> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         deserializer.deserialize_any(Self(None))
     }
@@ -128,7 +131,7 @@ macro_rules! visit_converted {
     )*};
 }
 
-impl<'de, List: Deserialize<'de>, Map: Deserialize<'de>> Visitor<'de> for Converted<List, Map> {
+impl<'de, List: Deserialize<'de>, Map: Deserialize<'de>> Visitor<'de> for MaybeNode<List, Map> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -16,7 +16,7 @@ use super::screen::{self, BAD, FAINT, GOOD, STRONG};
 use super::summary;
 use crate::error::{Error, Exit, Result};
 use crate::explain::difference::Difference;
-use crate::fuzz::{Counts, Explored, Finding, Fuzzed, Kind};
+use crate::fuzz::{FindingKind, FuzzFinding, FuzzSummary, KnownToFail, ShapeSummary, TrialCounts};
 use crate::judge::outcome::{EngineError, NormalisedLines};
 use crate::project::Project;
 use crate::project::value::{Fields, Value};
@@ -35,7 +35,7 @@ pub struct FuzzReport {
 }
 
 struct Ended {
-    fuzzed: Fuzzed,
+    fuzzed: FuzzSummary,
     root: PathBuf,
     file: String,
     /// What came of `--save`: the new case's line.
@@ -58,7 +58,7 @@ impl FuzzReport {
 
     pub fn show(
         &mut self,
-        fuzzed: Fuzzed,
+        fuzzed: FuzzSummary,
         project: &Project,
         found: &SuitePath,
         saved: Option<Result<u32>>,
@@ -118,12 +118,15 @@ impl FuzzReport {
     }
 }
 
-fn write_finding(out: &mut dyn Write, Finding { kind, case, outcome, repeats, .. }: &Finding) -> io::Result<()> {
+fn write_finding(
+    out: &mut dyn Write,
+    FuzzFinding { kind, case, outcome, repeats, .. }: &FuzzFinding,
+) -> io::Result<()> {
     let what = match kind {
-        Kind::Hang => "an input that hangs an engine",
-        Kind::Crash => "an input that crashes an engine",
-        Kind::Refusal => "an input that only some engines refuse",
-        Kind::Difference => "an input on which the engines differ",
+        FindingKind::Hang => "an input that hangs an engine",
+        FindingKind::Crash => "an input that crashes an engine",
+        FindingKind::Refusal => "an input that only some engines refuse",
+        FindingKind::Difference => "an input on which the engines differ",
     };
     writeln!(out, "{} {}\n\n{}", "FOUND".style(BAD), what.style(STRONG), case.block("  "))?;
     outcome.errors.iter().try_for_each(|error| failure::write_error(out, error))?;
@@ -136,7 +139,7 @@ fn write_finding(out: &mut dyn Write, Finding { kind, case, outcome, repeats, ..
     writeln!(out)
 }
 
-fn write_shape(out: &mut dyn Write, Explored { op, engines, domains, counts }: &Explored) -> io::Result<()> {
+fn write_shape(out: &mut dyn Write, ShapeSummary { op, engines, domains, counts }: &ShapeSummary) -> io::Result<()> {
     let heading = format!("op {op} on {}: {}", engines.join(", "), counts_line(*counts));
     screen::wrapped(out, "", "    ", &printable(heading))?;
     let width = domains.keys().map(|key| printable(key).width()).max().unwrap_or(0);
@@ -147,7 +150,7 @@ fn write_shape(out: &mut dyn Write, Explored { op, engines, domains, counts }: &
     writeln!(out)
 }
 
-fn counts_line(Counts { tried, agreed, refused, blank }: Counts) -> String {
+fn counts_line(TrialCounts { tried, agreed, refused, blank }: TrialCounts) -> String {
     let part = |count: u64, what: &str| if count > 0 { format!(", {} {what}", grouped(count)) } else { String::new() };
     let failed = tried - agreed - refused - blank;
     let parts = [part(agreed, "agreed"), part(refused, "refused by all"), part(blank, "blank"), part(failed, "failed")];
@@ -155,7 +158,7 @@ fn counts_line(Counts { tried, agreed, refused, blank }: Counts) -> String {
 }
 
 /// Everything that made the search narrower or more lenient than it might seem.
-fn notes(fuzzed: &Fuzzed) -> Vec<String> {
+fn notes(fuzzed: &FuzzSummary) -> Vec<String> {
     let hidden = if fuzzed.finding.is_some() { 0 } else { fuzzed.shapes.len().saturating_sub(SHAPES_SHOWN) };
     let mut notes = Vec::from_iter((hidden > 0).then(|| format!("and {hidden} more like these, which --json lists")));
     if fuzzed.finding.is_none() {
@@ -164,10 +167,16 @@ fn notes(fuzzed: &Fuzzed) -> Vec<String> {
         };
         notes.extend(ops(false).difference(&ops(true)).map(|op| format!("no input of op {op} was compared")));
     }
-    notes.extend(fuzzed.excused.iter().map(summary::normalised_line));
-    notes.extend(fuzzed.known.iter().map(|(op, engine)| format!("left out of op {op} for a known failure: {engine}")));
-    notes
-        .extend(fuzzed.lonely.iter().map(|op| format!("passed over: cases of op {op} with no two engines to compare")));
+    notes.extend(fuzzed.normalised.iter().map(summary::normalised_line));
+    notes.extend(
+        fuzzed
+            .known
+            .iter()
+            .map(|KnownToFail { op, engine }| format!("left out of op {op} for a known failure: {engine}")),
+    );
+    notes.extend(
+        fuzzed.unpaired_ops.iter().map(|op| format!("passed over: cases of op {op} with no two engines to compare")),
+    );
     notes.extend((!fuzzed.left_out.is_empty()).then(|| format!("left out: {}", fuzzed.left_out.join(", "))));
     notes.extend(
         fuzzed.exhausted.then(|| "stopped early, for want of new inputs; `fuzz:` can widen the domains".into()),
@@ -188,10 +197,10 @@ struct Json<'a> {
 #[derive(Serialize)]
 struct JsonSearch<'a> {
     #[serde(flatten)]
-    counts: Counts,
+    counts: TrialCounts,
     finding: Option<JsonFinding<'a>>,
     exhausted: bool,
-    shapes: &'a [Explored],
+    shapes: &'a [ShapeSummary],
     notes: Vec<String>,
     excused: &'a [NormalisedLines],
     faults: &'a [EngineError],
@@ -199,7 +208,7 @@ struct JsonSearch<'a> {
 
 #[derive(Serialize)]
 struct JsonFinding<'a> {
-    kind: Kind,
+    kind: FindingKind,
     odd: &'a [String],
     name: &'a str,
     op: &'a str,
@@ -216,7 +225,7 @@ impl<'a> JsonSearch<'a> {
     fn new(Ended { fuzzed, root, saved, .. }: &'a Ended) -> Self {
         let as_sent = |input: &Fields| RawValue::from_string(Value::Map(input.clone()).text(root)).expect("it is JSON");
         let finding =
-            fuzzed.finding.as_ref().map(|Finding { kind, op, case, original, outcome, repeats }| JsonFinding {
+            fuzzed.finding.as_ref().map(|FuzzFinding { kind, op, case, original, outcome, repeats }| JsonFinding {
                 kind: *kind,
                 odd: &outcome.failed_engines,
                 name: &case.name,
@@ -229,7 +238,15 @@ impl<'a> JsonSearch<'a> {
                 errors: &outcome.errors,
                 differences: &outcome.differences,
             });
-        let Fuzzed { exhausted, shapes, excused, faults, .. } = fuzzed;
-        Self { counts: fuzzed.counts(), finding, exhausted: *exhausted, shapes, notes: notes(fuzzed), excused, faults }
+        let FuzzSummary { exhausted, shapes, normalised, faults, .. } = fuzzed;
+        Self {
+            counts: fuzzed.counts(),
+            finding,
+            exhausted: *exhausted,
+            shapes,
+            notes: notes(fuzzed),
+            excused: normalised,
+            faults,
+        }
     }
 }

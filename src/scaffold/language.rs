@@ -65,7 +65,7 @@ impl Language {
                     NO_OTHER_FILES[0],
                     NO_OTHER_FILES[1],
                     "build: rustc --edition 2021 -O -o {out} adapters/rust/main.rs",
-                    "# An ordinary program, run once a case, with a command for each op.",
+                    "# An ordinary program, run once per case, with a command for each op.",
                     "exec:",
                     "  savings: \"{out} {start} {rate} {years}\"",
                     "trace:",

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::schema::Kind;
-use super::{Draft, write_all};
+use super::new_file::{NewFile, write_all};
+use super::schema::SchemaKind;
 use crate::error::{Error, Result};
 use crate::project::value::Value;
 use crate::project::{Project, SUITES_FOLDER, glob};
@@ -12,7 +12,7 @@ use crate::suite::{Case, Suite, load};
 
 const TAKEN: &str = "choose another name, or add your cases to that suite";
 
-pub struct Written {
+pub struct NewSuite {
     pub suite: String,
     pub file: String,
     /// The id of the case that was borrowed, if the project has any.
@@ -20,13 +20,14 @@ pub struct Written {
 }
 
 /// Writes the suite `name`, modelled on the first case that the filter `like` selects, or else on the plainest.
-pub fn write(project: &Project, name: &str, like: Option<&str>) -> Result<Written> {
+pub fn write(project: &Project, name: &str, like: Option<&str>) -> Result<NewSuite> {
     let name = checked_name(name)?;
     let found = load::find(project)?;
     if let Some(other) = found.iter().find(|found| found.name.to_lowercase() == name.to_lowercase()) {
         return Err(Error::new(format!("{} already exists", project.name_of(&other.path))).help(TAKEN));
     }
-    let (selection, suites);
+    let selection;
+    let suites;
     let model = if let Some(like) = like {
         selection = select(project, &Filters::one(like))?;
         selection.suites.iter().flat_map(SelectedSuite::cases).next()
@@ -36,12 +37,14 @@ pub fn write(project: &Project, name: &str, like: Option<&str>) -> Result<Writte
         plainest(&suites, name)
     };
     let mut id = String::new();
-    model.map(|case| case.write_id(&mut id)).transpose()?;
+    if let Some(case) = model {
+        case.write_id(&mut id)?;
+    }
 
     let file = format!("{}/{name}.yaml", SUITES_FOLDER);
-    let draft = Draft::new(&file, text(project, name, &file, model));
-    write_all(&project.root, &[draft], TAKEN)?;
-    Ok(Written { suite: name.into(), file, model: model.map(|_| id) })
+    let new_file = NewFile::new(&file, text(project, name, &file, model));
+    write_all(&project.root, &[new_file], TAKEN)?;
+    Ok(NewSuite { suite: name.into(), file, model: model.map(|_| id) })
 }
 
 fn checked_name(name: &str) -> Result<&str> {
@@ -67,7 +70,7 @@ fn plainest<'a>(suites: &'a [Suite], name: &str) -> Option<Case<'a>> {
 }
 
 fn text(project: &Project, name: &str, file: &str, model: Option<Case>) -> String {
-    let has_schema = project.root.join(Kind::Suite.file()).exists();
+    let has_schema = project.root.join(SchemaKind::Suite.file()).exists();
     let mut lines = vec![
         "# What the engines are asked to do.".into(),
         format!("op: {}", word(model.map_or(name, |case| case.op()))),
@@ -84,13 +87,14 @@ fn text(project: &Project, name: &str, file: &str, model: Option<Case>) -> Strin
     if model.is_none() {
         lines.push("    input: {} # what the engines get, such as { seed: 7 }".into());
     }
-    let comment = if has_schema { Kind::Suite.comment(file) + "\n" } else { String::new() };
+    let comment = if has_schema { SchemaKind::Suite.comment(file) + "\n" } else { String::new() };
     format!("{comment}{}\n\n{}", lines.join("\n"), include_str!("templates/more-cases.yaml"))
 }
 
 /// The lines that make a case in `folder` the same as `case`.
 fn settings(case: Case, folder: &Path) -> Vec<String> {
-    let (mut lines, mut inputs) = (Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut inputs = Vec::new();
     for (key, value) in case.input() {
         match &*value {
             // `files` gives each engine the path from its own `cwd`.
@@ -101,8 +105,12 @@ fn settings(case: Case, folder: &Path) -> Vec<String> {
     }
     lines.push(if inputs.is_empty() { "input: {}" } else { "input:" }.into());
     lines.append(&mut inputs);
-    lines.extend((case.entry.exit != 0).then(|| format!("exit: {}", case.entry.exit)));
-    lines.extend(case.entry.allow_empty.then(|| "allow_empty: true".into()));
+    if case.entry.exit != 0 {
+        lines.push(format!("exit: {}", case.entry.exit));
+    }
+    if case.entry.allow_empty {
+        lines.push("allow_empty: true".into());
+    }
     lines
 }
 

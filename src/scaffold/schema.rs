@@ -9,7 +9,7 @@ use crate::project::config::ConfigFile;
 use crate::suite::file::SuiteFile;
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Kind {
+pub enum SchemaKind {
     /// parity.yaml
     #[value(alias = "config")]
     Parity,
@@ -17,7 +17,7 @@ pub enum Kind {
     Suite,
 }
 
-impl Kind {
+impl SchemaKind {
     pub fn schema(self) -> String {
         // Draft 7 is the one that every YAML language server reads.
         let generator = SchemaSettings::draft07().into_generator();

@@ -7,7 +7,7 @@ use compact_str::{CompactString, ToCompactString};
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::file::Range;
+use super::range::WrittenRange;
 use crate::project::rules::decimal;
 use crate::project::value::{Fields, Value};
 
@@ -33,7 +33,7 @@ pub enum Axis {
 }
 
 impl Axis {
-    pub fn range(key: &str, range: &Range) -> Result<Self, String> {
+    pub fn range(key: &str, range: &WrittenRange) -> Result<Self, String> {
         let step = range.step.as_deref().unwrap_or("1");
         let key = key.into();
         if let (Some(from), Some(to)) = (date(&range.from), date(&range.to)) {
@@ -43,7 +43,9 @@ impl Axis {
         }
         let read =
             |text: &str| decimal(text).ok_or(format!("`{text}` is neither a number nor a date such as 2028-01-31"));
-        let (from, to, step) = (read(&range.from)?, read(&range.to)?, read(step)?);
+        let from = read(&range.from)?;
+        let to = read(&range.to)?;
+        let step = read(step)?;
         let places = from.fractional_digit_count().max(step.fractional_digit_count()).max(0);
         let finest = places.max(to.fractional_digit_count());
         let units = |number: &bigdecimal::BigDecimal, places| {
@@ -88,7 +90,9 @@ impl Axis {
                 take(key, Cow::Owned(Value::Text((*from + (step * i64::from(at)).days()).to_compact_string())));
             }
             Self::Rows(rows) | Self::Files(rows) => {
-                rows[at as usize].iter().for_each(|(key, value)| take(key, Cow::Borrowed(value)));
+                for (key, value) in &rows[at as usize] {
+                    take(key, Cow::Borrowed(value));
+                }
             }
         }
     }
@@ -96,7 +100,7 @@ impl Axis {
 
 /// Only `YYYY-MM-DD`: jiff also reads `20280131`, which here is a number.
 pub fn date(text: &str) -> Option<Date> {
-    (text.len() == 10 && text.as_bytes()[4] == b'-').then(|| text.parse().ok())?
+    if text.len() == 10 && text.as_bytes()[4] == b'-' { text.parse().ok() } else { None }
 }
 
 fn count(distance: i128, step: i128) -> Result<u64, String> {

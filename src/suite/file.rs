@@ -4,7 +4,8 @@ use schemars::{JsonSchema, json_schema};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::fuzz;
+use super::fuzz::FuzzBlock;
+use super::range::WrittenRange;
 use crate::project::command::Steps;
 use crate::project::config::{KnownFailure, Timeout};
 use crate::project::document::At;
@@ -55,7 +56,7 @@ pub struct SuiteFile {
     pub compare: Compare,
     /// Each input's domain for `parity fuzz`, where the one inferred from the cases won't do.
     #[serde(default)]
-    pub fuzz: fuzz::Block,
+    pub fuzz: FuzzBlock,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -97,20 +98,7 @@ pub struct CaseFile {
     pub exit: Option<u8>,
 }
 
-pub type Dimension = Node<Vec<Value>, Range>;
-
-/// Numbers or dates. Both ends are included.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Range {
-    #[schemars(with = "Template")]
-    pub from: String,
-    #[schemars(with = "Template")]
-    pub to: String,
-    /// The default is 1. For dates it is in days.
-    #[schemars(with = "Option<f64>")]
-    pub step: Option<String>,
-}
+pub type Dimension = Node<Vec<Value>, WrittenRange>;
 
 pub type Rows = Node<IgnoredAny, Table>;
 
@@ -136,7 +124,7 @@ pub struct Table {
 
 schema!(Pairs<At<Dimension>>, "Matrix", |generator| json_schema!({
     "type": "object",
-    "additionalProperties": { "anyOf": [{ "type": "array", "minItems": 1 }, generator.subschema_for::<Range>()] }
+    "additionalProperties": { "anyOf": [{ "type": "array", "minItems": 1 }, generator.subschema_for::<WrittenRange>()] }
 }));
 schema!(Rows, "Rows", |generator| json_schema!({
     "anyOf": [{ "type": "string" }, generator.subschema_for::<Table>()]

@@ -5,28 +5,28 @@ use schemars::json_schema;
 use serde::Deserialize;
 
 use super::axis::Axis;
-use super::file::Range;
+use super::range::WrittenRange;
 use crate::error::Result;
 use crate::project::document::{At, Document};
 use crate::project::value::Value;
 use crate::project::yaml::{Node, Pairs, schema};
 
 /// The block as it is written.
-pub type Block = Pairs<At<Node<Vec<Value>, Bounds>>>;
+pub type FuzzBlock = Pairs<At<Node<Vec<Value>, FuzzBounds>>>;
 
 /// Each input's domain, where the one inferred from the cases won't do. Dots in a key lead into maps.
-pub type Overrides = Vec<(CompactString, At<Override>)>;
+pub type DomainOverrides = Vec<(CompactString, At<DomainOverride>)>;
 
 #[derive(Clone, Debug)]
-pub enum Override {
+pub enum DomainOverride {
     Values(Vec<Value>),
-    Range(Bounds),
+    Range(FuzzBounds),
 }
 
 /// Numbers or dates. Both ends are included.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Bounds {
+pub struct FuzzBounds {
     #[serde(alias = "min")]
     pub from: String,
     #[serde(alias = "max")]
@@ -34,26 +34,28 @@ pub struct Bounds {
     pub step: Option<String>,
 }
 
-pub fn read(Pairs(block): Block, document: &Document) -> Result<Overrides> {
-    let read_one = |(key, At { value, span }): (CompactString, At<_>)| {
+pub fn read(Pairs(block): FuzzBlock, document: &Document) -> Result<DomainOverrides> {
+    let mut overrides = Vec::new();
+    for (key, At { value, span }) in block {
         let value = check(&key, value).map_err(|why| document.error(span, why))?;
-        Ok((key, At { value, span }))
-    };
-    block.into_iter().map(read_one).collect()
+        overrides.push((key, At { value, span }));
+    }
+    Ok(overrides)
 }
 
-fn check(key: &str, written: Node<Vec<Value>, Bounds>) -> std::result::Result<Override, String> {
+fn check(key: &str, written: Node<Vec<Value>, FuzzBounds>) -> std::result::Result<DomainOverride, String> {
     match written {
         Node::Map(bounds) => {
-            let Bounds { from, to, step } = bounds.clone();
-            Axis::range(key, &Range { from, to, step }).map(|_| Override::Range(bounds))
+            let FuzzBounds { from, to, step } = bounds.clone();
+            Axis::range(key, &WrittenRange { from, to, step })?;
+            Ok(DomainOverride::Range(bounds))
         }
-        Node::List(values) if !values.is_empty() => Ok(Override::Values(values)),
+        Node::List(values) if !values.is_empty() => Ok(DomainOverride::Values(values)),
         _ => Err(format!("`{key}` needs a list of at least one value, or a range with `from` and `to`")),
     }
 }
 
-schema!(Block, "Fuzz", |_| {
+schema!(FuzzBlock, "Fuzz", |_| {
     let end = json_schema!({ "type": ["string", "number"] });
     let step =
         json_schema!({ "type": "number", "description": "Without it, any value in between. For dates it is in days." });

@@ -190,7 +190,7 @@ fn rows_axis(project: &Project, suite: &Suite, rows: &At<Rows>) -> Result<Axis> 
         let error = Error::new(format!("there is no file {}", project.name_of(&path)));
         return Err(here(error.help("`rows` is relative to the suite's file")));
     }
-    let format = table::Format::of(table).map_err(here)?;
+    let format = table::TableFormat::of(table).map_err(here)?;
     let document = Document::read(&path, &project.name_of(&path), limits::TABLE_BYTES)?;
     let rows = table::read(&document, table, format)?;
     if rows.is_empty() {

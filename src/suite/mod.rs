@@ -6,6 +6,7 @@ pub mod file;
 pub mod fuzz;
 pub mod load;
 mod model;
+mod range;
 pub mod select;
 mod table;
 

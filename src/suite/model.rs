@@ -25,7 +25,7 @@ pub struct Suite {
     pub setup: Option<At<Steps>>,
     pub known_failures: Vec<KnownFailure>,
     pub compare: Compare,
-    pub fuzz: fuzz::Overrides,
+    pub fuzz: fuzz::DomainOverrides,
     pub defaults: Fields,
     /// Inputs from `--set`, which win over all others.
     pub overrides: Fields,

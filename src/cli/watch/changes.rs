@@ -28,9 +28,9 @@ const GENERATED: [&str; 3] = ["target", "node_modules", "__pycache__"];
 /// This many rounds follow each other at once. Then the pauses start at a second, and double.
 const ROUNDS_WITHOUT_PAUSE: u32 = 3;
 /// A file that changes during this many rounds in a row, and in no pause, is the rounds' own.
-const ROUNDS_TO_DISOWN: u32 = 8;
+const ROUNDS_TO_IGNORE: u32 = 8;
 /// The same for one that first appeared during a round.
-const ROUNDS_TO_DISOWN_NEW: u32 = 4;
+const ROUNDS_TO_IGNORE_NEW: u32 = 4;
 
 pub struct FileChanges<'a> {
     root: &'a Path,
@@ -46,7 +46,7 @@ pub struct FileChanges<'a> {
     /// In how many rounds in a row each file changed while the round ran, and any file did.
     streaks: HashMap<PathBuf, u32>,
     streak: u32,
-    disowned: HashSet<PathBuf>,
+    written_by_rounds: HashSet<PathBuf>,
 }
 
 impl<'a> FileChanges<'a> {
@@ -70,7 +70,7 @@ impl<'a> FileChanges<'a> {
             contents: HashMap::default(),
             streaks: HashMap::default(),
             streak: 0,
-            disowned: HashSet::default(),
+            written_by_rounds: HashSet::default(),
         })
     }
 
@@ -93,11 +93,7 @@ impl<'a> FileChanges<'a> {
         let mut saved = self.gather(QUIET);
         saved.retain(|path| !during_round.contains(path));
         self.streak = if missed.is_some() { self.streak + 1 } else { 0 };
-        let pause = match self.streak.checked_sub(ROUNDS_WITHOUT_PAUSE) {
-            _ if missed.is_none() => Duration::MAX,
-            None => Duration::ZERO,
-            Some(doublings) => Duration::from_secs(1 << doublings.min(10)),
-        };
+        let pause = if missed.is_some() { pause_after(self.streak) } else { Duration::MAX };
         loop {
             if saved.is_empty() && !pause.is_zero() {
                 saved = self.gather(pause);
@@ -113,7 +109,7 @@ impl<'a> FileChanges<'a> {
         for path in saved {
             self.streak = 0;
             self.streaks.clear();
-            self.disowned.remove(path);
+            self.written_by_rounds.remove(path);
             self.users_files.insert(path.clone());
         }
     }
@@ -127,21 +123,21 @@ impl<'a> FileChanges<'a> {
         let unignored = unignored_files(self.root);
         let mut missed = None;
         for path in changed {
-            if self.disowned.contains(path) || !self.could_be_a_save(path, &earlier, &unignored) {
+            if self.written_by_rounds.contains(path) || !self.could_be_a_save(path, &earlier, &unignored) {
                 continue;
             }
             let streak = earlier.get(path).unwrap_or(&0) + 1;
-            let limit = if self.users_files.contains(path) { ROUNDS_TO_DISOWN } else { ROUNDS_TO_DISOWN_NEW };
+            let limit = if self.users_files.contains(path) { ROUNDS_TO_IGNORE } else { ROUNDS_TO_IGNORE_NEW };
             if streak < limit {
                 self.streaks.insert(path.clone(), streak);
-                missed = missed.or(Some(path.clone()));
+                missed.get_or_insert_with(|| path.clone());
             } else {
                 let name = glob::relative(path, self.root);
                 notice::say(&format!(
                     "every round seems to write {}, so that no longer starts another",
                     name.display()
                 ));
-                self.disowned.insert(path.clone());
+                self.written_by_rounds.insert(path.clone());
             }
         }
         missed
@@ -203,12 +199,23 @@ impl<'a> FileChanges<'a> {
     }
 }
 
+/// How long to wait for a save, once files have changed during `rounds` rounds in a row.
+fn pause_after(rounds: u32) -> Duration {
+    match rounds.checked_sub(ROUNDS_WITHOUT_PAUSE) {
+        None => Duration::ZERO,
+        Some(doublings) => Duration::from_secs(1 << doublings.min(10)),
+    }
+}
+
 fn unignored_files(root: &Path) -> BTreeSet<PathBuf> {
     tree::unignored_files(vec![root.to_owned()], &GENERATED.map(|name| root.join(name)))
 }
 
 /// `None` for a file that is gone.
 fn content_hash(path: &Path) -> Option<blake3::Hash> {
-    let file = File::open(path.is_file().then_some(path)?).ok()?;
+    if !path.is_file() {
+        return None;
+    }
+    let file = File::open(path).ok()?;
     Some(blake3::Hasher::new().update_reader(file).ok()?.finalize())
 }

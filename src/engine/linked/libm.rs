@@ -18,11 +18,14 @@ pub fn answer(request: &Request, out: &mut Printer) -> Result<()> {
         "hypot" => f64::hypot,
         other => return Err(format!("there is no function `{other}`").into()),
     };
-    let mut second = doubles(request.get("y").unwrap_or(""));
+    let mut ys = doubles(request.get("y").unwrap_or(""));
     for x in doubles(request.get("x")?) {
-        write!(out, "{:016x}", function(x?, second.next().unwrap_or(Ok(0.0))?).to_bits())?;
+        let x = x?;
+        let y = ys.next().unwrap_or(Ok(0.0))?;
+        write!(out, "{:016x}", function(x, y).to_bits())?;
     }
-    Ok(writeln!(out)?)
+    writeln!(out)?;
+    Ok(())
 }
 
 fn doubles(hex: &str) -> impl Iterator<Item = Result<f64>> {

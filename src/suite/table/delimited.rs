@@ -18,7 +18,9 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
     let mut reader = builder.from_reader(std::io::Cursor::new(text.as_bytes()));
     let mut columns: Option<Vec<CompactString>> =
         table.columns.as_ref().map(|names| names.iter().map(Into::into).collect());
-    let (mut rows, mut record, mut header_at) = (Vec::new(), StringRecord::new(), 0);
+    let mut rows = Vec::new();
+    let mut record = StringRecord::new();
+    let mut header_at = 0;
     let mut padded_header = Vec::new();
     loop {
         // The csv crate's own comments have a mark of one byte only, so they are passed over here.
@@ -46,11 +48,13 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
         }
         match &columns {
             None => {
-                (columns, header_at) = (Some(header(&record, table).map_err(here)?), start);
+                columns = Some(header(&record, table).map_err(here)?);
+                header_at = start;
                 padded_header = record.iter().map(is_padded).collect();
             }
             Some(columns) if columns.len() < record.len() && rows.is_empty() && table.columns.is_none() => {
-                let (own, next) = (counted(columns.len() as u64, "cell"), record.len());
+                let own = counted(columns.len() as u64, "cell");
+                let next = record.len();
                 let message = format!("this line has {own} but the next has {next}, so it looks like a title");
                 return Err(document.error_at(header_at, message).help(TITLE_HELP));
             }
@@ -79,7 +83,10 @@ fn check_padding(
     padded_header: &[bool],
     table: &Table,
 ) -> Result<()> {
-    for (at, (name, cell)) in columns.iter().zip(record).enumerate().filter(|(_, (_, cell))| is_padded(cell)) {
+    for (at, (name, cell)) in columns.iter().zip(record).enumerate() {
+        if !is_padded(cell) {
+            continue;
+        }
         let is_layout = padded_header.get(at) == Some(&true) || !matches!(Value::bare(cell.trim()), Value::Text(_));
         let is_kept = || table.strings.iter().any(|text| text == name) || line.contains(&format!("\"{cell}\""));
         if is_layout && !name.is_empty() && !is_kept() {
@@ -119,7 +126,8 @@ fn check_quotes(line: &str, delimiter: u8) -> Result<()> {
 fn header(record: &StringRecord, table: &Table) -> Result<Vec<CompactString>> {
     let names: Vec<CompactString> = record.iter().map(|name| name.trim().into()).collect();
     let named = || names.iter().map(CompactString::as_str).filter(|name| !name.is_empty());
-    if let ([only], None) = (names.as_slice(), table.delimiter)
+    if table.delimiter.is_none()
+        && let [only] = names.as_slice()
         && let Some(other) = only.chars().find(|c| ";\t,|".contains(*c))
     {
         let other = other.escape_default();
@@ -144,7 +152,8 @@ fn row(record: &StringRecord, columns: &[CompactString], table: &Table) -> Resul
     if record.len() < columns.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
         || record.len() > columns.len()
     {
-        let (cells, columns) = (counted(record.len() as u64, "cell"), counted(columns.len() as u64, "column"));
+        let cells = counted(record.len() as u64, "cell");
+        let columns = counted(columns.len() as u64, "column");
         return Err(Error::new(format!("this row has {cells}, but the table has {columns}")));
     }
     // pandas and R number the rows in a first column with no name. A title leaves the last ones without.

@@ -13,27 +13,15 @@ use crate::suite::file::Table;
 
 pub fn read_lines(document: &Document, table: &Table) -> Result<Vec<Fields>> {
     let lines = document.text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line, table));
-    let reader = Reader(document);
+    let reader = JsonTableReader(document);
     lines.map(|line| reader.row(reader.parse(line)?, table)).collect()
 }
 
 pub fn read_whole(document: &Document, table: &Table) -> Result<Vec<Fields>> {
-    let reader = Reader(document);
+    let reader = JsonTableReader(document);
     let mut rows: &RawValue = reader.parse(&document.text)?;
-    let mut path = table.at.as_deref();
-    while let Some(wanted) = path {
-        let keys =
-            if rows.get().starts_with('{') { reader.parse::<Pairs<&RawValue>>(rows.get())?.0 } else { Vec::new() };
-        if let Some(key) = repeated(keys.iter().map(|(key, _)| key.as_str())) {
-            return Err(reader.error(rows.get(), format!("the key `{key}` is repeated")));
-        }
-        let find = |name: &str| keys.iter().find(|(key, _)| key == name).map(|(_, value)| *value);
-        let nested = || wanted.split_once('.').and_then(|(first, rest)| Some((find(first)?, Some(rest))));
-        (rows, path) = find(wanted).map(|value| (value, None)).or_else(nested).ok_or_else(|| {
-            reader
-                .error(rows.get(), format!("there is no key `{wanted}` here"))
-                .nearest(wanted, keys.iter().map(|(key, _)| key.as_str()))
-        })?;
+    if let Some(path) = &table.at {
+        rows = reader.descend(rows, path)?;
     }
     if !rows.get().starts_with('[') {
         return Err(reader.error(rows.get(), "expected a list of rows").help("`at` names the key that holds the list"));
@@ -43,9 +31,9 @@ pub fn read_whole(document: &Document, table: &Table) -> Result<Vec<Fields>> {
 
 /// Every `part` that it is given is a slice of the document, which is how errors find their line.
 #[derive(Clone, Copy)]
-struct Reader<'a>(&'a Document);
+struct JsonTableReader<'a>(&'a Document);
 
-impl<'a> Reader<'a> {
+impl<'a> JsonTableReader<'a> {
     fn error(self, part: &str, message: impl std::fmt::Display) -> Error {
         self.0.error_at(part.as_ptr().addr() - self.0.text.as_ptr().addr(), message)
     }
@@ -60,6 +48,35 @@ impl<'a> Reader<'a> {
                 format!("bad JSON: {cause}"),
             )
         })
+    }
+
+    /// The value at `path` in `value`. A key that holds dots wins over nested keys.
+    fn descend(self, mut value: &'a RawValue, mut path: &str) -> Result<&'a RawValue> {
+        loop {
+            let text = value.get();
+            let Pairs(pairs) = if text.starts_with('{') { self.object(text)? } else { Pairs::default() };
+            let find = |name: &str| pairs.iter().find(|(key, _)| key == name).map(|(_, value)| *value);
+            if let Some(found) = find(path) {
+                return Ok(found);
+            }
+            if let Some((first, rest)) = path.split_once('.')
+                && let Some(inner) = find(first)
+            {
+                value = inner;
+                path = rest;
+            } else {
+                let error = self.error(text, format!("there is no key `{path}` here"));
+                return Err(error.nearest(path, pairs.iter().map(|(key, _)| key.as_str())));
+            }
+        }
+    }
+
+    fn object(self, text: &'a str) -> Result<Pairs<&'a RawValue>> {
+        let pairs: Pairs<&RawValue> = self.parse(text)?;
+        if let Some(key) = repeated(pairs.0.iter().map(|(key, _)| key.as_str())) {
+            return Err(self.error(text, format!("the key `{key}` is repeated")));
+        }
+        Ok(pairs)
     }
 
     fn row(self, raw: &'a RawValue, table: &Table) -> Result<Fields> {
@@ -88,10 +105,7 @@ impl<'a> Reader<'a> {
                 Value::List(items.into_iter().map(|item| self.value(item, depth + 1)).collect::<Result<_>>()?)
             }
             b'{' => {
-                let Pairs(pairs) = self.parse::<Pairs<&RawValue>>(text)?;
-                if let Some(key) = repeated(pairs.iter().map(|(key, _)| key.as_str())) {
-                    return Err(self.error(text, format!("the key `{key}` is repeated")));
-                }
+                let Pairs(pairs) = self.object(text)?;
                 let fields = pairs.into_iter().map(|(key, value)| Ok((key, self.value(value, depth + 1)?)));
                 Value::Map(fields.collect::<Result<_>>()?)
             }

@@ -15,13 +15,13 @@ use crate::text::grouped;
 use names::check_names;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Format {
+pub enum TableFormat {
     Delimited(u8),
     JsonLines,
     Json,
 }
 
-impl Format {
+impl TableFormat {
     pub fn of(table: &Table) -> Result<Self> {
         let ending = Path::new(&table.file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let format = match (ending.as_str(), table.delimiter) {
@@ -50,20 +50,22 @@ impl Format {
         if table.comment.as_deref() == Some("") {
             return Err(Error::new("`comment` is empty"));
         }
-        match &table.columns {
-            Some(columns) if columns.iter().all(String::is_empty) => Err(Error::new("`columns` names no column")),
-            Some(columns) => check_names(columns.iter().map(String::as_str)).map(|()| format),
-            None => Ok(format),
+        if let Some(columns) = &table.columns {
+            if columns.iter().all(String::is_empty) {
+                return Err(Error::new("`columns` names no column"));
+            }
+            check_names(columns.iter().map(String::as_str))?;
         }
+        Ok(format)
     }
 }
 
-pub fn read(document: &Document, table: &Table, format: Format) -> Result<Vec<Fields>> {
+pub fn read(document: &Document, table: &Table, format: TableFormat) -> Result<Vec<Fields>> {
     check_size(document, format)?;
     let mut rows = match format {
-        Format::Delimited(delimiter) => delimited::read(document, table, delimiter)?,
-        Format::JsonLines => json::read_lines(document, table)?,
-        Format::Json => json::read_whole(document, table)?,
+        TableFormat::Delimited(delimiter) => delimited::read(document, table, delimiter)?,
+        TableFormat::JsonLines => json::read_lines(document, table)?,
+        TableFormat::Json => json::read_whole(document, table)?,
     };
     for column in &table.strings {
         let mut found = rows.is_empty();
@@ -82,11 +84,11 @@ pub fn read(document: &Document, table: &Table, format: Format) -> Result<Vec<Fi
 }
 
 /// A value takes many times its bytes in memory, so they are counted first, by their separators.
-fn check_size(document: &Document, format: Format) -> Result<()> {
+fn check_size(document: &Document, format: TableFormat) -> Result<()> {
     let count = |byte| memchr::memchr_iter(byte, document.text.as_bytes()).count();
     let values = match format {
-        Format::Delimited(delimiter) => count(delimiter) + count(b'\n').max(count(b'\r')),
-        Format::JsonLines | Format::Json => count(b',') + count(b'[') + count(b'{').max(count(b'\n')),
+        TableFormat::Delimited(delimiter) => count(delimiter) + count(b'\n').max(count(b'\r')),
+        TableFormat::JsonLines | TableFormat::Json => count(b',') + count(b'[') + count(b'{').max(count(b'\n')),
     };
     if values > limits::TABLE_VALUES {
         let limit = grouped(limits::TABLE_VALUES as u64);

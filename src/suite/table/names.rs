@@ -9,8 +9,10 @@ pub fn is_comment(line: &str, table: &Table) -> bool {
 
 /// A column with no name is passed over.
 pub fn check_names<'a>(names: impl Iterator<Item = &'a str>) -> Result<()> {
-    let repeated = repeated(names.filter(|name| !name.is_empty()));
-    repeated.map_or(Ok(()), |name| Err(Error::new(format!("the column `{name}` is repeated"))))
+    match repeated(names.filter(|name| !name.is_empty())) {
+        Some(name) => Err(Error::new(format!("the column `{name}` is repeated"))),
+        None => Ok(()),
+    }
 }
 
 /// The first name that stands in `names` twice.

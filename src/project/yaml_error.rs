@@ -20,8 +20,8 @@ pub fn explain(error: &YamlError, document: &Document) -> Error {
     let at = text.floor_char_boundary(span.start as usize);
     let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
     // After a plain value, the parser blames the line before the tab.
-    let mut lines =
-        text[line_start..].lines().take(if explained.message().ends_with("a tab") { usize::MAX } else { 1 });
+    let searched = if explained.message().ends_with("a tab") { usize::MAX } else { 1 };
+    let mut lines = text[line_start..].lines().take(searched);
     if let Some(line) = lines.find(|line| line[..line.len() - line.trim_start().len()].contains('\t')) {
         let start = line.as_ptr().addr() - text.as_ptr().addr();
         return document.error_at(start, "YAML can't be indented with a tab").help("indent with spaces");
