@@ -130,11 +130,11 @@ impl From<std::io::Error> for Error {
 }
 
 /// Says what was being done when a library call failed.
-pub trait Context<T> {
+pub trait ErrorContext<T> {
     fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T>;
 }
 
-impl<T, E: std::error::Error> Context<T> for std::result::Result<T, E> {
+impl<T, E: std::error::Error> ErrorContext<T> for std::result::Result<T, E> {
     fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T> {
         self.map_err(|error| Error::new(format!("{}: {error}", doing())))
     }

@@ -8,7 +8,7 @@ use super::result::EngineFailures;
 use crate::compare::source::Source;
 use crate::engine::command_env::CommandEnv;
 use crate::engine::{Answer, Cause, Fault, Tracing};
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::explain::difference::Difference;
 use crate::judge::lineup::Lineup;
 use crate::judge::outcome::EngineError;

@@ -10,7 +10,7 @@ use super::rerun::Auditor;
 use super::result::{AuditResult, EngineFailures};
 use crate::compare::source::Source;
 use crate::engine::{Answer, Tracing};
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::judge::outcome::{EngineError, Status};
 use crate::judge::referee::{Expectations, Referee};
 use crate::normalise::Normaliser;

@@ -14,7 +14,7 @@ use crate::engine::BuildOptions;
 use crate::engine::command_env::CommandEnv;
 use crate::engine::linked::links::{self, Links, SERVE_VARIABLE};
 use crate::engine::linked::server;
-use crate::error::{Context, Error, Exit, Result};
+use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::parallel;
 use crate::plan::{Goldens, Plan, RunRequest};
 use crate::process::child::run_other_parity;

@@ -7,7 +7,7 @@ use owo_colors::OwoColorize;
 use serde::Deserialize;
 
 use crate::compare::source::Source;
-use crate::error::{Context, Error, Exit, Result};
+use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::judge::lineup::{Lineup, LineupResult};
 use crate::limits;
 use crate::normalise::Normaliser;

@@ -21,7 +21,7 @@ use crate::engine::command_env::CommandEnv;
 use crate::engine::launch::BuiltEngines;
 use crate::engine::linked::links::{self, Links, VERSION};
 use crate::environment::{self, Variables};
-use crate::error::{Context, Error, Exit, Result};
+use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::notice;
 use crate::process::child::{Ending, run_other_parity};
 use crate::process::cleanup::TempFolder;

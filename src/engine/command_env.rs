@@ -9,7 +9,7 @@ use duct::Expression;
 use foldhash::HashMap;
 
 use crate::environment::{self, Variables};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, ErrorContext, Result};
 use crate::notice;
 use crate::platform::locale;
 use crate::project::Project;

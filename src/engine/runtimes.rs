@@ -5,7 +5,7 @@ use std::io::Write;
 use walkdir::{DirEntry, WalkDir};
 
 use super::command_env::{CommandEnv, PYTHON_CACHE};
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::project::Project;
 use crate::replace::Replacement;
 

@@ -13,7 +13,7 @@ use super::capture::{Capture, WaitFor};
 use super::command_env::CommandEnv;
 use super::fault::Cause;
 use super::interface::AskOptions;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, ErrorContext, Result};
 use crate::output::{Lines, Spool};
 use crate::platform::processes::TerminalAccess;
 use crate::process::child::{Child, Ending};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::paste::NewCase;
 use super::shape::fields_in;
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::project::document::{Document, Span};
 use crate::project::lock::{Access, Lock};
 use crate::project::value::Fields;

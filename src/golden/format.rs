@@ -20,7 +20,7 @@ use std::sync::Arc;
 use compact_str::CompactString;
 
 use super::{Facts, Golden, Record, Records};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, ErrorContext, Result};
 use crate::output::{Lines, Output, Spool};
 use escape::{escape, unescape};
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::format::{self, Writer};
 use super::{Golden, Record};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, ErrorContext, Result};
 use crate::output::Output;
 use crate::platform::files::{FileStamp, is_same_file};
 use crate::project::glob::{self, HiddenFiles};

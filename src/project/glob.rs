@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use path_clean::PathClean;
 use walkdir::WalkDir;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, ErrorContext, Result};
 
 pub const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 

@@ -21,7 +21,7 @@ mod yaml_error;
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, ErrorContext, Result};
 use crate::limits;
 use config::{ConfigFile, KnownFailure};
 use document::{At, Document};

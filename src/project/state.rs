@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::platform::files::{is_writable, private_temp_folder};
 
 pub const STATE_FOLDER: &str = ".parity";

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::replace::Replacement;
 
 /// For a report that programs read. It is emptied at once, so that a run that is killed can't leave an earlier run's

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::json::{Rest, VERSION};
-use crate::error::{Context, Error, Exit, Result};
+use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::judge::outcome::Outcome;
 use crate::output::{Output, Spool};
 use crate::plan::shard::Shard;

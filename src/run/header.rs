@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::runner::Runner;
 use super::summary::{Header, SuiteHeader};
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::plan::{Orphans, Plan, PlannedSuite};
 use crate::platform::files::FileStamp;
 use crate::suite::case::Spelling;

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::language::{Language, Starter};
 use super::new_file::{NewFile, write_all};
 use super::schema::SchemaKind;
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::project::CONFIG_FILE;
 use crate::project::state::STATE_FOLDER;
 

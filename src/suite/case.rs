@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::axis::Axis;
 use super::model::{Entry, Expect, Suite};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, ErrorContext, Result};
 use crate::output::Output;
 use crate::project::template::Template;
 use crate::project::value::{Value, write_json_map};

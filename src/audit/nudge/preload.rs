@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use crate::audit::maths::FUNCTIONS;
 use crate::engine::command_env::CommandEnv;
 use crate::engine::{runtimes, step};
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::platform::files;
 use crate::process::cleanup::TempFolder;
 use crate::project::Project;

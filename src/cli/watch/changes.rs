@@ -15,7 +15,7 @@ use foldhash::{HashMap, HashSet};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use path_clean::PathClean;
 
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::notice;
 use crate::platform::streams::is_own_output;
 use crate::project::glob::{self, HiddenFiles};

@@ -9,7 +9,7 @@ use super::snapshot::Snapshot;
 use super::toolchain;
 use crate::engine::spec::{EngineSpec, build_folder};
 use crate::engine::step::Step;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, ErrorContext, Result};
 use crate::notice;
 use crate::project::command::Steps;
 use crate::project::document::At;

@@ -11,7 +11,7 @@ use super::{guard, stray};
 use crate::engine::fault::Cause;
 use crate::engine::interface::Tracing;
 use crate::engine::protocol::{MARK, VERSION};
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::platform::streams;
 
 #[derive(Deserialize)]

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use csv::{ReaderBuilder, StringRecord};
 
 use super::names::{check_names, is_comment};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, ErrorContext, Result};
 use crate::project::document::Document;
 use crate::project::value::{Fields, Value};
 use crate::suite::file::Table;
