@@ -11,6 +11,8 @@ use regex::Regex;
 use crate::support::REPOSITORY;
 use source::{Files, Imports};
 
+/// The only stages that the files beside `lib.rs` may import.
+const BASE_FOLDERS: [&str; 2] = ["platform/", "process/"];
 const RESULT_ALIASES: [&str; 2] = ["engine/linked/api.rs", "error.rs"];
 
 fn files(folder: &str, ending: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
@@ -44,7 +46,7 @@ fn assert_none(faults: &[String]) {
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
-/// Each import of a file in a later stage. The files beside `lib.rs` come before every stage.
+/// Each import of a file in a later stage. Any stage may import the files beside `lib.rs`.
 fn imports_from_later_stages(files: &Files, stages: &[String]) -> Vec<String> {
     let stage_of = |file: &str| stages.iter().position(|stage| file.starts_with(&format!("{stage}/")));
     let mut found = Vec::new();
@@ -53,7 +55,11 @@ fn imports_from_later_stages(files: &Files, stages: &[String]) -> Vec<String> {
             continue;
         }
         for other in imported {
-            if stage_of(other) > stage_of(file) {
+            let is_allowed = match stage_of(file) {
+                Some(stage) => stage_of(other) <= Some(stage),
+                None => stage_of(other).is_none() || BASE_FOLDERS.iter().any(|folder| other.starts_with(folder)),
+            };
+            if !is_allowed {
                 found.push(format!("{file} imports {other}"));
             }
         }
