@@ -63,7 +63,7 @@ impl Error {
         self
     }
 
-    /// Suggests the one of `known` that `word` could be a slip for. If there is none, it lists them.
+    /// Suggests the one of `known` that `word` could be a misspelling of. If there is none, it lists them.
     pub fn nearest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const LISTED: usize = 24;
         let known: Vec<&str> = known.into_iter().collect();
@@ -130,11 +130,11 @@ impl From<std::io::Error> for Error {
 }
 
 /// Says what was being done when a library call failed.
-pub trait Context<T> {
+pub trait ErrorContext<T> {
     fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T>;
 }
 
-impl<T, E: std::error::Error> Context<T> for std::result::Result<T, E> {
+impl<T, E: std::error::Error> ErrorContext<T> for std::result::Result<T, E> {
     fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T> {
         self.map_err(|error| Error::new(format!("{}: {error}", doing())))
     }

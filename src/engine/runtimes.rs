@@ -6,7 +6,7 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::command_env::{CommandEnv, PYTHON_CACHE};
-use crate::error::{Context, Result};
+use crate::error::{ErrorContext, Result};
 use crate::project::Project;
 use crate::project::engine_config::EngineConfig;
 use crate::replace::Replacement;
