@@ -26,6 +26,8 @@ struct ErrorDetails {
     message: String,
     excerpt: Option<SourceLine>,
     help: Vec<String>,
+    /// What the last piece of advice leads up to.
+    command: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,7 +40,7 @@ struct SourceLine {
 
 impl Error {
     pub fn new(message: impl Display) -> Self {
-        Self(Box::new(ErrorDetails { message: message.to_string(), excerpt: None, help: Vec::new() }))
+        Self(Box::new(ErrorDetails { message: message.to_string(), excerpt: None, help: Vec::new(), command: None }))
     }
 
     pub fn message(&self) -> &str {
@@ -54,6 +56,24 @@ impl Error {
     /// Says what to do about it, in place of any earlier advice.
     pub fn help(mut self, help: impl Display) -> Self {
         self.0.help = vec![help.to_string()];
+        self.0.command = None;
+        self
+    }
+
+    /// Ends the advice with a command to paste, on a line of its own.
+    pub fn command(mut self, command: &str) -> Self {
+        self.0.command = Some(command.into());
+        self
+    }
+
+    /// Adds `options`, which are quoted, to a suggested command of parity's own.
+    pub fn with_options(mut self, options: &str) -> Self {
+        if let Some(command) = &mut self.0.command
+            && command.starts_with("parity ")
+            && !options.is_empty()
+        {
+            *command += &format!(" {options}");
+        }
         self
     }
 
@@ -98,7 +118,7 @@ impl Error {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let ErrorDetails { message, excerpt, help } = &*self.0;
+        let ErrorDetails { message, excerpt, help, command } = &*self.0;
         let (title, rest) = message.split_once('\n').unwrap_or((message, ""));
         let mut group = Group::with_title(Level::ERROR.primary_title(printable(title)));
         if let Some(SourceLine { file, line, text, marked }) = excerpt {
@@ -112,6 +132,9 @@ impl Error {
         for line in printable_lines(rest) {
             rendered.push_str("\n  | ");
             rendered.push_str(&line);
+        }
+        if let Some(command) = command {
+            rendered += &format!("\n      {command}");
         }
         rendered
     }

@@ -12,7 +12,7 @@ use crate::error::{Exit, Result};
 use crate::plan::{Goldens, Plan, RunRequest};
 use crate::project::{EngineSet, Project};
 use crate::report::audit::{AuditReport, report};
-use crate::report::failure::Flags;
+use crate::report::command::Flags;
 use crate::report::json::JsonFile;
 use crate::run::{Runner, RunnerOptions};
 use crate::suite::select::Filters;

@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use clap::Args;
 
 use super::invocation::Invocation;
@@ -8,6 +6,7 @@ use crate::golden::store::GoldenLock;
 use crate::judge::outcome::Status;
 use crate::plan::{Goldens, Plan, RunRequest};
 use crate::project::{EngineId, EngineSet, Project};
+use crate::report::next_step::NextStep;
 use crate::report::terminal::Terminal;
 use crate::report::{self, screen};
 use crate::run::bless::{BlessOptions, BlessResult, Pruning, bless};
@@ -66,10 +65,17 @@ impl BlessArgs {
             BlessResult::Refused(summary) => {
                 terminal.finish(&summary)?;
                 let engines_differ = summary.counts[Status::Differ as usize] > 0 && from.is_none();
-                let advice = if engines_differ { " To record one engine alone, use `--from ENGINE`." } else { "" };
-                writeln!(screen::styled(), "No golden was written.{advice}")?;
+                let next = engines_differ.then(|| self.record_one_engine(invocation, project, engines));
+                report::bless::write_refusal(&mut screen::styled(), next)?;
                 Ok(Exit::Fails)
             }
         }
+    }
+
+    /// Suggests this command again, for the reference alone or else the first engine.
+    fn record_one_engine(&self, invocation: &Invocation, project: &Project, engines: EngineSet) -> NextStep {
+        let engine = project.engine_name(project.reference_first(engines)[0]);
+        let flags = if self.prune { invocation.flags().with_switch("--prune") } else { invocation.flags() };
+        report::bless::record_one_engine(engine, &self.filters, &flags)
     }
 }

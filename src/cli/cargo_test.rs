@@ -19,7 +19,7 @@ use crate::parallel;
 use crate::plan::{Goldens, Plan, RunRequest};
 use crate::process::child::run_other_parity;
 use crate::project::Project;
-use crate::report::failure::Flags;
+use crate::report::command::Flags;
 use crate::report::terminal::Terminal;
 use crate::run::RunnerOptions;
 use crate::run::gate::{self, GateOptions};

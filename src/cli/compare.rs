@@ -24,7 +24,7 @@ use crate::text::{counted, printable};
   parity compare swift.txt node.txt
   parity compare --rules parity.yaml <(./engine-a) <(./engine-b)")]
 pub struct CompareArgs {
-    /// Two or more; the largest group that agrees is the baseline
+    /// Two or more; each is compared with the largest group that agrees
     #[arg(value_name = "FILE", num_args = 2..=limits::ENGINES, required = true)]
     files: Vec<PathBuf>,
     /// A YAML file with a `compare:` block, such as parity.yaml or a suite

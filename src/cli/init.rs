@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::invocation::Invocation;
 use crate::error::{Error, Exit, Result};
+use crate::report::next_step::{self, NextStep};
 use crate::report::screen;
 use crate::scaffold::init;
 use crate::scaffold::language::Language;
@@ -36,7 +37,8 @@ impl InitArgs {
         let languages = if asked.is_empty() { Language::installed() } else { asked.clone() };
         if languages.is_empty() {
             return Err(Error::new("found none of Node, Python, Rust and Swift")
-                .help("install one, or name the languages: `parity init node python`"));
+                .help("install one, or name the languages, as in")
+                .command("parity init node python"));
         }
         let mut out = screen::styled();
         for name in init::write(&invocation.folder(), &languages)? {
@@ -45,7 +47,7 @@ impl InitArgs {
         for missing in asked.into_iter().filter(|language| !language.is_installed()).map(Language::starter) {
             writeln!(out, "{} is not installed here: install it, or add `--without {}`", missing.tool, missing.name)?;
         }
-        writeln!(out, "next: {}", invocation.flags().command("run", ""))?;
+        next_step::write(&mut out, "", &[NextStep::run("to try it, run", invocation.flags().command("run", &[]))])?;
         out.flush()?;
         Ok(Exit::Holds)
     }

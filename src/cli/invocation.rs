@@ -17,7 +17,7 @@ use crate::project::document::Document;
 use crate::project::engine_config::EngineConfig;
 use crate::project::value::{Fields, Value};
 use crate::project::{EngineSet, Project, yaml};
-use crate::report::failure::Flags;
+use crate::report::command::Flags;
 use crate::run::RunnerOptions;
 
 #[derive(Args)]
@@ -82,7 +82,7 @@ impl SetOptions {
     /// `flags`, and these settings.
     pub fn extend(&self, mut flags: Flags) -> Flags {
         for written in &self.written {
-            flags.0.extend(["--set".into(), written.clone()]);
+            flags = flags.with_option("--set", written);
         }
         flags
     }
@@ -152,20 +152,18 @@ impl Invocation {
 
     /// The global options that a suggested command has to repeat.
     pub fn flags(&self) -> Flags {
-        let is_at_or_above_here =
-            |folder: &Path| folder.canonicalize().is_ok_and(|folder| self.here.starts_with(folder));
-        let mut words = Vec::new();
+        let mut flags = Flags::default();
         if let Some(folder) = &self.global.folder
-            && !is_at_or_above_here(folder)
+            && !folder.canonicalize().is_ok_and(|folder| self.here.starts_with(folder))
         {
-            words.extend(["-C".into(), folder.display().to_string()]);
+            flags = flags.with_option("-C", &folder.display().to_string());
         }
         for name in &self.global.engines {
-            words.extend(["--engine".into(), name.clone()]);
+            flags = flags.with_option("--engine", name);
         }
         for name in &self.global.without {
-            words.extend(["--without".into(), name.clone()]);
+            flags = flags.with_option("--without", name);
         }
-        Flags(words)
+        flags
     }
 }

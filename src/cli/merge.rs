@@ -6,7 +6,7 @@ use super::invocation::Invocation;
 use super::reports::ReportFiles;
 use crate::error::{Exit, Result};
 use crate::parallel;
-use crate::report::merge::{Saved, merge};
+use crate::report::merge::{ShardReport, merge};
 
 /// Give one verdict and report from the shards' JSON
 #[derive(Args)]
@@ -22,8 +22,8 @@ pub struct MergeArgs {
 impl MergeArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         // They are read first, in case one of them is also where the merged report goes.
-        let saved: Result<Vec<Saved>> =
-            parallel::map(self.reports, invocation.jobs(), |path| Saved::read(&path)).into_iter().collect();
+        let saved: Result<Vec<ShardReport>> =
+            parallel::map(self.reports, invocation.jobs(), |path| ShardReport::read(&path)).into_iter().collect();
         let root = invocation.project().ok().map(|project| project.root);
         self.files.report(invocation, root.as_deref(), &invocation.flags(), |reports| Ok(merge(saved?, reports)?.exit))
     }

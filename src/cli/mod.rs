@@ -116,7 +116,8 @@ fn parse_and_execute(links: Links, receiver: Option<&HandoverReceiver>) -> Resul
         notice::be_verbose();
     }
     let here = std::env::current_dir().unwrap_or_default();
-    execute(command, &Invocation { global, links, was_handed_over: receiver.is_some(), here })
+    let invocation = Invocation { global, links, was_handed_over: receiver.is_some(), here };
+    execute(command, &invocation).map_err(|error| error.with_options(&invocation.flags().text()))
 }
 
 fn execute(command: Subcommands, invocation: &Invocation) -> Result<Exit> {

@@ -4,6 +4,7 @@ use clap::Args;
 
 use super::invocation::Invocation;
 use crate::error::{Exit, Result};
+use crate::report::next_step::{self, NextStep};
 use crate::report::screen;
 use crate::scaffold::new::{self, NewSuite};
 use crate::text::printable;
@@ -27,7 +28,8 @@ impl NewArgs {
         let borrowed = model.map(|id| format!(", with the op and input of {id}")).unwrap_or_default();
         let mut out = screen::styled();
         screen::wrapped(&mut out, "wrote ", "  ", &printable(file + &borrowed))?;
-        writeln!(out, "next: put your cases in it, then {}", invocation.flags().command("bless", &suite))?;
+        let command = invocation.flags().command("bless", &[&suite]);
+        next_step::write(&mut out, "", &[NextStep::run("put your cases in it, then run", command)])?;
         out.flush()?;
         Ok(Exit::Holds)
     }

@@ -6,10 +6,10 @@ use clap::Args;
 
 use super::invocation::Invocation;
 use crate::error::{Exit, Result};
-use crate::report::failure::Flags;
+use crate::report::command::Flags;
 use crate::report::github::Github;
 use crate::report::html::Html;
-use crate::report::json::Json;
+use crate::report::json::JsonReport;
 use crate::report::junit::Junit;
 use crate::report::terminal::Terminal;
 use crate::report::{Reports, screen};
@@ -64,7 +64,7 @@ impl ReportFiles {
     ) -> Result<Exit> {
         let mut reports = Reports::default();
         if let Some(path) = &self.json {
-            reports.add(Json::create(&invocation.path(path))?);
+            reports.add(JsonReport::create(&invocation.path(path))?);
         }
         if let Some(path) = &self.junit {
             reports.add(Junit::create(&invocation.path(path), flags.clone())?);

@@ -19,5 +19,5 @@ pub mod spec;
 pub mod step;
 
 pub use build::{BuildOptions, CacheUse};
-pub use fault::{Cause, Fault, FaultKind};
+pub use fault::{Breach, Cause, Fault, FaultKind, StartProblem};
 pub use interface::{Answer, AskOptions, Engine, Pace, Printed, Session, Tracing};

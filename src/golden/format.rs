@@ -61,7 +61,7 @@ pub fn parse(name: &str, content: Output) -> Result<Golden> {
 }
 
 fn damaged(why: impl Into<String>) -> Error {
-    Error::new(why.into()).help("restore the file from version control, or delete it and run `parity bless`")
+    Error::new(why.into()).help("restore the file from version control, or delete it and run").command("parity bless")
 }
 
 #[derive(Default)]
@@ -91,7 +91,8 @@ impl Parser {
     fn line(&mut self, line: &[u8], number: u64, end: u64) -> Result<()> {
         if CONFLICT_MARKERS.iter().any(|marker| line.starts_with(marker)) {
             return Err(Error::new("the golden holds a merge conflict marker")
-                .help("resolve the conflict, then run `parity bless`"));
+                .help("resolve the conflict, then run")
+                .command("parity bless"));
         }
         self.state = match (std::mem::take(&mut self.state), line) {
             (ParserState::Start, _) => {

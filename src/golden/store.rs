@@ -109,7 +109,7 @@ impl GoldenFile {
             return Ok(());
         }
         Err(Error::new(format!("{} changed while `bless` ran, so it was left as it is now", self.name))
-            .help("run `parity bless` again"))
+            .help("run the same command again"))
     }
 }
 

@@ -140,12 +140,13 @@ impl<'a> Plan<'a> {
         let nobody = EngineSet::default();
         if let Some((_, case)) = self.cases().find(|&(planned, case)| sources(planned, case, nobody) < 2) {
             let error = Error::new(format!("{} runs on one engine, and has nothing to be compared with", case.id()));
-            let help = "select a second engine, give the case an `expect`, or record a golden with `parity bless`";
-            return Err(case.locate(error.help(help)));
+            let help = "select a second engine, give the case an `expect`, or record a golden with";
+            return Err(case.locate(error.help(help).command("parity bless")));
         }
         if self.cases().all(|(planned, case)| sources(planned, case, self.known.excused(case, &case.id())) < 2) {
             return Err(Error::new("known failures leave no case with two sources to compare")
-                .help("record a golden with `parity bless`"));
+                .help("to record a golden, run")
+                .command("parity bless"));
         }
         Ok(())
     }

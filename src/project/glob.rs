@@ -108,7 +108,9 @@ impl FileSearch<'_> {
 pub fn refuse_dangling_links(path: &Path) -> Result<()> {
     let Some(link) = path.ancestors().find(|path| path.is_symlink() && !path.exists()) else { return Ok(()) };
     let message = format!("{} is a link to {}, which doesn't exist", link.display(), link.read_link()?.display());
-    Err(Error::new(message).help("if that is in a submodule, run `git submodule update --init`; else delete the link"))
+    Err(Error::new(message)
+        .help("delete the link; or, if that is in a submodule, run")
+        .command("git submodule update --init"))
 }
 
 fn is_hidden(path: &Path) -> bool {

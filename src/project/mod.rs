@@ -51,7 +51,8 @@ impl Project {
         let start = start.canonicalize().context(|| format!("can't open {}", start.display()))?;
         let root = start.ancestors().find(|folder| folder.join(CONFIG_FILE).exists()).ok_or_else(|| {
             Error::new(format!("there is no {CONFIG_FILE} in {} or above it", start.display()))
-                .help("`parity init` writes a working project")
+                .help("to write a working project, run")
+                .command("parity init")
         })?;
         let document = Document::read(&root.join(CONFIG_FILE), CONFIG_FILE, limits::YAML_BYTES)?;
         let file: ConfigFile = yaml::parse(&document)?;

@@ -15,7 +15,8 @@ pub fn refuse_missing(folder: &Path) -> Result<()> {
     for entry in WalkDir::new(folder).into_iter().flatten() {
         if entry.path().canonicalize().is_ok_and(|path| missing.contains(&path)) {
             return Err(Error::new(format!("{} is a submodule that isn't checked out", entry.path().display()))
-                .help("run `git submodule update --init`"));
+                .help("to fetch it, run")
+                .command("git submodule update --init"));
         }
     }
     Ok(())

@@ -15,9 +15,9 @@ pub fn create(path: &Path) -> Result<BufWriter<File>> {
 }
 
 /// For a report that people read. The earlier one stays until the new one is whole.
-pub struct LaterFile(PathBuf);
+pub struct DeferredFile(PathBuf);
 
-impl LaterFile {
+impl DeferredFile {
     /// Fails now if it couldn't be written then.
     pub fn new(path: &Path) -> Result<Self> {
         let file = Self(path.to_owned());

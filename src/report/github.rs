@@ -4,8 +4,10 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::failure::{self, Flags};
-use super::{screen, summary};
+use super::command::Flags;
+use super::summary::{self, OrphanNotice, VerdictLine};
+use super::table::TableCell;
+use super::{failure, screen};
 use crate::error::{Error, Result};
 use crate::judge::outcome::Outcome;
 use crate::notice;
@@ -26,46 +28,62 @@ pub struct Github {
 impl Github {
     /// `None` anywhere but on GitHub Actions.
     pub fn detect(project: Option<&Path>, flags: Flags) -> Option<Self> {
-        let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|path| Path::new(&path).canonicalize().ok());
-        let folder = project
-            .zip(workspace)
-            .and_then(|(project, workspace)| Some(project.strip_prefix(workspace).ok()?.to_owned()));
-        (std::env::var_os("GITHUB_ACTIONS")? == "true").then(|| Self {
-            flags,
-            folder: folder.unwrap_or_default(),
-            first: Vec::new(),
-        })
+        if std::env::var_os("GITHUB_ACTIONS")? != "true" {
+            return None;
+        }
+        let folder = project.and_then(path_in_workspace).unwrap_or_default();
+        Some(Self { flags, folder, first: Vec::new() })
     }
 
     fn markdown(&self, summary: &Summary) -> String {
-        let (word, rest) = summary::verdict(summary);
-        let mut text = format!("### {word} {rest}\n\n");
-        for (at, row) in summary::table(summary).iter().enumerate() {
-            text += &format!("| {} |\n", row.iter().map(|cell| literal(cell)).collect::<Vec<_>>().join(" | "));
-            if at == 0 {
-                text += &format!("| --- |{}\n", " ---: |".repeat(row.len() - 1));
-            }
+        let VerdictLine { opening, figures } = VerdictLine::of(summary);
+        let mut text = format!("### {opening}: {figures}\n\n");
+        let table = summary::table(summary);
+        text += &table_row(&table.heading);
+        text += &format!("| --- |{}\n", " ---: |".repeat(table.heading.len() - 1));
+        for row in &table.rows {
+            text += &table_row(row);
         }
         text.push('\n');
-        let problems = summary.faults.iter().map(failure::error_line).chain(summary::orphans_line(summary));
-        text.extend(summary::notes(summary).into_iter().chain(problems).map(|note| format!("- {}\n", literal(&note))));
-        let cases =
-            self.first.iter().map(|outcome| fenced(&failure::plain_case(outcome, &summary.header, &self.flags)));
-        text + &cases.collect::<String>()
+        let late_errors = summary.faults.iter().map(failure::error_line);
+        for note in summary::notes(summary).into_iter().chain(late_errors) {
+            text += &format!("- {}\n", literal(&note));
+        }
+        if let Some(orphans) = OrphanNotice::of(summary, &self.flags) {
+            text += &fenced(&orphans.text());
+        }
+        for outcome in &self.first {
+            text += &fenced(&screen::unstyled(|out| failure::write_case(out, outcome, &summary.header, &self.flags)));
+        }
+        text
     }
 
-    fn annotation(&self, outcome: &Outcome, header: &Header) -> String {
+    fn case_annotation(&self, outcome: &Outcome, header: &Header) -> String {
         let file = printable(self.folder.join(&header.suite_of(outcome).file).as_os_str().as_encoded_bytes());
-        let details = failure::plain_case(outcome, header, &self.flags);
-        let details = details.split_once('\n').map_or("", |(_title, details)| details.trim());
+        let details = screen::unstyled(|out| failure::write_details(out, outcome, header, &self.flags));
         format!(
             "::error file={},line={},title={}::{}",
             property(&file),
             outcome.line,
             property(&printable(&outcome.id)),
-            data(details)
+            data(details.trim())
         )
     }
+}
+
+fn path_in_workspace(project: &Path) -> Option<PathBuf> {
+    let workspace = Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
+    project.strip_prefix(workspace).ok().map(Path::to_owned)
+}
+
+/// For what belongs to no case.
+fn run_annotation(text: &str) -> String {
+    format!("::error title=parity::{}", data(text))
+}
+
+fn table_row(cells: &[TableCell]) -> String {
+    let texts: Vec<String> = cells.iter().map(|cell| literal(&cell.text)).collect();
+    format!("| {} |\n", texts.join(" | "))
 }
 
 fn data(text: &str) -> String {
@@ -87,9 +105,11 @@ fn fenced(text: &str) -> String {
     format!("\n{fence}text\n{}\n{fence}\n", text.trim_end())
 }
 
-fn publish(commands: impl Iterator<Item = String>, markdown: &str) -> Result<()> {
+fn publish(annotations: &[String], markdown: &str) -> Result<()> {
     let mut out = screen::raw();
-    commands.into_iter().try_for_each(|command| writeln!(out, "{command}"))?;
+    for annotation in annotations {
+        writeln!(out, "{annotation}")?;
+    }
     out.flush()?;
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") else { return Ok(()) };
     let file = File::options().create(true).append(true).open(path);
@@ -102,24 +122,28 @@ fn publish(commands: impl Iterator<Item = String>, markdown: &str) -> Result<()>
 
 impl Report for Github {
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
-        self.first.extend((outcome.status.fails() && self.first.len() < ANNOTATIONS).then(|| outcome.clone()));
+        if outcome.status.fails() && self.first.len() < ANNOTATIONS {
+            self.first.push(outcome.clone());
+        }
         Ok(())
     }
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
-        let problems = summary.faults.iter().map(failure::error_line).chain(summary::orphans_line(summary));
-        let cases = self.first.iter().map(|outcome| self.annotation(outcome, &summary.header));
-        publish(
-            problems.map(|problem| format!("::error title=parity::{}", data(&problem))).chain(cases),
-            &self.markdown(summary),
-        )
+        let mut annotations = Vec::new();
+        for error in &summary.faults {
+            annotations.push(run_annotation(&failure::error_line(error)));
+        }
+        if let Some(orphans) = OrphanNotice::of(summary, &self.flags) {
+            annotations.push(run_annotation(&orphans.text()));
+        }
+        for outcome in &self.first {
+            annotations.push(self.case_annotation(outcome, &summary.header));
+        }
+        publish(&annotations, &self.markdown(summary))
     }
 
     fn abort(&mut self, error: &Error) -> Result<()> {
         let text = error.to_string();
-        publish(
-            [format!("::error title=parity::{}", data(&text))].into_iter(),
-            &format!("### No verdict\n{}", fenced(&text)),
-        )
+        publish(&[run_annotation(&text)], &format!("### No verdict\n{}", fenced(&text)))
     }
 }

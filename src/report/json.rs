@@ -14,7 +14,7 @@ use crate::run::summary::{EngineTime, Header, Summary};
 
 pub const VERSION: u32 = 1;
 
-pub struct Json {
+pub struct JsonReport {
     file: BufWriter<File>,
     /// The exit code comes first in the file and is known last, so the cases wait here.
     cases: Spool,
@@ -23,7 +23,7 @@ pub struct Json {
 
 /// What follows the cases.
 #[derive(Serialize, Deserialize)]
-pub struct Rest {
+pub struct JsonSummary {
     #[serde(flatten)]
     pub header: Header,
     pub faults: Vec<EngineError>,
@@ -36,7 +36,7 @@ pub struct Rest {
     pub times: Vec<EngineTime>,
 }
 
-impl Json {
+impl JsonReport {
     pub fn create(path: &Path) -> Result<Self> {
         Ok(Self { file: super::file::create(path)?, cases: Spool::default(), line: Vec::new() })
     }
@@ -50,7 +50,7 @@ impl Json {
     }
 }
 
-impl Report for Json {
+impl Report for JsonReport {
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
         self.line.clear();
         self.line.extend_from_slice(if self.cases.len() == 0 { b"\n" } else { b",\n" });
@@ -59,7 +59,7 @@ impl Report for Json {
     }
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
-        let rest = Rest {
+        let rest = JsonSummary {
             header: summary.header.clone(),
             faults: summary.faults.clone(),
             normalised: summary.normalised.clone(),

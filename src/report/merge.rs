@@ -10,7 +10,7 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::json::{Rest, VERSION};
+use super::json::{JsonSummary, VERSION};
 use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::judge::outcome::Outcome;
 use crate::output::{Output, Spool};
@@ -20,39 +20,39 @@ use crate::run::summary::{Header, Summary};
 use crate::run::tally::Tally;
 
 /// One shard's report.
-pub struct Saved {
+pub struct ShardReport {
     name: String,
     shard: Shard,
     failed: bool,
     /// The JSON of one case on each line.
     cases: Output,
-    rest: Rest,
+    rest: JsonSummary,
 }
 
 #[derive(Deserialize)]
-struct Written {
+struct ShardJson {
     version: u32,
     exit: u8,
-    cases: Cases,
+    cases: SpooledCases,
     /// A run with no verdict has none.
     #[serde(flatten)]
-    rest: Option<Rest>,
+    rest: Option<JsonSummary>,
 }
 
 /// Spools the cases as they are read, since they are nearly all of the file.
 #[derive(Default)]
-struct Cases {
+struct SpooledCases {
     lines: Spool,
     count: u64,
 }
 
-impl<'de> Deserialize<'de> for Cases {
+impl<'de> Deserialize<'de> for SpooledCases {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         deserializer.deserialize_seq(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Cases {
+impl<'de> Visitor<'de> for SpooledCases {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -68,12 +68,12 @@ impl<'de> Visitor<'de> for Cases {
     }
 }
 
-impl Saved {
+impl ShardReport {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let file = File::open(path).context(|| format!("can't read {name}"))?;
         let refuse = |why: &str| Error::new(format!("{name} {why}"));
-        let Written { version, exit, cases, rest } =
+        let ShardJson { version, exit, cases, rest } =
             serde_json::from_reader(BufReader::new(file)).map_err(|error| {
                 refuse(&format!("is not a whole parity report; its run may have been killed ({error})"))
             })?;
@@ -83,8 +83,9 @@ impl Saved {
         if exit >= Exit::NoVerdict as u8 {
             return Err(refuse("is from a run that gave no verdict"));
         }
-        let sharded = rest.and_then(|rest| Some((rest.header.shard.filter(Shard::is_valid)?, rest)));
-        let (shard, rest) = sharded.ok_or_else(|| refuse("is not from a run with `--shard`"))?;
+        let not_sharded = || refuse("is not from a run with `--shard`");
+        let rest = rest.ok_or_else(not_sharded)?;
+        let shard = rest.header.shard.filter(Shard::is_valid).ok_or_else(not_sharded)?;
         if cases.count != rest.header.cases() {
             return Err(refuse(&format!("has {} of its shard's {} cases", cases.count, rest.header.cases())));
         }
@@ -92,7 +93,7 @@ impl Saved {
     }
 }
 
-pub fn merge(mut parts: Vec<Saved>, report: &mut dyn Report) -> Result<Summary> {
+pub fn merge(mut parts: Vec<ShardReport>, report: &mut dyn Report) -> Result<Summary> {
     let started = Instant::now();
     parts.sort_by_key(|part| part.shard.index);
     check_complete(&parts)?;
@@ -109,7 +110,9 @@ pub fn merge(mut parts: Vec<Saved>, report: &mut dyn Report) -> Result<Summary> 
     }
     let mut faults = Vec::new();
     for fault in parts.iter().flat_map(|part| &part.rest.faults) {
-        faults.extend((!faults.contains(fault)).then(|| fault.clone()));
+        if !faults.contains(fault) {
+            faults.push(fault.clone());
+        }
     }
     let times = parts.iter().flat_map(|part| part.rest.times.clone()).collect();
     let mut summary = tally.finish(faults, times, started.elapsed())?;
@@ -128,7 +131,7 @@ fn fits(outcome: &Outcome, header: &Header) -> bool {
 }
 
 /// `parts` is in order of shard.
-fn check_complete(parts: &[Saved]) -> Result<()> {
+fn check_complete(parts: &[ShardReport]) -> Result<()> {
     let first = &parts[0];
     for (at, part) in parts.iter().enumerate() {
         for later in &parts[at + 1..] {
@@ -137,25 +140,27 @@ fn check_complete(parts: &[Saved]) -> Result<()> {
             }
         }
     }
-    match (1..=first.shard.count)
-        .find(|&index| parts.get(index as usize - 1).is_none_or(|part| part.shard.index != index))
-    {
-        Some(missing) => Err(Error::new(format!("the report of shard {missing}/{} is missing", first.shard.count))),
-        None => Ok(()),
+    let count = first.shard.count;
+    for index in 1..=count {
+        if parts.get(index as usize - 1).is_none_or(|part| part.shard.index != index) {
+            return Err(Error::new(format!("the report of shard {index}/{count} is missing")));
+        }
     }
+    Ok(())
 }
 
 /// Why two reports can't be of one run.
-fn clash(one: &Saved, other: &Saved) -> Option<String> {
+fn clash(one: &ShardReport, other: &ShardReport) -> Option<String> {
     if one.shard.count != other.shard.count {
         return Some("split the run into different numbers of shards".into());
     }
-    let [own, others] = [one, other].map(|part| &part.rest.header);
-    let differs =
-        |(name, hash): &(&String, &String)| others.program_files.get(*name).is_some_and(|other| other != *hash);
+    let own = &one.rest.header;
+    let others = &other.rest.header;
     let origin = "come from different suites, goldens or engines";
-    if let Some((name, _)) = own.program_files.iter().find(differs) {
-        return Some(format!("{origin}: {name} differs"));
+    for (name, hash) in &own.program_files {
+        if others.program_files.get(name).is_some_and(|other_hash| other_hash != hash) {
+            return Some(format!("{origin}: {name} differs"));
+        }
     }
     if own.plan != others.plan || own.selected != others.selected || own.orphans != others.orphans {
         return Some(origin.into());

@@ -1,18 +1,24 @@
-//! Everything that prints: a file a format, each fed by the same stream of outcomes.
+//! Everything that prints: one file per format, each fed by the same stream of outcomes.
 
 pub mod audit;
 pub mod bless;
+pub mod command;
 pub mod diff;
 pub mod failure;
 mod file;
 pub mod fuzz;
 pub mod github;
+mod groups;
 pub mod html;
 pub mod json;
 pub mod junit;
+mod likeness;
 pub mod merge;
+pub mod next_step;
+mod progress;
 pub mod screen;
 pub mod summary;
+mod table;
 pub mod terminal;
 
 use crate::error::{Error, Result};
@@ -34,26 +40,43 @@ impl<'a> Reports<'a> {
 
 impl Report for Reports<'_> {
     fn start(&mut self, header: &Header) {
-        self.0.iter_mut().for_each(|report| report.start(header));
+        for report in &mut self.0 {
+            report.start(header);
+        }
     }
 
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
-        self.0.iter_mut().try_for_each(|report| report.case(outcome))
+        for report in &mut self.0 {
+            report.case(outcome)?;
+        }
+        Ok(())
     }
 
     fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
-        self.0.iter_mut().try_for_each(|report| report.inspection(outcome, inspection))
+        for report in &mut self.0 {
+            report.inspection(outcome, inspection)?;
+        }
+        Ok(())
     }
 
     fn traces(&mut self, outcome: &Outcome, traces: &Traces) -> Result<()> {
-        self.0.iter_mut().try_for_each(|report| report.traces(outcome, traces))
+        for report in &mut self.0 {
+            report.traces(outcome, traces)?;
+        }
+        Ok(())
     }
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
-        self.0.iter_mut().try_for_each(|report| report.finish(summary))
+        for report in &mut self.0 {
+            report.finish(summary)?;
+        }
+        Ok(())
     }
 
     fn abort(&mut self, error: &Error) -> Result<()> {
-        self.0.iter_mut().try_for_each(|report| report.abort(error))
+        for report in &mut self.0 {
+            report.abort(error)?;
+        }
+        Ok(())
     }
 }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use anstream::{AutoStream, ColorChoice};
 use owo_colors::Style;
 use serde::{Deserialize, Serialize};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::error::Error;
 use crate::platform::streams::stdout;
@@ -43,7 +44,7 @@ pub fn keep_colours(colours: Colours) {
 /// Standard output, for styled text.
 pub fn styled() -> impl Write {
     let stream = if colours().stdout { AutoStream::always(stdout()) } else { AutoStream::never(stdout()) };
-    BufWriter::new(Forgiving(stream))
+    BufWriter::new(PipeTolerant(stream))
 }
 
 pub fn styled_stderr() -> impl Write {
@@ -56,40 +57,77 @@ pub fn write_error(error: &Error) {
 
 /// Standard output, for bytes that must pass unchanged.
 pub fn raw() -> impl Write {
-    BufWriter::with_capacity(64 << 10, Forgiving(stdout()))
+    BufWriter::with_capacity(64 << 10, PipeTolerant(stdout()))
 }
 
 /// A reader that has gone, as in `parity run | head`, changes neither the run nor its exit code.
-struct Forgiving<W>(W);
+struct PipeTolerant<W>(W);
 
-impl<W: Write> Write for Forgiving<W> {
+impl<W: Write> Write for PipeTolerant<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        forgive(self.0.write_all(bytes)).map(|()| bytes.len())
+        ignore_broken_pipe(self.0.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        forgive(self.0.flush())
+        ignore_broken_pipe(self.0.flush())
     }
 }
 
-fn forgive(result: io::Result<()>) -> io::Result<()> {
+fn ignore_broken_pipe(result: io::Result<()>) -> io::Result<()> {
     result.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Writes `text`, which is printable, in lines that fit. Those after the first are marked off by `later`.
 pub fn wrapped(out: &mut dyn Write, first: &str, later: &str, text: &str) -> io::Result<()> {
-    let options = textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(later).break_words(false);
-    let options = options
+    if first.len() + text.len() <= WIDTH {
+        return write_line(out, &[first, text].concat());
+    }
+    let options = textwrap::Options::new(WIDTH)
+        .initial_indent(first)
+        .subsequent_indent(later)
+        .break_words(false)
         .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    let fits = first.len() + text.len() <= WIDTH;
-    for line in if fits { vec![[first, text].concat().into()] } else { textwrap::wrap(text, options) } {
-        // GitHub Actions obeys a line that starts with `::`, and wrapping can put any word first.
-        writeln!(
-            out,
-            "{}",
-            if line.trim_start().starts_with("::") { line.replacen("::", "\\x3a:", 1).into() } else { line }
-        )?;
+    for line in textwrap::wrap(text, options) {
+        write_line(out, &line)?;
     }
     Ok(())
+}
+
+/// GitHub Actions obeys a line that starts with `::`, and wrapping can put any word first.
+fn write_line(out: &mut dyn Write, line: &str) -> io::Result<()> {
+    if line.trim_start().starts_with("::") {
+        writeln!(out, "{}", line.replacen("::", "\\x3a:", 1))
+    } else {
+        writeln!(out, "{line}")
+    }
+}
+
+/// `text` without its first `skip` characters, cut to `room` columns.
+pub fn clip(text: &str, skip: usize, room: usize) -> String {
+    let mut shown = String::new();
+    if skip > 0 {
+        shown.push('…');
+    }
+    shown.extend(text.chars().skip(skip));
+    if shown.width() <= room {
+        return shown;
+    }
+    let mut clipped = String::new();
+    let mut used = 0;
+    for character in shown.chars() {
+        used += character.width().unwrap_or(0);
+        if used >= room {
+            break;
+        }
+        clipped.push(character);
+    }
+    clipped + "…"
+}
+
+/// What `write` would show on the terminal, without its styles.
+pub fn unstyled(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
+    let mut text = Vec::new();
+    write(&mut text).expect("writing to memory");
+    anstream::adapter::strip_str(&String::from_utf8_lossy(&text)).to_string()
 }

@@ -3,91 +3,95 @@
 use std::io::{self, Write};
 
 use owo_colors::OwoColorize;
-use unicode_width::UnicodeWidthStr;
 
-use super::failure::{self, Flags};
-use super::screen::{self, BAD, FAINT, GOOD, NOTE};
+use super::command::Flags;
+use super::failure;
+use super::next_step::{self, NextStep};
+use super::screen::{self, BAD, GOOD};
+use super::table::{Table, TableCell};
 use crate::error::Exit;
 use crate::judge::outcome::{EngineError, NormalisedLines, Status};
 use crate::run::summary::{EngineTotals, Summary};
 use crate::text::{counted, grouped, printable};
 
+/// How many known failures or orphans are named.
 const LISTED: usize = 5;
 
-pub fn write(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> io::Result<()> {
-    write_table(out, &table(summary))?;
-    writeln!(out)?;
-    write_verdict(out, summary, flags)
+/// The last line of a run.
+pub struct VerdictLine {
+    /// "Parity holds", without its colon.
+    pub opening: &'static str,
+    pub figures: String,
+}
+
+/// Golden records whose case is gone.
+pub struct OrphanNotice {
+    /// It is printable.
+    pub line: String,
+    pub next: [NextStep; 1],
 }
 
 /// The exceptions, what failed outside any case, and the verdict.
-pub fn write_verdict(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> io::Result<()> {
+pub fn write_ending(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> io::Result<()> {
     for note in notes(summary) {
         screen::wrapped(out, "", "  ", &note)?;
     }
-    write_faults(out, &summary.faults)?;
-    if let Some(orphans) = orphans_line(summary) {
-        screen::wrapped(out, &format!("{} ", "ORPHANED".style(BAD)), "  ", &orphans)?;
-        writeln!(out, "  next: {} --prune", flags.command("bless", ""))?;
+    write_late_errors(out, &summary.faults)?;
+    if let Some(orphans) = OrphanNotice::of(summary, flags) {
+        screen::wrapped(out, &format!("{} ", "ORPHANED".style(BAD)), "  ", &orphans.line)?;
+        next_step::write(out, "  ", &orphans.next)?;
     }
-    let (word, rest) = verdict(summary);
-    writeln!(out, "{} {rest}", word.style(if summary.exit == Exit::Holds { GOOD } else { BAD }))
+    let VerdictLine { opening, figures } = VerdictLine::of(summary);
+    let style = if summary.exit == Exit::Holds { GOOD } else { BAD };
+    writeln!(out, "{} {figures}", format!("{opening}:").style(style))
 }
 
 /// What engines did wrong on their way out.
-pub fn write_faults(out: &mut dyn Write, faults: &[EngineError]) -> io::Result<()> {
-    faults.iter().try_for_each(|fault| {
+pub fn write_late_errors(out: &mut dyn Write, errors: &[EngineError]) -> io::Result<()> {
+    for error in errors {
         writeln!(out, "{} after the last case", "ERROR".style(BAD))?;
-        failure::write_error(out, fault)
-    })
-}
-
-/// Rows of printable cells, the first being the heading.
-pub fn table(summary: &Summary) -> Vec<Vec<String>> {
-    let header = &summary.header;
-    let heading =
-        ["suite", "cases", "lines", "failed"].into_iter().map(Into::into).chain(header.engines.iter().cloned());
-    let mut rows = vec![heading.collect::<Vec<String>>()];
-    for (suite, totals) in header.suites.iter().zip(&summary.suites).filter(|(_, totals)| totals.cases > 0) {
-        let cell = |(engine, totals): (&String, &EngineTotals)| match (
-            suite.engines.contains(engine),
-            duration(summary.seconds(&suite.name, engine)),
-        ) {
-            (false, _) => "-".into(),
-            (true, time) if totals.differing + totals.errors > 0 => {
-                format!("{} odd, {time}", grouped(totals.differing + totals.errors))
-            }
-            (true, time) => time,
-        };
-        let counts = [totals.cases, totals.lines, totals.failed].map(grouped);
-        rows.push(
-            [printable(&suite.name)]
-                .into_iter()
-                .chain(counts)
-                .chain(header.engines.iter().zip(&totals.by_engine).map(cell))
-                .collect(),
-        );
-    }
-    rows
-}
-
-/// The first column is set left and the others right.
-pub fn write_table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
-    let widths: Vec<usize> =
-        (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect();
-    for (at, row) in rows.iter().enumerate() {
-        let cell = |(column, cell): (usize, &String)| {
-            let gap = " ".repeat(widths[column] - cell.width());
-            match column {
-                0 => format!("{}{gap}", cell.replacen("::", ":.", 1)),
-                _ if cell.contains(" odd, ") => format!("  {gap}{}", cell.style(NOTE)),
-                _ => format!("  {gap}{cell}"),
-            }
-        };
-        let line: String = row.iter().enumerate().map(cell).collect();
-        if at == 0 { writeln!(out, "{}", line.style(FAINT))? } else { writeln!(out, "{line}")? }
+        failure::write_error(out, error)?;
     }
     Ok(())
+}
+
+pub fn table(summary: &Summary) -> Table {
+    let header = &summary.header;
+    let mut heading = vec!["suite", "cases", "lines", "failed"];
+    heading.extend(header.engines.iter().map(String::as_str));
+    let mut table = Table::new(heading);
+    for (suite, totals) in header.suites.iter().zip(&summary.suites) {
+        if totals.cases == 0 {
+            continue;
+        }
+        let mut row = vec![TableCell::plain(&suite.name)];
+        row.extend([totals.cases, totals.lines, totals.failed].map(grouped).map(TableCell::plain));
+        for (engine, totals) in header.engines.iter().zip(&totals.by_engine) {
+            if suite.engines.contains(engine) {
+                row.push(engine_cell(totals, summary.seconds(&suite.name, engine)));
+            } else {
+                row.push(TableCell::plain("-"));
+            }
+        }
+        table.rows.push(row);
+    }
+    table
+}
+
+/// `9 differ, 2 errors, 41ms`.
+fn engine_cell(totals: &EngineTotals, seconds: f64) -> TableCell {
+    let mut failures = Vec::new();
+    if totals.differing > 0 {
+        failures.push(format!("{} differ", grouped(totals.differing)));
+    }
+    if totals.errors > 0 {
+        failures.push(counted(totals.errors, "error"));
+    }
+    if failures.is_empty() {
+        TableCell::plain(duration(seconds))
+    } else {
+        TableCell::failing(format!("{}, {}", failures.join(", "), duration(seconds)))
+    }
 }
 
 pub fn duration(seconds: f64) -> String {
@@ -98,31 +102,43 @@ pub fn duration(seconds: f64) -> String {
 pub fn notes(summary: &Summary) -> Vec<String> {
     let header = &summary.header;
     let mut notes: Vec<String> = summary.normalised.iter().map(normalised_line).collect();
-    let known: Vec<_> =
-        header.known_failures.iter().zip(&summary.known).filter(|(_, totals)| totals.failed > 0).collect();
-    for (entry, totals) in known.iter().take(LISTED) {
-        let reason = entry.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-        notes.push(format!(
-            "known failure of {} on {} ({}){reason}",
-            entry.engine,
-            entry.case,
-            counted(totals.failed, "case")
-        ));
+    notes.extend(known_failure_lines(summary));
+    if !header.left_out.is_empty() {
+        notes.push(format!("left out: {}", header.left_out.join(", ")));
     }
-    notes.extend(
-        (known.len() > LISTED).then(|| format!("and {} more known failures", grouped((known.len() - LISTED) as u64))),
-    );
-    notes.extend((!header.left_out.is_empty()).then(|| format!("left out: {}", header.left_out.join(", "))));
     if !header.overridden.is_empty() {
         let inputs = header.overridden.join(", ");
         notes.push(format!("`--set` changed {inputs}, so goldens, `expect` and known failures were left out"));
     }
-    notes.extend(header.shard.map(|shard| format!("shard {} of {}", shard.index, shard.count)));
-    let skipped = header.cases() - summary.cases();
-    notes.extend(
-        (skipped > 0).then(|| format!("stopped at the first failure, with {} not run", counted(skipped, "case"))),
-    );
+    if let Some(shard) = header.shard {
+        notes.push(format!("shard {} of {}", shard.index, shard.count));
+    }
+    let not_run = header.cases() - summary.cases();
+    if not_run > 0 {
+        notes.push(format!("stopped at the first failure, with {} not run", counted(not_run, "case")));
+    }
     notes.iter().map(printable).collect()
+}
+
+fn known_failure_lines(summary: &Summary) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (entry, totals) in summary.header.known_failures.iter().zip(&summary.known) {
+        if totals.failed == 0 {
+            continue;
+        }
+        let cases = counted(totals.failed, "case");
+        let mut line = format!("known failure of {} on {} ({cases})", entry.engine, entry.case);
+        if let Some(reason) = &entry.reason {
+            line += &format!(": {reason}");
+        }
+        lines.push(line);
+    }
+    if lines.len() > LISTED {
+        let more = counted((lines.len() - LISTED) as u64, "more known failure");
+        lines.truncate(LISTED);
+        lines.push(format!("and {more}"));
+    }
+    lines
 }
 
 pub fn normalised_line(NormalisedLines { by, lines, dropped, worst_gap }: &NormalisedLines) -> String {
@@ -131,33 +147,44 @@ pub fn normalised_line(NormalisedLines { by, lines, dropped, worst_gap }: &Norma
     format!("{} {verb} {by}{gap}", counted(*lines, "line"))
 }
 
-pub fn orphans_line(summary: &Summary) -> Option<String> {
-    let orphans = &summary.header.orphans;
-    let (listed, more) =
-        (orphans[..orphans.len().min(LISTED)].join(", "), if orphans.len() > LISTED { ", …" } else { "" });
-    (!orphans.is_empty()).then(|| {
-        printable(format!("{} whose case is gone: {listed}{more}", counted(orphans.len() as u64, "golden record")))
-    })
+impl OrphanNotice {
+    pub fn of(summary: &Summary, flags: &Flags) -> Option<Self> {
+        let orphans = &summary.header.orphans;
+        if orphans.is_empty() {
+            return None;
+        }
+        let mut named: Vec<&str> = orphans.iter().take(LISTED).map(String::as_str).collect();
+        if orphans.len() > LISTED {
+            named.push("…");
+        }
+        let records = counted(orphans.len() as u64, "golden record");
+        let line = printable(format!("{records} whose case is gone: {}", named.join(", ")));
+        Some(Self { line, next: [next_step::prune_orphans(flags)] })
+    }
+
+    /// The line and the next step, without styles.
+    pub fn text(&self) -> String {
+        format!("{}\n{}", self.line, screen::unstyled(|out| next_step::write(out, "", &self.next)).trim_end())
+    }
 }
 
-/// The verdict's opening words, and the figures.
-pub fn verdict(summary: &Summary) -> (&'static str, String) {
-    let count = |status: Status| {
-        (summary.counts[status as usize] > 0)
-            .then(|| format!("{} {}", grouped(summary.counts[status as usize]), status.name()))
-    };
-    let kinds: Vec<String> =
-        Status::ALL.into_iter().filter(|&status| status != Status::Pass).filter_map(count).collect();
-    let kinds = if kinds.is_empty() { String::new() } else { format!(" ({})", kinds.join(", ")) };
-    let (cases, lines) = (counted(summary.cases(), "case"), summary.suites.iter().map(|suite| suite.lines).sum());
-    let rest = format!(
-        "{}, {}, {}",
-        counted(lines, "line"),
-        counted(summary.header.engines.len() as u64, "engine"),
-        duration(summary.elapsed.as_secs_f64())
-    );
-    match summary.exit {
-        Exit::Holds => ("Parity holds:", format!("{cases}{kinds}, {rest}")),
-        _ => ("Parity fails:", format!("{} of {cases} failed{kinds}, {rest}", grouped(summary.failed()))),
+impl VerdictLine {
+    pub fn of(summary: &Summary) -> Self {
+        let mut statuses = Vec::new();
+        for (status, count) in Status::ALL.into_iter().zip(summary.counts) {
+            if status != Status::Pass && count > 0 {
+                statuses.push(format!("{} {}", grouped(count), status.name()));
+            }
+        }
+        let statuses = if statuses.is_empty() { String::new() } else { format!(" ({})", statuses.join(", ")) };
+        let cases = counted(summary.cases(), "case");
+        let lines = counted(summary.suites.iter().map(|suite| suite.lines).sum(), "line");
+        let engines = counted(summary.header.engines.len() as u64, "engine");
+        let rest = format!("{lines}, {engines}, {}", duration(summary.elapsed.as_secs_f64()));
+        if summary.exit == Exit::Holds {
+            return Self { opening: "Parity holds", figures: format!("{cases}{statuses}, {rest}") };
+        }
+        let failed = grouped(summary.failed());
+        Self { opening: "Parity fails", figures: format!("{failed} of {cases} failed{statuses}, {rest}") }
     }
 }

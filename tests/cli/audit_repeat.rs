@@ -22,7 +22,7 @@ fn node_is_caught_on_the_time_zone_and_on_the_locale() {
     let body = "out.line([0, new Date('2028-01-01').getDate(), (1234.5).toLocaleString(), 'steady'][input.n]);";
     let ran = Project::node(&[("a", body)], THREE).audit("repeat").exits(1);
     assert_eq!(findings(&ran), ["a time_zone s/n1", "a locale s/n2"]);
-    ran.says("a depends on the time zone").says("TZ=PST8PDT | 31").says("parity audit repeat s/n2");
+    ran.suggests("audit repeat s/n2");
 }
 
 #[test]

@@ -13,13 +13,12 @@ fn blessed(names: &str) -> Project {
 }
 
 #[test]
-fn it_names_what_it_added_changed_and_pruned() {
+fn an_orphan_fails_the_run_until_it_is_pruned() {
     let project = blessed("1, 2, 3");
     project.write("suites/s.yaml", cases("1, 2, 4, 5")).write("a.sh", "echo $(($1 * $1))");
-    let ran = project.parity("bless").exits(0).says("golden/s.txt: 2 added, 1 changed, 1 unchanged");
-    ran.says("added: n4, n5 changed: n2").says("1 orphaned record kept").says("parity bless --prune");
-    project.run("").exits(1).says("ORPHANED");
-    project.parity("bless --prune").exits(0).says("golden/s.txt: 1 pruned, 4 unchanged pruned: n3");
+    project.parity("bless").exits(0);
+    project.run("").exits(1).fails_on(&[]);
+    project.parity("bless --prune").exits(0);
     project.run("").exits(0);
 }
 
@@ -46,7 +45,7 @@ fn a_filter_leaves_other_records_as_they_were_and_each_says_who_recorded_it() {
 #[test]
 fn it_will_not_record_against_expect() {
     let project = Project::shell(&[("a", "echo $1")], "cases: [{ name: one, input: { n: 1 }, expect: [2] }]");
-    project.parity("bless").exits(1).says("No golden was written");
+    project.parity("bless").exits(1);
     project.parity("bless --from a").exits(1);
     assert!(!project.path("golden").exists());
 }

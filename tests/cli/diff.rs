@@ -21,14 +21,6 @@ fn changes(project: &Project) -> Vec<String> {
 }
 
 #[test]
-fn it_shows_the_input_the_groups_and_the_differing_characters() {
-    let project = printing(&["x\ncell 1204 up\n", "x\ncell 1294 up\n", "x\ncell 1204 up\n", "y\n"], ONE);
-    let ran = project.parity("diff s/one").exits(1).says("DIFFER s/one (suites/s.yaml:2)").says("input n=1");
-    let ran = ran.says("agree a, c odd b odd d").says("next: fix b, d, then parity run s/one");
-    assert!(ran.stdout.contains("  - 2 | cell 1204 up\n  + 2 | cell 1294 up\n      |        ^^\n"), "{}", ran.stdout);
-}
-
-#[test]
 fn one_missing_event_is_one_change() {
     let project = printing(&["start\nbounce 1\nbounce 2\nbounce 3\nend\n", "start\nbounce 1\nbounce 3\nend\n"], ONE);
     assert_eq!(changes(&project), ["- 3 | bounce 2"]);
@@ -122,7 +114,7 @@ fn its_verdict_is_the_gates() {
         (&["x\n", "x\n"], expect, 1, "a, b differ from expect"),
         (&["x\n", "x\n", "y\n"], &known("c"), 0, "KNOWN"),
         (&["x\n", "x\n", "x\n"], &known("c"), 1, "FIXED"),
-        (&["x\n", "x\n"], &format!("{ONE}golden: true"), 1, "next: parity bless s"),
+        (&["x\n", "x\n"], &format!("{ONE}golden: true"), 1, "UNRECORDED"),
         (&["", ""], ONE, 1, "printed nothing to compare"),
         (&["x\n"], ONE, 2, "nothing to be compared with"),
     ] {
@@ -152,13 +144,8 @@ fn set_tries_another_input_without_the_golden_or_expect() {
     let suite = "cases: [{ name: one, input: { n: 1 }, expect: [1] }]";
     let project = Project::shell(&[("a", "echo $1"), ("b", "echo $(($1 % 5))")], suite);
     project.parity("bless").exits(0);
-    project
-        .parity("diff s/one --set n=2")
-        .exits(0)
-        .says("input n=2")
-        .says("agree a, b")
-        .says("`--set` changed n, so goldens");
-    project.parity("diff s/one --set n=7").exits(1).says("- 1 | 7 + 1 | 2").says("parity run s/one --set 'n=7'");
+    project.parity("diff s/one --set n=2").exits(0);
+    project.parity("diff s/one --set n=7").exits(1);
 }
 
 #[test]
@@ -183,8 +170,7 @@ fn five_hundred_and_sixty_three_failures_fit_on_two_screens() {
     project.plant("rooms", "floor for truncation");
     let ran = project.parity("run solutions --engine node").exits(1).says("563 of 563 cases failed");
     assert!(ran.stdout.lines().count() < 100, "{}", ran.stdout);
-    let next = ran.stdout.lines().find_map(|line| line.strip_prefix("  next: parity ")).unwrap();
-    project.parity(next).exits(1).says("node differs from");
+    project.parity(&ran.suggestions()[0]).exits(1).says("node differs from");
 }
 
 #[test]

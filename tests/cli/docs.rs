@@ -1,5 +1,5 @@
 //! Follows README.md and each page of docs/ from the top, as a reader would.
-//! `PAGE=goldens cargo test --test cli docs::` follows only the pages whose path holds that word.
+//! Each page is a test of its own: `cargo test --test cli docs::goldens` follows only that one.
 //!
 //! | In a page | What happens |
 //! | --- | --- |
@@ -144,19 +144,55 @@ fn load(project: &Project, folder: &Path, yaml: &str) -> Result<(), String> {
     if ran.code == Some(0) { Ok(()) } else { Err(format!("the YAML doesn't load:\n{}", ran.stderr)) }
 }
 
-#[test]
-fn every_page_does_what_it_says() {
-    let wanted = std::env::var("PAGE").unwrap_or_default();
-    let docs = std::fs::read_dir(format!("{REPOSITORY}/docs")).unwrap();
-    let names = docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display())).chain(["README.md".into()]);
-    let pages: Vec<String> = names.filter(|name| name.ends_with(".md") && name.contains(&wanted)).collect();
-    assert!(!pages.is_empty());
-    let fault = |name: &String| {
-        let page = std::fs::read_to_string(Path::new(REPOSITORY).join(name)).unwrap();
-        follow(&page).err().map(|why| format!("{name}:{why}"))
+fn check_page(name: &str) {
+    let page = std::fs::read_to_string(Path::new(REPOSITORY).join(name)).unwrap();
+    if let Err(why) = follow(&page) {
+        panic!("{name}:{why}");
+    }
+}
+
+/// Makes a test for each page, and `TESTED_PAGES`.
+macro_rules! pages {
+    ($($test:ident: $path:literal,)*) => {
+        const TESTED_PAGES: &[&str] = &[$($path),*];
+        $(
+            #[test]
+            fn $test() {
+                check_page($path);
+            }
+        )*
     };
-    let faults: Vec<String> = pages.iter().filter_map(fault).collect();
-    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+pages! {
+    readme: "README.md",
+    add_a_golden_suite: "docs/add-a-golden-suite.md",
+    architecture: "docs/architecture.md",
+    attach_an_engine: "docs/attach-an-engine.md",
+    blind_spots: "docs/blind-spots.md",
+    change_the_source_engine: "docs/change-the-source-engine.md",
+    ci: "docs/ci.md",
+    commands: "docs/commands.md",
+    files: "docs/files.md",
+    fuzzing: "docs/fuzzing.md",
+    goldens: "docs/goldens.md",
+    inspect_a_failing_case: "docs/inspect-a-failing-case.md",
+    kick: "docs/kick.md",
+    limits: "docs/limits.md",
+    normalisation: "docs/normalisation.md",
+    protocol: "docs/protocol.md",
+    replace_a_parity_script: "docs/replace-a-parity-script.md",
+    rooms: "docs/rooms.md",
+    speed: "docs/speed.md",
+}
+
+#[test]
+fn every_page_has_a_test() {
+    for entry in walkdir::WalkDir::new(Path::new(REPOSITORY).join("docs")) {
+        let path = entry.unwrap().into_path();
+        let name = path.strip_prefix(REPOSITORY).unwrap().to_str().unwrap();
+        assert!(!name.ends_with(".md") || TESTED_PAGES.contains(&name), "add {name} to `pages!` in {}", file!());
+    }
 }
 
 #[test]

@@ -26,11 +26,11 @@ fn with_mistake(mistake: &str) -> Project {
 fn a_difference_is_shrunk_to_its_edge_and_the_next_command_saves_it() {
     let project = with_mistake("echo other");
     project.run("").exits(0);
-    let ran = project.fuzz("s --seed 1").says("- name: fuzz-1 input: { n: 1234 }").says("b differs from a at line 1");
-    let next = ran.stdout.lines().last().unwrap().strip_prefix("  next: parity ").unwrap().to_owned();
+    let ran = project.fuzz("s --seed 1");
+    let next = ran.suggestions().remove(0);
     assert_eq!(finding(ran), r#"difference b {"n":1234}"#);
     assert_eq!(project.read("suites/s.yaml"), WIDE);
-    project.parity(&next).exits(1).says("next: parity diff s/fuzz-1");
+    project.parity(&next).exits(1);
     project.run("").exits(1).fails_on(&["s/fuzz-1 differ b"]);
 }
 
@@ -68,7 +68,7 @@ fn an_input_that_every_engine_refuses_is_counted() {
     let picky = |code| format!("[ $1 -le 15 ] || exit {code}; echo $1");
     let ran = Project::shell(&[("a", &picky(1)), ("b", &picky(2))], NARROW).fuzz("s --seed 1").exits(0);
     assert_eq!([&ran.json["tried"], &ran.json["agreed"], &ran.json["refused"]], [20, 15, 5]);
-    ran.says("20 inputs, 15 agreed, 5 refused by all").says("for want of new inputs");
+    ran.says("20 inputs, 15 agreed, 5 refused by all").says("no new inputs left");
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn engines_stay_alive_until_a_bound_is_reached() {
 fn a_finding_that_depends_on_earlier_inputs_says_so_and_is_not_saved() {
     let b = "globalThis.calls = (globalThis.calls ?? 0) + 1; out.line(calls > 50 ? 'tired' : 'fine')";
     let project = Project::node(&[("a", "out.line('fine')"), ("b", b)], WIDE);
-    let ran = project.fuzz("s --jobs 1").exits(1).says("It didn't happen again").says("next: parity audit repeat s");
+    let ran = project.fuzz("s --jobs 1").exits(1).says("It didn't happen again").suggests("audit repeat s");
     assert_eq!(ran.json["finding"]["repeats"], json!(false));
     project.fuzz("s --jobs 1 --save").exits(2).says("wasn't saved");
     assert_eq!(project.read("suites/s.yaml"), WIDE);

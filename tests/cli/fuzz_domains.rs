@@ -134,7 +134,7 @@ fn each_op_and_set_of_engines_and_inputs_has_its_own_domain() {
     let project = Project::shell(&[("a", "echo $1"), ("b", "echo $1"), ("c", c)], suite);
     project.fuzz("s --seed 1").exits(1).says("- name: fuzz-1 op: other input: { n: 12 }");
     project.write("c.sh", "echo $1 >> asked; echo $1").write("asked", "");
-    project.fuzz("s").exits(0).says("15 inputs, 15 agreed").says("passed over: cases of op solo");
+    project.fuzz("s").exits(0).says("15 inputs, 15 agreed").says("skipped: cases of op solo");
     assert_eq!(project.read("asked").lines().map(Into::into).collect::<BTreeSet<_>>(), set("1 2 3 11 12 13 21 22 23"));
 }
 

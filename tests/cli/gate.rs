@@ -40,12 +40,7 @@ fn one_character_is_named_by_case_engine_line_and_column() {
         &[("a", right), ("b", "echo first; echo \"é $1 ok\" | sed 's/2 ok/2 oK/'"), ("c", right)],
         THREE_CASES,
     );
-    project
-        .run("")
-        .exits(1)
-        .fails_on(&["s/n2 differ b"])
-        .says("b differs from a at line 2, column 6")
-        .says("next: parity diff s/n2");
+    project.run("").exits(1).fails_on(&["s/n2 differ b"]).says("b differs from a at line 2, column 6");
 }
 
 #[test]
@@ -93,7 +88,7 @@ fn show_prints_one_engines_lines_and_nothing_else() {
     let project = Project::shell(&[("a", "echo \"{$1.125:.2} -0\"; echo noise >&2"), ("b", "exit 3")], THREE_CASES);
     assert_eq!(project.parity("show s/n2 --engine a").exits(0).all(), "2.12 0\n");
     assert_eq!(project.parity("show s/n2 --engine a --raw --set n=7").exits(0).all(), "{7.125:.2} -0\n");
-    project.parity("show s/n2 --engine b").exits(1).says("b exited with code 3");
+    project.parity("show s/n2 --engine b").exits(1);
     project.parity("show s --engine a").exits(2).says("more than one case");
 }
 

@@ -24,10 +24,11 @@ fn a_run_shows_suites_by_engines_and_failures_that_can_be_filtered() {
     project.parity("run --html page.html").exits(1);
     let script = "
         const ids = () => texts('.list button > :first-child');
-        const seen = { verdict: await page.title(), odd: await texts('.suites .odd'), all: await ids() };
+        const seen = { verdict: await page.title(), failing: await texts('.suites .failing'), all: await ids() };
         seen.suites = await texts('.suites td:first-child');
         await page.click('.list button:nth-child(2)');
         seen.sides = [await texts('.change td.expected:not(.number)'), await texts('.change td.actual:not(.number)')];
+        seen.next = await texts('.next, .command');
         seen.marks = await texts('mark');
         await page.selectOption('[name=status]', 'error');
         seen.errors = await ids();
@@ -39,11 +40,12 @@ fn a_run_shows_suites_by_engines_and_failures_that_can_be_filtered() {
         return seen;";
     let seen = browse(&project, script);
     assert!(seen["verdict"].as_str().unwrap().starts_with("Parity fails: 3 of 5 cases"), "{seen}");
-    assert!(seen["odd"][0].as_str().unwrap().starts_with("3 odd"), "{seen}");
+    assert!(seen["failing"][0].as_str().unwrap().starts_with("2 differ, 1 error, "), "{seen}");
     assert_eq!(seen["suites"], json!(["s", "t"]));
     assert_eq!(seen["all"], json!(["differs/n2", "differs/n3", "errors/n4"]));
     assert_eq!((&seen["sides"], &seen["marks"]), (&json!([["cell 123"], ["cell 120"]]), &json!(["3", "0"])));
     assert_eq!((&seen["errors"], &seen["found"]), (&json!(["errors/n4"]), &json!(["differs/n2"])));
+    assert_eq!(seen["next"], json!(["Next: fix c, then run", "parity run s/n3"]));
     assert_eq!(seen["none"], json!(["No case matches."]));
 }
 

@@ -4,7 +4,7 @@ use crate::support::{Project, Ran};
 
 fn started(languages: &str) -> Project {
     let project = Project::empty();
-    project.parity(&format!("init {languages}")).exits(0).says("next: parity run");
+    project.parity(&format!("init {languages}")).exits(0).suggests("run");
     project
 }
 
@@ -51,7 +51,7 @@ fn by_default_a_language_whose_tool_does_not_work_is_left_out() {
 #[test]
 fn a_missing_tool_is_pointed_out() {
     let project = Project::empty();
-    Ran::of(project.command("init").env("PATH", "")).exits(2).says("parity init node python");
+    Ran::of(project.command("init").env("PATH", "")).exits(2).suggests("init node python");
     Ran::of(project.command("init swift").env("PATH", "")).exits(0).says("swiftc is not installed");
 }
 
@@ -63,7 +63,7 @@ fn an_unknown_language_lists_the_known_ones() {
 #[test]
 fn it_makes_the_folder_that_is_named() {
     let project = Project::empty();
-    project.parity("init node -C 'a b/c'").exits(0).says("next: parity run -C 'a b/c'");
+    project.parity("init node -C 'a b/c'").exits(0).suggests("run -C 'a b/c'");
     project.parity("run -C 'a b/c'").exits(0);
     assert!(!project.path("parity.yaml").exists());
 }

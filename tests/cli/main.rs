@@ -5,6 +5,7 @@ mod support;
 // The gate.
 mod gate;
 mod layout;
+mod messages;
 mod normalise;
 mod script;
 mod verdict;

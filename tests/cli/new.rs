@@ -9,7 +9,7 @@ const ONE: &str = "cases: [{ name: one, input: { n: 1 } }]";
 fn a_new_suite_needs_a_golden_and_then_passes() {
     let project = Project::empty();
     project.parity("init node rust").exits(0);
-    project.parity("new x").exits(0).says("savings/two-years").says("parity bless x");
+    project.parity("new x").exits(0).says("savings/two-years").suggests("bless x");
     project.run("").exits(1).fails_on(&["x/first unrecorded"]);
     project.parity("bless x").exits(0).says("golden/x.txt: 1 added");
     project.run("").exits(0);

@@ -43,6 +43,6 @@ fn the_next_step_works_through_the_script() {
     let project = checkout();
     project.edit("golden/kicks.txt", "t=1.182  bounce", "t=1.183  bounce");
     let ran = script(&project, "run kicks", false).exits(1).says("says `parity`, type scripts/parity.sh");
-    let next = ran.stdout.lines().find_map(|line| line.strip_prefix("  next: parity ")).unwrap();
+    let next = &ran.suggestions()[0];
     script(&project, next, false).exits(1).says("DIFFER kicks/parried").never_says("download");
 }

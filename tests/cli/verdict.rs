@@ -114,10 +114,10 @@ fn a_fault_after_the_last_case_fails_a_run_whose_cases_all_pass() {
 }
 
 #[test]
-fn the_reference_outweighs_the_majority_and_the_table_counts_who_was_odd() {
+fn the_reference_outweighs_the_majority_and_the_table_counts_who_differs() {
     let project = project("abc", "cases: [{ name: '{b}', input: { a: one, c: one }, matrix: { b: [one, tie, two] } }]");
     let ran = project.append("parity.yaml", "reference: b\n").run("--fail-fast").exits(1);
-    ran.fails_on(&["s/two differ a,c"]).says("s 3 3 1 1 odd");
+    ran.fails_on(&["s/two differ a,c"]).says("s 3 3 1 1 differ");
 }
 
 #[test]

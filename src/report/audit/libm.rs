@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::{AuditReport, gather, row, say};
+use super::findings::{AuditReport, Coverage};
+use super::phrases::{NameLists, say};
 use crate::audit::libm::{LibmFindings, PairComparison, ResultGaps, UnansweredEngine};
-use crate::report::failure::Flags;
-use crate::report::summary::write_table;
-use crate::text::{counted, printable};
+use crate::report::command::Flags;
+use crate::report::table::Table;
+use crate::text::counted;
 
 /// More pairs than this go on in a table below.
 const COLUMNS: usize = 3;
@@ -14,34 +15,40 @@ const COLUMNS: usize = 3;
 impl AuditReport for LibmFindings {
     const NAME: &str = "libm";
 
-    fn write(&self, out: &mut dyn Write, _whole: bool, _flags: &Flags) -> io::Result<()> {
+    fn write(&self, out: &mut dyn Write, _coverage: Coverage, _flags: &Flags) -> io::Result<()> {
         let by_function: Vec<&[PairComparison]> =
             self.pairs.chunk_by(|one, next| one.function == next.function).collect();
-        for (table, pairs) in by_function.first().into_iter().flat_map(|pairs| pairs.chunks(COLUMNS)).enumerate() {
-            let mut rows = vec![row(&["function"])];
-            rows[0].extend(pairs.iter().map(|pair| printable(pair.engines.join(" / "))));
+        let columns = by_function.first().copied().unwrap_or_default();
+        for (at, pairs) in columns.chunks(COLUMNS).enumerate() {
+            let mut heading = vec!["function".to_owned()];
+            heading.extend(pairs.iter().map(|pair| pair.engines.join(" / ")));
+            let mut table = Table::new(heading);
             for all in &by_function {
-                let cells = all.iter().skip(table * COLUMNS).take(COLUMNS).map(|pair| self.cell(pair));
-                rows.push([all[0].function.into()].into_iter().chain(cells).collect());
+                let mut row = vec![all[0].function.to_owned()];
+                row.extend(all.iter().skip(at * COLUMNS).take(COLUMNS).map(|pair| self.cell(pair)));
+                table.add_plain_row(row);
             }
-            write_table(out, &rows)?;
+            table.write(out)?;
             writeln!(out)?;
         }
-        for (reason, engines) in
-            gather(self.unanswered.iter().map(|UnansweredEngine { engine, reason }| (reason, &**engine)))
-        {
+        let mut unanswered = NameLists::new();
+        for UnansweredEngine { engine, reason } in &self.unanswered {
+            unanswered.add(reason, engine);
+        }
+        for (reason, engines) in unanswered.joined() {
             say(out, format!("No answer to `parity.libm` from {engines}: {reason}"))?;
         }
         if self.pairs.is_empty() {
-            return say(out, "Nothing was compared: that takes two engines that are linked, or served by a kit.");
+            return say(
+                out,
+                "Nothing was compared: that takes two engines that are linked, or that `serve` through a kit.",
+            );
         }
         let inputs = counted(self.count as u64, "input");
+        let seed = self.seed;
         say(
             out,
-            format!(
-                "The share of results that differ, and the largest gap, over {inputs} a function (seed {}).",
-                self.seed
-            ),
+            format!("The share of results that differ, and the largest gap, over {inputs} per function (seed {seed})."),
         )
     }
 }
@@ -51,11 +58,14 @@ impl LibmFindings {
         let ResultGaps { compared, differing, one_nan, largest_ulps, .. } = *gaps;
         let percent = 100.0 * share.unwrap_or_default();
         let gap = if one_nan > 0 { "NaN".into() } else { counted(largest_ulps, "ulp") };
-        match differing {
-            _ if compared < self.count as u64 => "failed".into(),
-            0 => "same".into(),
-            _ if percent < 0.01 => format!("<0.01%, {gap}"),
-            _ => format!("{percent:.2}%, {gap}"),
+        if compared < self.count as u64 {
+            "failed".into()
+        } else if differing == 0 {
+            "same".into()
+        } else if percent < 0.01 {
+            format!("<0.01%, {gap}")
+        } else {
+            format!("{percent:.2}%, {gap}")
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::{AuditReport, gather, row, say};
+use super::findings::{AuditReport, Coverage};
+use super::phrases::{NameLists, say};
 use crate::audit::nudge::{Detection, NudgeFindings, Sensitivity, UnreachedEngine};
 use crate::audit::rerun::AnswerChange;
-use crate::report::failure::{self, Flags};
-use crate::report::screen;
-use crate::report::summary::write_table;
+use crate::report::command::Flags;
+use crate::report::table::Table;
+use crate::report::{failure, screen};
 use crate::text::printable;
 
 const LEGEND: &str = "A nudge of one ulp moves every result up, every result down, or 10% or 50% of them either way. \
@@ -17,15 +18,20 @@ const LEGEND: &str = "A nudge of one ulp moves every result up, every result dow
 impl AuditReport for NudgeFindings {
     const NAME: &str = "nudge";
 
-    fn write(&self, out: &mut dyn Write, whole: bool, _flags: &Flags) -> io::Result<()> {
-        if whole && self.suites.is_empty() && self.no_calls.is_empty() && self.unreached.is_empty() {
+    fn write(&self, out: &mut dyn Write, coverage: Coverage, _flags: &Flags) -> io::Result<()> {
+        let is_empty = self.suites.is_empty() && self.no_calls.is_empty() && self.unreached.is_empty();
+        if is_empty && coverage == Coverage::Whole {
             return say(out, "Nothing was nudged: every selected case is a known failure.");
         }
         if let Some(first) = self.suites.first() {
-            let ulps = first.ulps.iter().map(|ulp| ulp.nudge).collect();
-            let mut rows = vec![row(&[vec!["suite", "engine"], ulps, vec!["smallest error"]].concat())];
-            rows.extend(self.suites.iter().map(table_row));
-            write_table(out, &rows)?;
+            let mut heading = vec!["suite", "engine"];
+            heading.extend(first.ulps.iter().map(|ulp| ulp.nudge));
+            heading.push("smallest error");
+            let mut table = Table::new(heading);
+            for found in &self.suites {
+                table.add_plain_row(table_row(found));
+            }
+            table.write(out)?;
             writeln!(out)?;
             screen::wrapped(out, "", "", LEGEND)?;
             writeln!(out)?;
@@ -33,42 +39,70 @@ impl AuditReport for NudgeFindings {
         for suite in self.suites.chunk_by(|one, next| one.suite == next.suite) {
             write_suite(out, suite)?;
         }
-        let quiet = self.no_calls.iter().map(|quiet| (&*quiet.engine, &*quiet.suite));
-        for (suites, engines) in gather(gather(quiet).into_iter().map(|(engine, suites)| (suites, engine))) {
-            say(out, format!("None of the ten functions is called in {suites} by {engines}."))?;
-        }
+        self.write_without_calls(out)?;
         for UnreachedEngine { engine, partly, reason } in &self.unreached {
-            say(out, format!("{}{engine} can't be reached: {reason}", if *partly { "Part of " } else { "" }))?;
+            let part = if *partly { "Part of " } else { "" };
+            say(out, format!("{part}{engine} can't be reached: {reason}"))?;
+        }
+        Ok(())
+    }
+}
+
+impl NudgeFindings {
+    /// Engines that call nothing in the same suites share a sentence.
+    fn write_without_calls(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut suites_by_engine = NameLists::new();
+        for quiet in &self.no_calls {
+            suites_by_engine.add(quiet.engine.as_str(), &quiet.suite);
+        }
+        let mut engines_by_suites = NameLists::new();
+        for (engine, suites) in suites_by_engine.joined() {
+            engines_by_suites.add(suites, engine);
+        }
+        for (suites, engines) in engines_by_suites.joined() {
+            say(out, format!("None of the ten maths functions is called in {suites} by {engines}."))?;
         }
         Ok(())
     }
 }
 
 fn table_row(found: &Sensitivity) -> Vec<String> {
-    let ulps = found.ulps.iter().map(|ulp| if ulp.first_failure.is_some() { "fails" } else { "passes" });
-    let smallest = found.smallest_error.map_or("none".into(), |error| format!("{error:+e}"));
-    row(&[&*found.suite, &found.engine].into_iter().chain(ulps).chain([&*smallest]).collect::<Vec<_>>())
+    let mut row = vec![found.suite.to_string(), found.engine.to_string()];
+    for ulp in &found.ulps {
+        let result = if ulp.first_failure.is_some() { "fails" } else { "passes" };
+        row.push(result.into());
+    }
+    row.push(found.smallest_error.map_or("none".into(), |error| format!("{error:+e}")));
+    row
 }
 
 /// Engines of which the same is true share a line.
 fn write_suite(out: &mut dyn Write, suite: &[Sensitivity]) -> io::Result<()> {
     say(out, &suite[0].suite)?;
-    let calls = suite.iter().map(|found| (format!("calls {}", found.functions.join(", ")), &*found.engine));
-    let failures = suite.iter().flat_map(|found| first_failures(found).map(|text| (text, &*found.engine)));
-    for (text, engines) in gather(calls.chain(failures)) {
+    let mut lines = NameLists::new();
+    for found in suite {
+        lines.add(format!("calls {}", found.functions.join(", ")), &found.engine);
+    }
+    for found in suite {
+        if let Some(detection) = found.ulps.iter().find_map(|ulp| ulp.first_failure.as_ref()) {
+            lines.add(detection_line("one ulp", detection), &found.engine);
+        }
+        if let Some(error) = found.smallest_error
+            && let Some(detection) = &found.first_failure
+        {
+            lines.add(detection_line(&format!("{error:+e}"), detection), &found.engine);
+        }
+    }
+    for (text, engines) in lines.joined() {
         screen::wrapped(out, "  ", "    ", &printable(format!("{text} ({engines})")))?;
     }
     Ok(())
 }
 
-fn first_failures(found: &Sensitivity) -> impl Iterator<Item = String> {
-    let ulp = found.ulps.iter().find_map(|ulp| Some(("one ulp".into(), ulp.first_failure.as_ref()?)));
-    let scaled = found.smallest_error.map(|error| format!("{error:+e}")).zip(found.first_failure.as_ref());
-    ulp.into_iter().chain(scaled).map(|(nudge, Detection { case, change })| {
-        let case = case.as_deref().unwrap_or("outside any case");
-        match change {
-            AnswerChange::Difference(difference) => format!("{nudge} first fails {case}, line {}", difference.line),
-            AnswerChange::Error(error) => format!("{nudge} first fails {case}: {}", failure::error_line(error)),
-        }
-    })
+fn detection_line(nudge: &str, Detection { case, change }: &Detection) -> String {
+    let case = case.as_deref().unwrap_or("outside any case");
+    match change {
+        AnswerChange::Difference(difference) => format!("{nudge} first fails {case}, line {}", difference.line),
+        AnswerChange::Error(error) => format!("{nudge} first fails {case}: {}", failure::error_line(error)),
+    }
 }

@@ -4,36 +4,45 @@ use std::io::{self, Write};
 
 use owo_colors::OwoColorize;
 
-use super::{AuditReport, row, say, write_change};
+use super::findings::{AuditReport, Coverage};
+use super::phrases::say;
 use crate::audit::repeat::{CheckedEngine, Factor, RepeatFindings, UnstableCases};
-use crate::report::failure::Flags;
+use crate::audit::rerun::AnswerChange;
+use crate::report::command::Flags;
 use crate::report::screen::{self, BAD, GOOD, STRONG};
-use crate::report::summary::write_table;
+use crate::report::table::Table;
+use crate::report::{failure, next_step};
 use crate::text::{counted, grouped, printable};
 
-const CAUSES: [Factor; 4] = [Factor::Nothing, Factor::Order, Factor::TimeZone, Factor::Locale];
+const FACTORS: [Factor; 4] = [Factor::Nothing, Factor::Order, Factor::TimeZone, Factor::Locale];
 
 impl AuditReport for RepeatFindings {
     const NAME: &str = "repeat";
 
-    fn write(&self, out: &mut dyn Write, whole: bool, flags: &Flags) -> io::Result<()> {
-        self.findings.iter().try_for_each(|finding| write_finding(out, finding, flags))?;
-        let mut rows = vec![row(&["engine", "cases", "again", "reverse order", "time zone", "locale"])];
-        rows.extend(self.engines.iter().map(|checked| self.table_row(checked)));
-        write_table(out, &rows)?;
+    fn write(&self, out: &mut dyn Write, coverage: Coverage, flags: &Flags) -> io::Result<()> {
+        for finding in &self.findings {
+            write_finding(out, finding, flags)?;
+        }
+        let mut table = Table::new(["engine", "cases", "again", "reverse order", "time zone", "locale"]);
+        for checked in &self.engines {
+            let mut row = vec![checked.engine.clone(), grouped(checked.cases)];
+            row.extend(FACTORS.map(|cause| self.cell(checked, cause)));
+            table.add_plain_row(row);
+        }
+        table.write(out)?;
         writeln!(out)?;
         say(out, format!("The time zones were {}, and the locale {}.", self.time_zones.join(" and "), self.locale))?;
         if !self.locale_installed {
             say(
                 out,
-                "It isn't installed, so it reached only engines with locale data of their own, such as Node and Java.",
+                "That locale isn't installed, so it reached only engines with locale data of their own, such as Node and Java.",
             )?;
         }
         if self.engines.iter().any(|checked| !checked.pinned.is_empty()) {
             say(out, "What an engine's `env` sets is pinned, and wasn't varied.")?;
         }
         match self.findings.len() as u64 {
-            0 if whole => writeln!(out, "{}", "Every engine repeats itself.".style(GOOD)),
+            0 if coverage == Coverage::Whole => writeln!(out, "{}", "Every engine repeats itself.".style(GOOD)),
             0 => Ok(()),
             count => writeln!(out, "{} {}", "Not every engine repeats itself:".style(BAD), counted(count, "finding")),
         }
@@ -41,17 +50,18 @@ impl AuditReport for RepeatFindings {
 }
 
 impl RepeatFindings {
-    fn table_row(&self, CheckedEngine { engine, cases, failed, pinned }: &CheckedEngine) -> Vec<String> {
-        let cell = |cause: Factor| {
-            let own = self.findings.iter().filter(|finding| finding.engine == *engine && finding.depends_on == cause);
-            match own.map(|finding| finding.count).sum() {
-                _ if pinned.contains(&cause) => "pinned".into(),
-                0 if *failed => "?".into(),
-                0 => "same".into(),
-                count => format!("{} changed", grouped(count)),
-            }
-        };
-        [printable(engine), grouped(*cases)].into_iter().chain(CAUSES.map(cell)).collect()
+    fn cell(&self, checked: &CheckedEngine, cause: Factor) -> String {
+        let own = self.findings.iter().filter(|found| found.engine == checked.engine && found.depends_on == cause);
+        let changed: u64 = own.map(|found| found.count).sum();
+        if checked.pinned.contains(&cause) {
+            "pinned".into()
+        } else if changed > 0 {
+            format!("{} changed", grouped(changed))
+        } else if checked.failed {
+            "?".into()
+        } else {
+            "same".into()
+        }
     }
 }
 
@@ -65,12 +75,18 @@ fn write_finding(out: &mut dyn Write, finding: &UnstableCases, flags: &Flags) ->
     };
     writeln!(out, "{} {}", "CHANGED".style(BAD), printable(&cases[0]).style(STRONG))?;
     screen::wrapped(out, "  ", "    ", &printable(format!("{engine} {cause}")))?;
-    write_change(out, change)?;
+    match change {
+        AnswerChange::Difference(difference) => failure::write_difference(out, difference)?,
+        AnswerChange::Error(error) => failure::write_error(out, error)?,
+    }
     if *count > 1 {
-        let (more, rest) = (counted(count - 1, "more case"), if *count > cases.len() as u64 { ", …" } else { "" });
+        let more = counted(count - 1, "more case");
+        let rest = if *count > cases.len() as u64 { ", …" } else { "" };
         screen::wrapped(out, "  ", "    ", &printable(format!("and {more}: {}{rest}", cases[1..].join(", "))))?;
     }
     // The earlier case that matters may be in any suite.
-    let filter = if matches!(depends_on, Factor::Order) { "" } else { &cases[0] };
-    writeln!(out, "  next: mend it, then {}\n", flags.command("audit repeat", filter))
+    let filter = if *depends_on == Factor::Order { None } else { Some(cases[0].as_str()) };
+    let command = flags.command("audit repeat", filter.as_slice());
+    next_step::write(out, "  ", &[next_step::fix_and_run(engine, command)])?;
+    writeln!(out)
 }

@@ -2,37 +2,43 @@
 
 use std::io::{self, Write};
 
-use super::{AuditReport, row, say, size};
+use super::findings::{AuditReport, Coverage};
+use super::phrases::say;
 use crate::audit::ties::{Drift, NearTie, SuiteTies, TieFindings, TieStats};
-use crate::report::failure::Flags;
-use crate::report::summary::write_table;
+use crate::report::command::Flags;
+use crate::report::next_step::{self, NextStep};
+use crate::report::screen;
+use crate::report::table::Table;
 use crate::text::{counted, grouped};
 
 const SHOWN: usize = 5;
+const LEGEND: &str = "A tie lies halfway between two roundings. Distance is to the nearest tie, and margin to where \
+                      parity's rounding would change. Drift is a gap between engines that rounding hides.";
 
 impl AuditReport for TieFindings {
     const NAME: &str = "ties";
 
-    fn write(&self, out: &mut dyn Write, whole: bool, flags: &Flags) -> io::Result<()> {
+    fn write(&self, out: &mut dyn Write, coverage: Coverage, flags: &Flags) -> io::Result<()> {
         let all = &self.all;
         if all.numbers == 0 {
             let text = "No exact number was printed. Text that an engine has rounded can't show how near a tie it was: \
                         print `{VALUE:.PLACES}`, or print every digit under a `round` rule.";
-            return if whole { say(out, text) } else { Ok(()) };
+            return if coverage == Coverage::Whole { say(out, text) } else { Ok(()) };
         }
-        let mut rows = vec![row(&["suite", "numbers", "ties", "next nearest", "drifting", "most ulps"])];
-        rows.extend(self.suites.iter().filter(|suite| suite.stats.numbers > 0).map(suite_row));
-        write_table(out, &rows)?;
+        let mut table = Table::new(["suite", "numbers", "ties", "next nearest", "drifting", "most ulps"]);
+        for suite in self.suites.iter().filter(|suite| suite.stats.numbers > 0) {
+            table.add_plain_row(suite_row(suite));
+        }
+        table.write(out)?;
         write_nearest(out, "On a tie, and rounded to even:", &all.nearest_ties)?;
         write_nearest(out, "Nearest to a tie without being one:", &all.nearest)?;
 
         writeln!(out)?;
+        screen::wrapped(out, "", "", LEGEND)?;
+        writeln!(out)?;
         if let Some(largest) = &all.largest_drift {
-            write_drift(
-                out,
-                &format!("The largest drift that rounding hid is {}", counted(largest.ulps, "ulp")),
-                largest,
-            )?;
+            let opening = format!("The largest drift that rounding hid is {}", counted(largest.ulps, "ulp"));
+            write_drift(out, &opening, largest)?;
         }
         let is_wider = |widest: &&Drift| all.largest_drift.as_ref().is_none_or(|largest| widest.gap > largest.gap);
         if let Some(widest) = all.widest_drift.as_ref().filter(is_wider) {
@@ -41,10 +47,11 @@ impl AuditReport for TieFindings {
         if all.differing_cases > 0 {
             let cases = counted(all.differing_cases, "case");
             say(out, format!("Drift wasn't measured in {cases} on which the engines differ."))?;
-            writeln!(out, "  next: {}", flags.command("run", ""))?;
+            next_step::write(out, "  ", &[NextStep::run("to see where they differ, run", flags.command("run", &[]))])?;
         }
-        let (numbers, ties, drifting) =
-            (counted(all.numbers, "exact number"), grouped(all.ties), grouped(all.drifting));
+        let numbers = counted(all.numbers, "exact number");
+        let ties = grouped(all.ties);
+        let drifting = grouped(all.drifting);
         say(out, format!("{numbers}: {ties} on a tie, {drifting} with drift between engines"))
     }
 }
@@ -53,20 +60,25 @@ fn suite_row(SuiteTies { suite, stats }: &SuiteTies) -> Vec<String> {
     let TieStats { numbers, ties, drifting, nearest, largest_drift, .. } = stats;
     let nearest = nearest.first().map_or("-".into(), |near| size(near.distance));
     let ulps = largest_drift.as_ref().map_or("-".into(), |drift| grouped(drift.ulps));
-    row(&[suite, &grouped(*numbers), &grouped(*ties), &nearest, &grouped(*drifting), &ulps])
+    vec![suite.to_string(), grouped(*numbers), grouped(*ties), nearest, grouped(*drifting), ulps]
 }
 
 fn write_nearest(out: &mut dyn Write, title: &str, nearest: &[NearTie]) -> io::Result<()> {
     if nearest.is_empty() {
         return Ok(());
     }
-    let near_row = |NearTie { case, line, value, places, distance, margin, .. }: &NearTie| {
-        row(&[case, &line.to_string(), &format!("{{{value:?}:.{places}}}"), &size(*distance), &size(*margin)])
-    };
-    let mut rows = vec![row(&["case", "line", "number", "distance", "margin"])];
-    rows.extend(nearest.iter().take(SHOWN).map(near_row));
+    let mut table = Table::new(["case", "line", "number", "distance", "margin"]);
+    for NearTie { case, line, value, places, distance, margin, .. } in nearest.iter().take(SHOWN) {
+        let number = format!("{{{value:?}:.{places}}}");
+        table.add_plain_row([case.to_string(), line.to_string(), number, size(*distance), size(*margin)]);
+    }
     writeln!(out, "\n{title}")?;
-    write_table(out, &rows)
+    table.write(out)
+}
+
+/// A size with two digits, such as `3.8e-5`.
+fn size(value: f64) -> String {
+    if value == 0.0 { "0".into() } else { format!("{value:.1e}") }
 }
 
 fn write_drift(out: &mut dyn Write, opening: &str, drift: &Drift) -> io::Result<()> {

@@ -1,5 +1,8 @@
 //! What `parity diff` prints. The lines go out before the traces are asked for, so a slow trace can't hold them up.
 
+pub mod facts;
+mod fields;
+mod fold;
 pub mod lines;
 pub mod trace;
 
@@ -8,16 +11,16 @@ use std::io::{self, Write};
 use owo_colors::OwoColorize;
 use textwrap::WordSeparator;
 
-use super::failure::{self, Flags};
+use super::command::Flags;
 use super::screen::{self, FAINT, WIDTH};
-use super::summary;
+use super::{failure, next_step, summary};
 use crate::error::{Exit, Result};
-use crate::judge::outcome::{Outcome, Status};
+use crate::judge::outcome::Outcome;
 use crate::run::Report;
 use crate::run::inspect::Inspection;
 use crate::run::summary::{Header, Summary};
 use crate::run::trace::Traces;
-use crate::text::printable;
+use facts::{CaseFact, facts};
 
 const INDENT: &str = "           ";
 
@@ -35,7 +38,7 @@ impl<W: Write> Explanation<W> {
 
     fn write_case(&mut self, outcome: &Outcome, inspection: &Inspection) -> io::Result<()> {
         let out = &mut self.out;
-        for (label, text) in facts(outcome, inspection) {
+        for CaseFact { label, text } in facts(outcome, inspection) {
             // An input can be one word that is wider than the screen.
             let words = WordSeparator::AsciiSpace.find_words(&text);
             let pieces = textwrap::core::break_words(words, WIDTH - INDENT.len());
@@ -53,32 +56,12 @@ impl<W: Write> Explanation<W> {
                 None => failure::write_difference(out, difference)?,
             }
         }
-        outcome.stderr.iter().try_for_each(|(engine, stderr)| failure::write_stderr(out, engine, stderr))?;
+        for (engine, stderr) in &outcome.stderr {
+            failure::write_stderr(out, engine, stderr)?;
+        }
         failure::write_keyword_hint(out, outcome)?;
         out.flush()
     }
-}
-
-/// What to do about a case once it has been explained.
-pub fn next_step(outcome: &Outcome, header: &Header, flags: &Flags) -> String {
-    let run = flags.command("run", &outcome.id);
-    match outcome.status {
-        Status::Stale | Status::Unrecorded | Status::Fixed => failure::next_step(outcome, header, flags),
-        _ if outcome.failed_engines.is_empty() => format!("after a fix, {run}"),
-        _ => format!("fix {}, then {run}", printable(outcome.failed_engines.join(", "))),
-    }
-}
-
-/// What was asked, and how the sources group: each a label and printable text.
-pub fn facts(outcome: &Outcome, inspection: &Inspection) -> Vec<(&'static str, String)> {
-    let Inspection { op, input, agreeing, .. } = inspection;
-    let mut facts = vec![("op", op.clone()), ("input", input.join(" "))];
-    facts.push((if agreeing.len() > 1 { "agree" } else { "baseline" }, agreeing.join(", ")));
-    facts.extend(outcome.differences.iter().map(|difference| ("odd", printable(difference.sources.join(", ")))));
-    let failed: Vec<&str> = outcome.errors.iter().map(|error| &*error.engine).collect();
-    facts.push(("failed", printable(failed.join(", "))));
-    facts.retain(|(_, text)| !text.is_empty());
-    facts
 }
 
 impl<W: Write> Report for Explanation<W> {
@@ -88,7 +71,8 @@ impl<W: Write> Report for Explanation<W> {
 
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
         self.outcome = Some(outcome.clone());
-        Ok(failure::write_heading(&mut self.out, outcome, &self.header)?)
+        failure::write_title(&mut self.out, outcome, &self.header)?;
+        Ok(failure::write_reason(&mut self.out, outcome, &self.header)?)
     }
 
     fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
@@ -101,10 +85,11 @@ impl<W: Write> Report for Explanation<W> {
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
         writeln!(self.out)?;
-        summary::write_verdict(&mut self.out, summary, &self.flags)?;
-        if let Some(outcome) = self.outcome.take().filter(|_| summary.exit != Exit::Holds) {
-            let Self { out, header, flags, .. } = self;
-            failure::write_next(out, &next_step(&outcome, header, flags), failure::blessing(&outcome, header, flags))?;
+        summary::write_ending(&mut self.out, summary, &self.flags)?;
+        if let Some(outcome) = &self.outcome
+            && summary.exit != Exit::Holds
+        {
+            next_step::write(&mut self.out, "", &next_step::after_diff(outcome, &self.header, &self.flags))?;
         }
         Ok(self.out.flush()?)
     }

@@ -6,35 +6,44 @@ import { plotViews } from "./plot.js";
 /**
  * @typedef {string[]} Marked A line in pieces, of which every second one differs.
  * @typedef {{ number?: number, text: Marked } | null} Cell
- * @typedef {{ skipped?: number, cells?: Cell[], values?: string[] }} Row A change has `values`, if only none.
- * @typedef {{ tally: string, rows: Row[] }} Alignment
- * @typedef {{ sources: string[], line: number, first: (Marked | null)[], rest: string[][], hint?: string[] }} Excerpt
- * @typedef {{ text: string, table: string[][], marker: import("./plot.js").Marker | null }} Finding
- * @typedef {{ title: string, engines: string[], findings: Finding[], plots: import("./plot.js").Plots }} Trace
+ * @typedef {{ skipped?: number, expected?: Cell, actual?: Cell, values?: string[] }} Row Only a change has `values`.
+ * @typedef {{ counts: string, rows: Row[] }} Alignment
+ * @typedef {{ name: string, first: Marked | null, rest: string[] }} Lines
+ * @typedef {{ line: number, expected: Lines, actual: Lines, hint?: { kind: string, text: string } }} Difference
+ * @typedef {{ rows: { name: string, expected: string, actual: string, gap: string }[] }} FieldTable
+ * @typedef {{ text: string, table: FieldTable | null, marker: import("./plot.js").Marker | null }} Remark
+ * @typedef {{ title: string, engines: string[], remarks: Remark[], plots: import("./plot.js").Plots }} Trace
+ * @typedef {{ sentence: string, command?: string }} NextStep
  * @typedef {object} Details
- * @property {string[][]} facts
+ * @property {{ label: string, text: string }[]} facts
  * @property {(Alignment | null)[]} alignments
  * @property {Trace[]} traces
  * @property {string[]} notes
- * @property {string} next
+ * @property {NextStep[]} next
  * @typedef {object} Case
  * @property {string} id
  * @property {string} status
  * @property {string} suite
  * @property {string} place
- * @property {string[]} odd
+ * @property {string[]} engines Those that failed or differ.
  * @property {string} headline
- * @property {string} next
+ * @property {NextStep[]} next
  * @property {string[]} [errors]
- * @property {Excerpt[]} [differences]
- * @property {string[][]} [stderr]
+ * @property {Difference[]} [differences]
+ * @property {{ engine: string, text: string }[]} [stderr]
  */
-
-const SIDES = ["expected", "actual"];
 
 /** @param {string} status */
 export function badge(status) {
   return html("span", `status ${status}`, status);
+}
+
+/** @param {NextStep[]} choices */
+export function nextStepViews(choices) {
+  return choices.flatMap(({ sentence, command }, at) => [
+    html("p", "next", at === 0 ? "Next: " : "Or: ", sentence),
+    command && html("code", "command", command),
+  ]);
 }
 
 /**
@@ -42,7 +51,7 @@ export function badge(status) {
  * @param {Details | undefined} details
  */
 export function caseView({ id, status, place, headline, next, errors = [], differences = [], stderr = [] }, details) {
-  const facts = (details?.facts ?? []).flatMap(([label, text]) => [html("dt", "", label), html("dd", "", text)]);
+  const facts = (details?.facts ?? []).flatMap(({ label, text }) => [html("dt", "", label), html("dd", "", text)]);
   return html(
     "article",
     "case",
@@ -50,49 +59,68 @@ export function caseView({ id, status, place, headline, next, errors = [], diffe
     details && html("dl", "", ...facts),
     ["stale", "unrecorded", "fixed"].includes(status) && html("p", "", headline),
     ...errors.map((error) => html("pre", "failure", error)),
-    ...differences.flatMap((excerpt, at) => differenceViews(excerpt, details?.alignments[at])),
-    ...stderr.flatMap(([engine, text]) => [html("h3", "", `The end of ${engine}'s stderr`), html("pre", "", text)]),
+    ...differences.flatMap((difference, at) => differenceViews(difference, details?.alignments[at])),
+    ...stderr.flatMap(({ engine, text }) => [html("h3", "", `The end of ${engine}'s stderr`), html("pre", "", text)]),
     ...(details?.traces ?? []).flatMap(traceViews),
     ...(details?.notes ?? []).map((note) => html("p", "faint", note)),
-    status !== "pass" && html("p", "", "Next: ", html("code", "", details?.next ?? next)),
+    ...nextStepViews(details?.next ?? next),
   );
 }
 
 /**
- * @param {Excerpt} excerpt
+ * @param {Difference} difference
  * @param {Alignment | null | undefined} alignment
  */
-function differenceViews(excerpt, alignment) {
-  const { sources, line, hint } = excerpt;
-  const heading = sources.flatMap((name, side) => [html("th", "number"), html("th", SIDES[side], name)]);
-  const rows = alignment ? alignment.rows.flatMap(rowViews) : excerptViews(excerpt);
+function differenceViews(difference, alignment) {
+  const { line, expected, actual, hint } = difference;
+  const heading = [
+    html("th", "number"),
+    html("th", "expected", expected.name),
+    html("th", "number"),
+    html("th", "actual", actual.name),
+  ];
+  const rows = alignment ? alignment.rows.flatMap(rowViews) : unalignedViews(difference);
+  const extent = html("small", "", alignment?.counts ?? `from line ${line}`);
   return [
-    html("h3", "", `${sources[1]} against ${sources[0]}`, html("small", "", alignment?.tally ?? `from line ${line}`)),
+    html("h3", "", `${actual.name} against ${expected.name}`, extent),
     html("table", "lines", html("tr", "", ...heading), ...rows),
-    hint && html("p", "hint", html("code", "", `hint[${hint[0]}]: `), hint[1]),
+    hint && html("p", "hint", html("code", "", `hint[${hint.kind}]: `), hint.text),
   ];
 }
 
-/** @param {Excerpt} excerpt */
-function excerptViews({ line, first, rest }) {
-  const cells = first.map((text, side) => text && { text, number: side === 1 ? line : undefined });
-  const following = Array.from({ length: Math.max(rest[0].length, rest[1].length) }, (_, at) =>
-    rowViews({ cells: rest.map((lines) => (at < lines.length ? { text: [lines[at]] } : null)) }),
-  );
-  const caution = following.length > 0 ? [aside("what each printed next, not compared")] : [];
-  return [...rowViews({ cells, values: [] }), ...caution, ...following.flat()];
+/** @param {Difference} difference */
+function unalignedViews({ line, expected, actual }) {
+  const views = rowViews({
+    expected: expected.first && { text: expected.first },
+    actual: actual.first && { text: actual.first, number: line },
+    values: [],
+  });
+  const following = Math.max(expected.rest.length, actual.rest.length);
+  if (following > 0) views.push(aside("what each printed next, not compared"));
+  for (let at = 0; at < following; at++) {
+    const cell = (/** @type {Lines} */ { rest }) => (at < rest.length ? { text: [rest[at]] } : null);
+    views.push(...rowViews({ expected: cell(expected), actual: cell(actual) }));
+  }
+  return views;
 }
 
 /** @param {Row} row */
-function rowViews({ skipped, cells = [], values }) {
+function rowViews({ skipped, expected, actual, values }) {
   if (skipped) return [aside(`${grouped(skipped)} ${skipped === 1 ? "line" : "lines"} alike`)];
-  const sides = cells.flatMap((cell, side) => {
-    const kind = cell ? SIDES[side] : "absent";
-    const pieces = (cell?.text ?? []).map((piece, at) => (at % 2 === 1 && piece ? html("mark", "", piece) : piece));
-    return [html("td", `number ${kind}`, cell?.number?.toString()), html("td", kind, ...pieces)];
-  });
-  const exact = values?.length ? [aside(values.map((value) => `exact: ${value}`).join("\n"))] : [];
-  return [html("tr", values ? "change" : "", ...sides), ...exact];
+  const cells = [...cellViews("expected", expected), ...cellViews("actual", actual)];
+  const views = [html("tr", values ? "change" : "", ...cells)];
+  if (values?.length) views.push(aside(values.map((value) => `exact: ${value}`).join("\n")));
+  return views;
+}
+
+/**
+ * @param {"expected" | "actual"} side
+ * @param {Cell | undefined} cell
+ */
+function cellViews(side, cell) {
+  const kind = cell ? side : "absent";
+  const pieces = (cell?.text ?? []).map((piece, at) => (at % 2 === 1 && piece ? html("mark", "", piece) : piece));
+  return [html("td", `number ${kind}`, cell?.number?.toString()), html("td", kind, ...pieces)];
 }
 
 /** @param {string} words */
@@ -100,12 +128,15 @@ function aside(words) {
   return html("tr", "aside", html("td", ""), Object.assign(html("td", "", words), { colSpan: 3 }));
 }
 
+/** @param {FieldTable} fields */
+function fieldsView({ rows }) {
+  const texts = rows.map(({ name, expected, actual, gap }) => [name, expected, actual, gap]);
+  return table("fields", texts);
+}
+
 /** @param {Trace} trace */
-function traceViews({ title, engines, findings, plots }) {
-  const said = findings.flatMap((finding) => [
-    html("p", "", finding.text),
-    finding.table.length > 0 && table("fields", finding.table),
-  ]);
-  const markers = findings.flatMap(({ marker }) => (marker ? [marker] : []));
-  return [html("h3", "", title), html("div", "findings", ...said), ...plotViews(plots, engines, markers)];
+function traceViews({ title, engines, remarks, plots }) {
+  const said = remarks.flatMap((remark) => [html("p", "", remark.text), remark.table && fieldsView(remark.table)]);
+  const markers = remarks.flatMap(({ marker }) => (marker ? [marker] : []));
+  return [html("h3", "", title), html("div", "remarks", ...said), ...plotViews(plots, engines, markers)];
 }

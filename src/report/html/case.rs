@@ -7,95 +7,147 @@ use crate::explain::align::mark::{self, Marked};
 use crate::explain::align::{Alignment, Row};
 use crate::explain::difference::Difference;
 use crate::judge::outcome::{Outcome, Status};
+use crate::report::command::Flags;
 use crate::report::diff::{lines, trace};
-use crate::report::failure::{self, Flags};
+use crate::report::failure;
+use crate::report::next_step::{self, NextStep};
 use crate::run::summary::Header;
 use crate::run::trace::TracePair;
 use crate::text::{printable, printable_lines};
 
+/// How much of a case the page holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Full,
+    /// Only the first line that differs, and no stderr.
+    Brief,
+}
+
 #[derive(Serialize)]
-pub struct Listed<'a> {
+pub struct ListedCase<'a> {
     id: String,
     status: Status,
     suite: String,
     place: String,
-    odd: Vec<String>,
+    /// Those that failed or differ.
+    engines: Vec<String>,
     headline: String,
-    next: String,
+    next: Vec<NextStep>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    differences: Vec<Excerpt<'a>>,
-    /// Each an engine and the end of its stderr.
+    differences: Vec<ListedDifference<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    stderr: Vec<[String; 2]>,
+    stderr: Vec<ListedStderr>,
 }
 
-/// A difference's first lines. Those after the first haven't been aligned or compared, so they have no marks.
 #[derive(Serialize)]
-struct Excerpt<'a> {
-    /// The source that it is held against, then the odd ones.
-    sources: [String; 2],
-    line: u64,
-    first: [Option<Marked>; 2],
-    rest: [&'a [String]; 2],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<[String; 2]>,
+struct ListedStderr {
+    engine: String,
+    text: String,
 }
 
-impl<'a> Listed<'a> {
-    pub fn new(outcome: &'a Outcome, header: &Header, flags: &Flags, brief: bool) -> Self {
+#[derive(Serialize)]
+struct ListedDifference<'a> {
+    line: u64,
+    expected: ListedLines<'a>,
+    actual: ListedLines<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<ListedHint>,
+}
+
+/// One side of a difference.
+#[derive(Serialize)]
+struct ListedLines<'a> {
+    name: String,
+    first: Option<Marked>,
+    /// They haven't been aligned or compared, so they have no marks.
+    rest: &'a [String],
+}
+
+#[derive(Serialize)]
+struct ListedHint {
+    kind: String,
+    text: String,
+}
+
+impl<'a> ListedCase<'a> {
+    pub fn new(outcome: &'a Outcome, header: &Header, flags: &Flags, extent: Extent) -> Self {
         let suite = header.suite_of(outcome);
-        let of_errors = outcome.errors.iter().filter_map(|error| Some((&error.engine, error.stderr.as_ref()?)));
-        let stderr = of_errors.chain(outcome.stderr.iter().map(|(engine, text)| (engine, text))).filter(|_| !brief);
-        let shown = |text: &str| printable_lines(text).collect::<Vec<_>>().join("\n");
         Self {
             id: printable(&outcome.id),
             status: outcome.status,
             suite: printable(&suite.name),
             place: printable(format!("{}:{}", suite.file, outcome.line)),
-            odd: outcome.failed_engines.iter().map(printable).collect(),
+            engines: outcome.failed_engines.iter().map(printable).collect(),
             headline: failure::headline(outcome, header),
-            next: failure::next_step(outcome, header, flags),
+            next: next_step::after_run(outcome, header, flags),
             errors: outcome.errors.iter().map(failure::error_line).collect(),
-            differences: outcome.differences.iter().map(|difference| Excerpt::new(difference, brief)).collect(),
-            stderr: stderr.map(|(engine, text)| [printable(engine), shown(text)]).collect(),
+            differences: outcome.differences.iter().map(|one| ListedDifference::new(one, extent)).collect(),
+            stderr: if extent == Extent::Full { ListedStderr::all_of(outcome) } else { Vec::new() },
         }
     }
 }
 
-impl<'a> Excerpt<'a> {
-    fn new(Difference { sources, against, line, expected, actual, hint, .. }: &'a Difference, brief: bool) -> Self {
-        let first = match [expected.first(), actual.first()] {
+impl ListedStderr {
+    fn new(engine: &str, stderr: &str) -> Self {
+        Self { engine: printable(engine), text: printable_lines(stderr).collect::<Vec<_>>().join("\n") }
+    }
+
+    fn all_of(outcome: &Outcome) -> Vec<Self> {
+        let mut all = Vec::new();
+        for error in &outcome.errors {
+            if let Some(stderr) = &error.stderr {
+                all.push(Self::new(&error.engine, stderr));
+            }
+        }
+        for (engine, stderr) in &outcome.stderr {
+            all.push(Self::new(engine, stderr));
+        }
+        all
+    }
+}
+
+impl<'a> ListedDifference<'a> {
+    fn new(Difference { sources, against, line, expected, actual, hint, .. }: &'a Difference, extent: Extent) -> Self {
+        let [first_expected, first_actual] = match [expected.first(), actual.first()] {
             [Some(one), Some(other)] => mark::texts(one.as_bytes(), other.as_bytes()).map(Some),
             firsts => firsts.map(|line| line.map(|line| Marked::none(line.as_bytes()))),
         };
+        let rest = |lines: &'a [String]| match extent {
+            Extent::Full => lines.get(1..).unwrap_or_default(),
+            Extent::Brief => &[],
+        };
         Self {
-            sources: [printable(against), printable(sources.join(", "))],
             line: *line,
-            first,
-            rest: [expected, actual].map(|lines| lines.get(1..).filter(|_| !brief).unwrap_or_default()),
-            hint: hint.as_ref().map(|hint| [&hint.kind.to_string(), &hint.text].map(printable)),
+            expected: ListedLines { name: printable(against), first: first_expected, rest: rest(expected) },
+            actual: ListedLines { name: printable(sources.join(", ")), first: first_actual, rest: rest(actual) },
+            hint: hint.as_ref().map(|hint| ListedHint { kind: hint.kind.to_string(), text: printable(&hint.text) }),
         }
     }
 }
 
 pub fn alignment(alignment: &Alignment) -> Value {
-    let row = |row: &Row| match row {
+    let rows: Value = alignment.rows.iter().map(row).collect();
+    json!({ "counts": lines::change_counts(alignment), "rows": rows })
+}
+
+fn row(row: &Row) -> Value {
+    match row {
         Row::Skipped { lines } => json!({ "skipped": lines }),
-        Row::Same { expected, actual } => json!({ "cells": [expected, actual] }),
+        Row::Same { expected, actual } => json!({ "expected": expected, "actual": actual }),
         Row::Change { expected, actual, values } => {
-            json!({ "cells": [expected, actual], "values": values.iter().map(lines::values_line).collect::<Value>() })
+            let values: Value = values.iter().map(lines::values_line).collect();
+            json!({ "expected": expected, "actual": actual, "values": values })
         }
-    };
-    json!({ "tally": lines::tally(alignment), "rows": alignment.rows.iter().map(row).collect::<Value>() })
+    }
 }
 
 pub fn trace(pair: &TracePair) -> Value {
     json!({
         "title": trace::title(pair),
         "engines": pair.engines.each_ref().map(printable),
-        "findings": trace::findings(pair),
+        "remarks": trace::remarks(pair),
         "plots": pair.plots,
     })
 }

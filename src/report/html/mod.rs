@@ -8,9 +8,10 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::failure::{self, Flags};
-use super::file::LaterFile;
-use super::{diff, summary};
+use super::command::Flags;
+use super::file::DeferredFile;
+use super::summary::{self, OrphanNotice, VerdictLine};
+use super::{diff, failure, next_step};
 use crate::error::{Error, Exit, Result};
 use crate::judge::outcome::{Outcome, Status};
 use crate::output::Spool;
@@ -19,7 +20,7 @@ use crate::run::inspect::Inspection;
 use crate::run::summary::{Header, Summary};
 use crate::run::trace::Traces;
 use crate::text::{counted, printable, printable_lines};
-use case::Listed;
+use case::{Extent, ListedCase};
 
 /// Once the listed cases take this many bytes, later ones get only their first differing line.
 const BRIEF_FROM: u64 = 4 << 20;
@@ -32,7 +33,7 @@ const SCRIPTS: [&str; 4] =
     [include_str!("element.js"), include_str!("plot.js"), include_str!("case.js"), include_str!("page.js")];
 
 pub struct Html {
-    file: LaterFile,
+    file: DeferredFile,
     flags: Flags,
     header: Header,
     /// The cases that didn't pass, or the only case, as JSON.
@@ -44,8 +45,14 @@ pub struct Html {
 
 impl Html {
     pub fn create(path: &Path, flags: Flags) -> Result<Self> {
-        let (header, cases, unlisted, details) = Default::default();
-        Ok(Self { file: LaterFile::new(path)?, flags, header, cases, unlisted, details })
+        Ok(Self {
+            file: DeferredFile::new(path)?,
+            flags,
+            header: Header::default(),
+            cases: Spool::default(),
+            unlisted: 0,
+            details: serde_json::Map::new(),
+        })
     }
 
     fn list(&mut self, outcome: &Outcome) -> Result<()> {
@@ -53,8 +60,10 @@ impl Html {
             self.unlisted += 1;
             return Ok(());
         }
-        let listed = Listed::new(outcome, &self.header, &self.flags, self.cases.len() >= BRIEF_FROM);
-        Ok(writeln!(self.cases, "{}{}", if self.cases.len() == 0 { "" } else { "," }, embedded(&listed))?)
+        let extent = if self.cases.len() < BRIEF_FROM { Extent::Full } else { Extent::Brief };
+        let listed = ListedCase::new(outcome, &self.header, &self.flags, extent);
+        let separator = if self.cases.len() == 0 { "" } else { "," };
+        Ok(writeln!(self.cases, "{separator}{}", embedded(&listed))?)
     }
 
     fn write(&mut self, run: &Value) -> Result<()> {
@@ -91,7 +100,8 @@ impl Report for Html {
 
     fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
         let alignments: Vec<_> = inspection.alignments.iter().map(|one| one.as_ref().map(case::alignment)).collect();
-        let (facts, next) = (diff::facts(outcome, inspection), diff::next_step(outcome, &self.header, &self.flags));
+        let facts = diff::facts::facts(outcome, inspection);
+        let next = next_step::after_diff(outcome, &self.header, &self.flags);
         let details = json!({ "facts": facts, "alignments": alignments, "next": next });
         self.details.insert(printable(&outcome.id), details);
         Ok(())
@@ -105,16 +115,23 @@ impl Report for Html {
     }
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
-        let (verdict, figures) = summary::verdict(summary);
+        let VerdictLine { opening, figures } = VerdictLine::of(summary);
         let mut notes = summary::notes(summary);
-        notes.extend((self.unlisted > 0).then(|| {
-            format!("{} didn't fit on this page; `--json` lists them all", counted(self.unlisted, "more failure"))
-        }));
-        let faults = summary.faults.iter().map(|fault| format!("After the last case, {}", failure::error_line(fault)));
-        let problems: Vec<String> = faults.chain(summary::orphans_line(summary)).collect();
+        if self.unlisted > 0 {
+            let failures = counted(self.unlisted, "more failure");
+            notes.push(format!("{failures} didn't fit on this page; `--json` lists them all"));
+        }
+        let mut problems = Vec::new();
+        for error in &summary.faults {
+            let text = format!("After the last case, {}", failure::error_line(error));
+            problems.push(json!({ "text": text, "next": [] }));
+        }
+        if let Some(orphans) = OrphanNotice::of(summary, &self.flags) {
+            problems.push(json!({ "text": orphans.line, "next": orphans.next }));
+        }
         self.write(&json!({
             "exit": summary.exit as u8,
-            "verdict": verdict.trim_end_matches(':'),
+            "verdict": opening,
             "figures": figures,
             "table": summary::table(summary),
             "notes": notes,
@@ -128,9 +145,9 @@ impl Report for Html {
             "exit": Exit::NoVerdict as u8,
             "verdict": "No verdict",
             "figures": "parity stopped before it could tell",
-            "table": [],
+            "table": null,
             "notes": [],
-            "problems": [message.join("\n")],
+            "problems": [{ "text": message.join("\n"), "next": [] }],
         }))
     }
 }

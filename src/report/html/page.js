@@ -1,17 +1,19 @@
 // The page: the verdict, suites by engines, and the list of failures. Only what can be seen is built.
 
-import { badge, caseView } from "./case.js";
+import { badge, caseView, nextStepViews } from "./case.js";
 import { grouped, html, table } from "./element.js";
 
 /**
  * @typedef {import("./case.js").Case} Case
+ * @typedef {{ text: string, style: "plain" | "failing" }} TableCell
+ * @typedef {{ heading: TableCell[], rows: TableCell[][] }} Table
  * @typedef {object} Run
  * @property {number} exit
  * @property {string} verdict
  * @property {string} figures
- * @property {string[][]} table
+ * @property {Table | null} table
  * @property {string[]} notes
- * @property {string[]} problems
+ * @property {{ text: string, next: import("./case.js").NextStep[] }[]} problems
  */
 
 /** How many more cases the list grows by when its end comes into view. */
@@ -35,9 +37,9 @@ function menu(name, valuesOf) {
 const suiteMenu = menu("suite", ({ suite }) => [suite]);
 const menus = [
   suiteMenu,
-  menu("engine", ({ odd }) => odd),
+  menu("engine", ({ engines }) => engines),
   menu("status", ({ status }) => [status]),
-  menu("hint", ({ differences = [] }) => differences.flatMap(({ hint }) => hint?.slice(0, 1) ?? [])),
+  menu("hint", ({ differences = [] }) => differences.flatMap(({ hint }) => (hint ? [hint.kind] : []))),
 ];
 const search = Object.assign(html("input", ""), { type: "search", placeholder: "Filter by id or message" });
 const count = html("output", "faint");
@@ -86,7 +88,8 @@ function filter() {
   show(matching[0]);
 }
 
-function suitesView() {
+/** @param {Table} suites */
+function suitesView({ heading, rows }) {
   const listed = new Set(cases.map(({ suite }) => suite));
   const link = (/** @type {string} */ suite) => {
     const button = html("button", "", suite);
@@ -96,12 +99,12 @@ function suitesView() {
     });
     return button;
   };
-  const [heading, ...suites] = run.table;
-  const rows = suites.map(([suite, ...cells]) => [
-    listed.has(suite) ? link(suite) : suite,
-    ...cells.map((cell) => (cell.includes(" odd, ") ? html("span", "odd", cell) : cell)),
+  const cellView = (/** @type {TableCell} */ { text, style }) => html("span", style, text);
+  const body = rows.map(([suite, ...cells]) => [
+    listed.has(suite.text) ? link(suite.text) : suite.text,
+    ...cells.map(cellView),
   ]);
-  return html("div", "suites", table("", [heading, ...rows]));
+  return html("div", "suites", table("", [heading.map(cellView), ...body]));
 }
 
 document.title = `${run.verdict}: ${run.figures}`;
@@ -110,9 +113,9 @@ document.body.append(
     "header",
     "",
     html("h1", `exit-${run.exit}`, run.verdict, html("small", "", run.figures)),
-    run.table.length > 0 && suitesView(),
+    run.table && suitesView(run.table),
     ...run.notes.map((note) => html("p", "faint", note)),
-    ...run.problems.map((problem) => html("pre", "problem", problem)),
+    ...run.problems.flatMap(({ text, next }) => [html("pre", "problem", text), ...nextStepViews(next)]),
   ),
 );
 if (cases.length > 0) {

@@ -3,12 +3,19 @@
 import { html, svg } from "./element.js";
 
 /**
- * @typedef {[label: string, index: number]} Marker
+ * @typedef {{ kind: keyof typeof MARKER_LABELS, index: number }} Marker
  * @typedef {{ field: string, values: ([number, number] | null)[][], gaps: number[] }} Plot
  * @typedef {{ stride: number, starts: string[], fields: Plot[] }} Plots
  * @typedef {{ top: number, bottom: number }} Band
  */
 
+const MARKER_LABELS = {
+  differs: "differs",
+  "last-bits": "last bits",
+  materially: "materially",
+  "one-ends": "one ends",
+  "in-print": "in print",
+};
 const [WIDTH, HEIGHT, LEFT, RIGHT] = [340, 168, 52, 334];
 const VALUES = { top: 8, bottom: 106 };
 const GAPS = { top: 120, bottom: 152 };
@@ -24,16 +31,11 @@ export function plotViews(plots, engines, markers) {
     ["expected", engines[0]],
     ["actual", engines[1]],
     ["gap", "their gap, on a log scale"],
-    ...markers.map(([label]) => [markerClass(label), label]),
+    ...markers.map(({ kind }) => [`marker ${kind}`, MARKER_LABELS[kind]]),
   ];
   const legend = keys.map(([kind, label]) => html("span", "", svg("svg", {}, path(kind, "M1 5H21")), label));
   const figures = plots.fields.map((plot) => figure(plot, plots, markers));
   return [html("div", "legend", ...legend), html("div", "plots", ...figures)];
-}
-
-/** @param {string} label */
-function markerClass(label) {
-  return `marker ${label.replaceAll(" ", "-")}`;
 }
 
 /**
@@ -49,8 +51,8 @@ function figure({ field, values, gaps }, { stride, starts }, markers) {
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${field} over the steps` },
     ...panel(VALUES, x, { expected: values[0], actual: values[1] }, (value) => value),
     ...panel(GAPS, x, { gap: logs }, (log) => 10 ** log),
-    ...markers.map(([label, index]) =>
-      path(markerClass(label), `M${x(Math.floor(index / stride))} ${VALUES.top}V${GAPS.bottom}`),
+    ...markers.map(({ kind, index }) =>
+      path(`marker ${kind}`, `M${x(Math.floor(index / stride))} ${VALUES.top}V${GAPS.bottom}`),
     ),
     text(LEFT, HEIGHT - 4, "start", `step ${starts[0]}`),
     text(RIGHT, HEIGHT - 4, "end", starts[starts.length - 1]),

@@ -41,7 +41,7 @@ fn a_program_that_hangs_on_every_case_is_given_up() {
     for kind in ["exec: 'sh b.sh {n}'", "batch: 'sh b.sh {n}', stdin: x"] {
         let project = filters("sleep 600", &numbered(1000));
         project.edit("parity.yaml", "batch: sh b.sh, stdin: '{n}'", &format!("{kind}, timeout: 200ms"));
-        project.run("--jobs 2").exits(1).says("b was given up, and never ran 99");
+        project.run("--jobs 2").exits(1).says("b timed out 3 times in a row, so its other 99");
         assert!(count(&project, "pids") <= 4 + 12, "three timeouts, and halving down to one case");
     }
 }

@@ -55,7 +55,7 @@ fn an_engine_that_crashes_or_hangs_on_every_case_is_given_up() {
         project.edit("parity.yaml", "2s", "100ms");
         let ran = project.run("--jobs 2").exits(1);
         assert_eq!(ran.failures().len(), 1000);
-        assert_eq!(ran.stdout.matches("was given up").count(), 1, "{}", ran.stdout);
+        assert_eq!(ran.stdout.matches("cases were skipped").count(), 1, "{}", ran.stdout);
         assert!(count(&project, "pids") <= 6);
     }
 }

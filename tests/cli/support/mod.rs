@@ -267,6 +267,19 @@ impl Ran {
         self
     }
 
+    /// The arguments of each `parity` command that stands indented on a line of its own.
+    pub fn suggestions(&self) -> Vec<String> {
+        let all = self.all();
+        let indented = all.lines().filter(|line| line.starts_with("  "));
+        indented.filter_map(|line| line.trim_start().strip_prefix("parity ")).map(Into::into).collect()
+    }
+
+    #[track_caller]
+    pub fn suggests(self, arguments: &str) -> Self {
+        assert!(self.suggestions().iter().any(|own| own == arguments), "no `parity {arguments}` in:\n{}", self.all());
+        self
+    }
+
     pub fn cases(&self) -> &[Value] {
         self.json["cases"].as_array().unwrap()
     }

@@ -1,0 +1,99 @@
+//! What to do about a failure. Every report takes its advice from here.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::command::Flags;
+use super::screen;
+use crate::compare::source::GOLDEN;
+use crate::judge::outcome::{Outcome, Status};
+use crate::run::summary::{Header, SuiteHeader};
+use crate::text::printable;
+
+/// Both parts are printable.
+#[derive(Serialize)]
+pub struct NextStep {
+    /// It leads up to the command, if there is one: "fix node, then run".
+    pub sentence: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+}
+
+impl NextStep {
+    pub fn by_hand(sentence: &str) -> Self {
+        Self { sentence: printable(sentence), command: None }
+    }
+
+    /// `command` comes from [`Flags::command`].
+    pub fn run(sentence: &str, command: String) -> Self {
+        Self { sentence: printable(sentence), command: Some(command) }
+    }
+}
+
+/// The choices for a case of a run.
+pub fn after_run(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextStep> {
+    for_case(outcome, header, flags, explain_case(&outcome.id, flags))
+}
+
+/// The choices for a case that has been explained in full.
+pub fn after_diff(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextStep> {
+    let culprit =
+        if outcome.failed_engines.is_empty() { "the error".into() } else { outcome.failed_engines.join(", ") };
+    let fix = fix_and_run(&culprit, flags.command("run", &[&outcome.id]));
+    for_case(outcome, header, flags, fix)
+}
+
+pub fn explain_case(id: &str, flags: &Flags) -> NextStep {
+    NextStep::run("to see this case in full, run", flags.command("diff", &[id]))
+}
+
+pub fn fix_and_run(culprit: &str, command: String) -> NextStep {
+    NextStep::run(&format!("fix {culprit}, then run"), command)
+}
+
+pub fn prune_orphans(flags: &Flags) -> NextStep {
+    let command = flags.with_switch("--prune").command("bless", &[]);
+    NextStep::run("to delete the records whose case is gone, run", command)
+}
+
+/// `for_engines` is the step for when an engine has failed or differs.
+fn for_case(outcome: &Outcome, header: &Header, flags: &Flags, for_engines: NextStep) -> Vec<NextStep> {
+    let suite = header.suite_of(outcome);
+    match outcome.status {
+        Status::Pass => Vec::new(),
+        Status::Stale => vec![record("to record it again", suite, flags)],
+        Status::Unrecorded => vec![record("to record it", suite, flags)],
+        Status::Fixed => vec![NextStep::by_hand("delete that entry from `known_failures`")],
+        Status::Differ if all_changed_alike(outcome, suite) => {
+            vec![for_engines, record("if the change is intended", suite, flags)]
+        }
+        Status::Differ | Status::Error | Status::Known => vec![for_engines],
+    }
+}
+
+/// Whether the engines agree with each other, and only the golden doesn't.
+fn all_changed_alike(outcome: &Outcome, suite: &SuiteHeader) -> bool {
+    matches!(&outcome.differences[..], [only] if only.against == GOLDEN && only.sources == suite.engines)
+}
+
+/// How to bring a suite's golden up to date.
+fn record(opening: &str, suite: &SuiteHeader, flags: &Flags) -> NextStep {
+    let Some(golden) = &suite.frozen_golden else {
+        return NextStep::run(&format!("{opening}, run"), flags.command("bless", &[&suite.name]));
+    };
+    NextStep::by_hand(&format!("{opening}, take `golden: false` out of {}; or else delete {golden}", suite.file))
+}
+
+/// Writes `choices` as `next:` and then `or:`. A command has a line to itself, and is never wrapped.
+pub fn write(out: &mut dyn Write, indent: &str, choices: &[NextStep]) -> io::Result<()> {
+    let deeper = format!("{indent}  ");
+    for (at, step) in choices.iter().enumerate() {
+        let label = if at == 0 { "next" } else { "or" };
+        screen::wrapped(out, &format!("{indent}{label}: "), &deeper, &step.sentence)?;
+        if let Some(command) = &step.command {
+            writeln!(out, "{deeper}{command}")?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! A table as data, and on the terminal.
+
+use std::io::{self, Write};
+
+use owo_colors::OwoColorize;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use super::screen::{FAINT, NOTE};
+use crate::text::printable;
+
+#[derive(Serialize)]
+pub struct Table {
+    pub heading: Vec<TableCell>,
+    pub rows: Vec<Vec<TableCell>>,
+}
+
+#[derive(Serialize)]
+pub struct TableCell {
+    /// It is printable.
+    pub text: String,
+    pub style: CellStyle,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CellStyle {
+    Plain,
+    /// It counts failures.
+    Failing,
+}
+
+impl TableCell {
+    pub fn plain(text: impl AsRef<str>) -> Self {
+        Self { text: printable(text.as_ref()), style: CellStyle::Plain }
+    }
+
+    pub fn failing(text: impl AsRef<str>) -> Self {
+        Self { style: CellStyle::Failing, ..Self::plain(text) }
+    }
+}
+
+impl Table {
+    pub fn new(heading: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self { heading: heading.into_iter().map(TableCell::plain).collect(), rows: Vec::new() }
+    }
+
+    pub fn add_plain_row(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.rows.push(texts.into_iter().map(TableCell::plain).collect());
+    }
+
+    /// The first column is set left and the others right.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut widths: Vec<usize> = self.heading.iter().map(|cell| cell.text.width()).collect();
+        for row in &self.rows {
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = cell.text.width().max(*width);
+            }
+        }
+        writeln!(out, "{}", line(&self.heading, &widths).style(FAINT))?;
+        for row in &self.rows {
+            writeln!(out, "{}", line(row, &widths))?;
+        }
+        Ok(())
+    }
+}
+
+fn line(row: &[TableCell], widths: &[usize]) -> String {
+    let mut line = String::new();
+    for (column, cell) in row.iter().enumerate() {
+        let padding = " ".repeat(widths[column] - cell.text.width());
+        let text = match cell.style {
+            CellStyle::Plain => cell.text.clone(),
+            CellStyle::Failing => cell.text.style(NOTE).to_string(),
+        };
+        if column == 0 {
+            // GitHub Actions obeys a line that starts with `::`.
+            line += &text.replacen("::", ":.", 1);
+            line += &padding;
+        } else {
+            line += &format!("  {padding}{text}");
+        }
+    }
+    line
+}
