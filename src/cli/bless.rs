@@ -59,7 +59,11 @@ impl BlessArgs {
         match bless(&plan, &lock, BlessOptions { from, pruning }, options, &mut terminal)? {
             BlessResult::Written(changes) => {
                 drop(terminal);
-                report::bless::write(&mut screen::styled(), &changes, &invocation.flags())?;
+                let flags = match &self.from {
+                    Some(engine) => invocation.flags().with_option("--from", engine),
+                    None => invocation.flags(),
+                };
+                report::bless::write(&mut screen::styled(), &changes, &self.filters(), &flags)?;
                 Ok(Exit::Holds)
             }
             BlessResult::Refused(summary) => {
@@ -72,10 +76,14 @@ impl BlessArgs {
         }
     }
 
+    fn filters(&self) -> Vec<&str> {
+        self.filters.iter().map(String::as_str).collect()
+    }
+
     /// Suggests this command again, for the reference alone or else the first engine.
     fn record_one_engine(&self, invocation: &Invocation, project: &Project, engines: EngineSet) -> NextStep {
         let engine = project.engine_name(project.reference_first(engines)[0]);
         let flags = if self.prune { invocation.flags().with_switch("--prune") } else { invocation.flags() };
-        report::bless::record_one_engine(engine, &self.filters, &flags)
+        report::bless::record_one_engine(engine, &self.filters(), &flags)
     }
 }

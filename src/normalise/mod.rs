@@ -70,7 +70,7 @@ impl Normaliser {
             Normalisation::Rule(number) => self.rules[number].label.clone(),
             Normalisation::NegativeZero => "negative zero".into(),
             Normalisation::ExactNumbers => "exact numbers".into(),
-            Normalisation::Witness => "a witnessed tie or zero".into(),
+            Normalisation::Witness => "rounding at a tie or zero".into(),
         }
     }
 

@@ -190,7 +190,7 @@ fn a_line_knows_which_normalisations_changed_it() {
     assert_eq!(changed_by("[ 1]"), [Rule(2), Rule(3)]);
     assert_eq!(changed_by("[1.0]"), []);
     let labels = [Rule(1), NegativeZero, ExactNumbers, Witness].map(|one| normaliser(rules).label(one).to_string());
-    assert_eq!(labels, ["replace (rules.yaml:1)", "negative zero", "exact numbers", "a witnessed tie or zero"]);
+    assert_eq!(labels, ["replace (rules.yaml:1)", "negative zero", "exact numbers", "rounding at a tie or zero"]);
 }
 
 #[test]

@@ -14,7 +14,8 @@ struct ChangedCases {
     names: Vec<String>,
 }
 
-pub fn write(out: &mut dyn Write, goldens: &[GoldenChanges], flags: &Flags) -> io::Result<()> {
+/// `filters` and `flags` are those of this `bless`.
+pub fn write(out: &mut dyn Write, goldens: &[GoldenChanges], filters: &[&str], flags: &Flags) -> io::Result<()> {
     let mut has_changed = false;
     for golden in goldens {
         let changes = changed_cases(golden);
@@ -24,7 +25,7 @@ pub fn write(out: &mut dyn Write, goldens: &[GoldenChanges], flags: &Flags) -> i
     let orphans = goldens.iter().map(|golden| golden.orphans).sum();
     if orphans > 0 {
         writeln!(out, "kept {} whose case is gone", counted(orphans, "golden record"))?;
-        next_step::write(out, "  ", &[next_step::prune_orphans(flags)])?;
+        next_step::write(out, "  ", &[next_step::prune_orphans(filters, flags)])?;
     }
     if has_changed {
         next_step::write(out, "", &[NextStep::by_hand("read the change under golden/, and commit it")])?;
@@ -40,9 +41,8 @@ pub fn write_refusal(out: &mut dyn Write, next: Option<NextStep>) -> io::Result<
 }
 
 /// The way out when the engines disagree.
-pub fn record_one_engine(engine: &str, filters: &[String], flags: &Flags) -> NextStep {
-    let filters: Vec<&str> = filters.iter().map(String::as_str).collect();
-    let command = flags.with_option("--from", engine).command("bless", &filters);
+pub fn record_one_engine(engine: &str, filters: &[&str], flags: &Flags) -> NextStep {
+    let command = flags.with_option("--from", engine).command("bless", filters);
     NextStep::run(&format!("make the engines agree; or, to record what {engine} alone prints, run"), command)
 }
 

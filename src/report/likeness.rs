@@ -16,13 +16,13 @@ const MESSAGE_START: usize = 40;
 pub struct Likeness {
     status: Status,
     engines: Vec<String>,
-    symptom: Symptom,
+    sign: FailureSign,
     /// Set where the remedy depends on the suite, as the `bless` to run does.
     suite: Option<SuiteId>,
 }
 
 #[derive(PartialEq)]
-enum Symptom {
+enum FailureSign {
     Error { cause: Discriminant<Cause>, detail: CauseDetail },
     Hint(HintKind),
     Nothing,
@@ -42,22 +42,22 @@ enum CauseDetail {
 impl Likeness {
     pub fn of(outcome: &Outcome) -> Self {
         let hint = outcome.differences.first().and_then(|difference| difference.hint.as_ref());
-        let symptom = if let Some(error) = outcome.errors.first() {
-            Symptom::of_cause(&error.cause)
+        let sign = if let Some(error) = outcome.errors.first() {
+            FailureSign::of_cause(&error.cause)
         } else if let Some(hint) = hint {
-            Symptom::Hint(hint.kind)
+            FailureSign::Hint(hint.kind)
         } else {
-            Symptom::Nothing
+            FailureSign::Nothing
         };
         let suite = match outcome.status {
             Status::Error | Status::Differ => None,
             _ => Some(outcome.suite),
         };
-        Self { status: outcome.status, engines: outcome.failed_engines.clone(), symptom, suite }
+        Self { status: outcome.status, engines: outcome.failed_engines.clone(), sign, suite }
     }
 }
 
-impl Symptom {
+impl FailureSign {
     fn of_cause(cause: &Cause) -> Self {
         let detail = match cause {
             // Skipped cases belong with the failures that led to that.

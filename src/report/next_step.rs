@@ -52,9 +52,10 @@ pub fn fix_and_run(culprit: &str, command: String) -> NextStep {
     NextStep::run(&format!("fix {culprit}, then run"), command)
 }
 
-pub fn prune_orphans(flags: &Flags) -> NextStep {
-    let command = flags.with_switch("--prune").command("bless", &[]);
-    NextStep::run("to delete the records whose case is gone, run", command)
+/// `filters` must cover the orphans.
+pub fn prune_orphans(filters: &[&str], flags: &Flags) -> NextStep {
+    let command = flags.with_switch("--prune").command("bless", filters);
+    NextStep::run("to bless again and delete such records, run", command)
 }
 
 /// `for_engines` is the step for when an engine has failed or differs.

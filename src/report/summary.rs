@@ -2,16 +2,17 @@
 
 use std::io::{self, Write};
 
+use indexmap::IndexSet;
 use owo_colors::OwoColorize;
 
 use super::command::Flags;
 use super::failure;
 use super::next_step::{self, NextStep};
 use super::screen::{self, BAD, GOOD};
-use super::table::{Table, TableCell};
+use super::table::{ReportTable, TableCell};
 use crate::error::Exit;
 use crate::judge::outcome::{EngineError, NormalisedLines, Status};
-use crate::run::summary::{EngineTotals, Summary};
+use crate::run::summary::{EngineTotals, Header, Summary};
 use crate::text::{counted, grouped, printable};
 
 /// How many known failures or orphans are named.
@@ -55,11 +56,11 @@ pub fn write_late_errors(out: &mut dyn Write, errors: &[EngineError]) -> io::Res
     Ok(())
 }
 
-pub fn table(summary: &Summary) -> Table {
+pub fn table(summary: &Summary) -> ReportTable {
     let header = &summary.header;
     let mut heading = vec!["suite", "cases", "lines", "failed"];
     heading.extend(header.engines.iter().map(String::as_str));
-    let mut table = Table::new(heading);
+    let mut table = ReportTable::new(heading);
     for (suite, totals) in header.suites.iter().zip(&summary.suites) {
         if totals.cases == 0 {
             continue;
@@ -159,7 +160,7 @@ impl OrphanNotice {
         }
         let records = counted(orphans.len() as u64, "golden record");
         let line = printable(format!("{records} whose case is gone: {}", named.join(", ")));
-        Some(Self { line, next: [next_step::prune_orphans(flags)] })
+        Some(Self { line, next: [next_step::prune_orphans(&suites_with_orphans(&summary.header), flags)] })
     }
 
     /// The line and the next step, without styles.
@@ -168,12 +169,28 @@ impl OrphanNotice {
     }
 }
 
+/// The filters that cover the orphans. No filter is needed for the golden of a suite that is gone.
+fn suites_with_orphans(header: &Header) -> Vec<&str> {
+    let mut suites = IndexSet::new();
+    for id in &header.orphans {
+        let holds_it = |name: &&str| id.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+        let Some(suite) = header.suites.iter().map(|suite| suite.name.as_str()).find(holds_it) else {
+            return Vec::new();
+        };
+        suites.insert(suite);
+    }
+    Vec::from_iter(suites)
+}
+
 impl VerdictLine {
     pub fn of(summary: &Summary) -> Self {
         let mut statuses = Vec::new();
         for (status, count) in Status::ALL.into_iter().zip(summary.counts) {
-            if status != Status::Pass && count > 0 {
-                statuses.push(format!("{} {}", grouped(count), status.name()));
+            match status {
+                _ if count == 0 => {}
+                Status::Pass => {}
+                Status::Error => statuses.push(counted(count, "error")),
+                _ => statuses.push(format!("{} {}", grouped(count), status.name())),
             }
         }
         let statuses = if statuses.is_empty() { String::new() } else { format!(" ({})", statuses.join(", ")) };
@@ -184,7 +201,14 @@ impl VerdictLine {
         if summary.exit == Exit::Holds {
             return Self { opening: "Parity holds", figures: format!("{cases}{statuses}, {rest}") };
         }
-        let failed = grouped(summary.failed());
-        Self { opening: "Parity fails", figures: format!("{failed} of {cases} failed{statuses}, {rest}") }
+        let mut figures = vec![format!("{} of {cases} failed{statuses}", grouped(summary.failed()))];
+        if !summary.faults.is_empty() {
+            figures.push(format!("{} after the last case", counted(summary.faults.len() as u64, "error")));
+        }
+        if !summary.header.orphans.is_empty() {
+            figures.push(counted(summary.header.orphans.len() as u64, "orphaned record"));
+        }
+        figures.push(rest);
+        Self { opening: "Parity fails", figures: figures.join(", ") }
     }
 }

@@ -10,7 +10,7 @@ use super::screen::{FAINT, NOTE};
 use crate::text::printable;
 
 #[derive(Serialize)]
-pub struct Table {
+pub struct ReportTable {
     pub heading: Vec<TableCell>,
     pub rows: Vec<Vec<TableCell>>,
 }
@@ -40,7 +40,7 @@ impl TableCell {
     }
 }
 
-impl Table {
+impl ReportTable {
     pub fn new(heading: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         Self { heading: heading.into_iter().map(TableCell::plain).collect(), rows: Vec::new() }
     }

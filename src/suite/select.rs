@@ -71,9 +71,9 @@ impl Filters {
 pub fn select(project: &Project, filters: &Filters) -> Result<Selection> {
     let found = load::find(project)?;
     if found.is_empty() {
-        return Err(
-            Error::new(format!("there is no suite under {SUITES_FOLDER}/")).help("`parity new NAME` writes one")
-        );
+        return Err(Error::new(format!("there is no suite under {SUITES_FOLDER}/"))
+            .help("to write one, run")
+            .command("parity new first"));
     }
     let (reached, unread): (Vec<_>, Vec<_>) = found.into_iter().partition(|found| filters.reach(&found.name));
     let mut suites = Vec::new();

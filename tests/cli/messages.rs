@@ -176,6 +176,9 @@ fn orphans() {
     let mut transcript = Transcript::of(&project);
     let ran = transcript.parity("run --without b", 1);
     transcript.follow(&ran, 0);
+    project.write("golden/gone.txt", project.read("golden/s.txt"));
+    let ran = transcript.parity("run", 1);
+    transcript.follow(&ran, 0);
     transcript.matches("orphans");
 }
 

@@ -6,7 +6,7 @@ use super::findings::{AuditReport, Coverage};
 use super::phrases::{NameLists, say};
 use crate::audit::libm::{LibmFindings, PairComparison, ResultGaps, UnansweredEngine};
 use crate::report::command::Flags;
-use crate::report::table::Table;
+use crate::report::table::ReportTable;
 use crate::text::counted;
 
 /// More pairs than this go on in a table below.
@@ -22,7 +22,7 @@ impl AuditReport for LibmFindings {
         for (at, pairs) in columns.chunks(COLUMNS).enumerate() {
             let mut heading = vec!["function".to_owned()];
             heading.extend(pairs.iter().map(|pair| pair.engines.join(" / ")));
-            let mut table = Table::new(heading);
+            let mut table = ReportTable::new(heading);
             for all in &by_function {
                 let mut row = vec![all[0].function.to_owned()];
                 row.extend(all.iter().skip(at * COLUMNS).take(COLUMNS).map(|pair| self.cell(pair)));

@@ -7,7 +7,7 @@ use super::phrases::{NameLists, say};
 use crate::audit::nudge::{Detection, NudgeFindings, Sensitivity, UnreachedEngine};
 use crate::audit::rerun::AnswerChange;
 use crate::report::command::Flags;
-use crate::report::table::Table;
+use crate::report::table::ReportTable;
 use crate::report::{failure, screen};
 use crate::text::printable;
 
@@ -27,7 +27,7 @@ impl AuditReport for NudgeFindings {
             let mut heading = vec!["suite", "engine"];
             heading.extend(first.ulps.iter().map(|ulp| ulp.nudge));
             heading.push("smallest error");
-            let mut table = Table::new(heading);
+            let mut table = ReportTable::new(heading);
             for found in &self.suites {
                 table.add_plain_row(table_row(found));
             }

@@ -10,7 +10,7 @@ use crate::audit::repeat::{CheckedEngine, Factor, RepeatFindings, UnstableCases}
 use crate::audit::rerun::AnswerChange;
 use crate::report::command::Flags;
 use crate::report::screen::{self, BAD, GOOD, STRONG};
-use crate::report::table::Table;
+use crate::report::table::ReportTable;
 use crate::report::{failure, next_step};
 use crate::text::{counted, grouped, printable};
 
@@ -23,7 +23,7 @@ impl AuditReport for RepeatFindings {
         for finding in &self.findings {
             write_finding(out, finding, flags)?;
         }
-        let mut table = Table::new(["engine", "cases", "again", "reverse order", "time zone", "locale"]);
+        let mut table = ReportTable::new(["engine", "cases", "again", "reverse order", "time zone", "locale"]);
         for checked in &self.engines {
             let mut row = vec![checked.engine.clone(), grouped(checked.cases)];
             row.extend(FACTORS.map(|cause| self.cell(checked, cause)));

@@ -8,7 +8,7 @@ use crate::audit::ties::{Drift, NearTie, SuiteTies, TieFindings, TieStats};
 use crate::report::command::Flags;
 use crate::report::next_step::{self, NextStep};
 use crate::report::screen;
-use crate::report::table::Table;
+use crate::report::table::ReportTable;
 use crate::text::{counted, grouped};
 
 const SHOWN: usize = 5;
@@ -25,7 +25,7 @@ impl AuditReport for TieFindings {
                         print `{VALUE:.PLACES}`, or print every digit under a `round` rule.";
             return if coverage == Coverage::Whole { say(out, text) } else { Ok(()) };
         }
-        let mut table = Table::new(["suite", "numbers", "ties", "next nearest", "drifting", "most ulps"]);
+        let mut table = ReportTable::new(["suite", "numbers", "ties", "next nearest", "drifting", "most ulps"]);
         for suite in self.suites.iter().filter(|suite| suite.stats.numbers > 0) {
             table.add_plain_row(suite_row(suite));
         }
@@ -67,7 +67,7 @@ fn write_nearest(out: &mut dyn Write, title: &str, nearest: &[NearTie]) -> io::R
     if nearest.is_empty() {
         return Ok(());
     }
-    let mut table = Table::new(["case", "line", "number", "distance", "margin"]);
+    let mut table = ReportTable::new(["case", "line", "number", "distance", "margin"]);
     for NearTie { case, line, value, places, distance, margin, .. } in nearest.iter().take(SHOWN) {
         let number = format!("{{{value:?}:.{places}}}");
         table.add_plain_row([case.to_string(), line.to_string(), number, size(*distance), size(*margin)]);

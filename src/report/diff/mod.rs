@@ -43,7 +43,7 @@ impl<W: Write> Explanation<W> {
             let words = WordSeparator::AsciiSpace.find_words(&text);
             let pieces = textwrap::core::break_words(words, WIDTH - INDENT.len());
             let text: String = pieces.iter().map(|piece| format!("{}{:1}", piece.word, piece.whitespace)).collect();
-            screen::wrapped(out, &format!("  {:8} ", label.style(FAINT)), INDENT, &text)?;
+            screen::wrapped(out, &format!("  {:8} ", label.style(FAINT)), INDENT, text.trim_end())?;
         }
         for error in &outcome.errors {
             writeln!(out)?;
