@@ -94,7 +94,8 @@ impl FuzzSummary {
         }
         if self.counts().agreed == 0 {
             return Err(Error::new("nothing was compared: on every input, the engines refused or printed nothing")
-                .help("see that `parity run` passes, then narrow the domains with a `fuzz:` block in the suite"));
+                .help("narrow the domains with a `fuzz:` block in the suite, once this passes:")
+                .command("parity run"));
         }
         Ok(Exit::Holds)
     }

@@ -45,7 +45,7 @@ fn a_run_shows_suites_by_engines_and_failures_that_can_be_filtered() {
     assert_eq!(seen["all"], json!(["differs/n2", "differs/n3", "errors/n4"]));
     assert_eq!((&seen["sides"], &seen["marks"]), (&json!([["cell 123"], ["cell 120"]]), &json!(["3", "0"])));
     assert_eq!((&seen["errors"], &seen["found"]), (&json!(["errors/n4"]), &json!(["differs/n2"])));
-    assert_eq!(seen["next"], json!(["Next: fix c, then run", "parity run s/n3"]));
+    assert_eq!(seen["next"], json!(["Next: to see this case in full, run", "parity diff s/n3"]));
     assert_eq!(seen["none"], json!(["No case matches."]));
 }
 
