@@ -26,5 +26,13 @@ pub const PLACES: usize = 340;
 pub const NUMBER_BYTES: usize = 1100;
 /// Bytes in a line that has to be normalised.
 pub const LINE_BYTES: usize = 64 * MIB;
+/// Bytes in a JSON document of several lines, as printed. Without its spacing it must fit in a line.
+pub const DOCUMENT_BYTES: usize = 256 * MIB;
+/// Levels of lists and objects in a JSON document that an engine prints.
+pub const DOCUMENT_NESTING: usize = 1000;
+/// Neighbouring lines that `unordered` may sort.
+pub const UNORDERED_LINES: usize = 2_000_000;
+/// Bytes in those lines.
+pub const UNORDERED_BYTES: usize = 256 * MIB;
 /// Bytes that an engine may print for one case, on stdout and on stderr each.
 pub const OUTPUT_BYTES: u64 = 1024 * MIB as u64;

@@ -80,3 +80,16 @@ pub fn near_name<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Op
     }
     nearest.map(|(_, name)| name)
 }
+
+/// Where the character that holds byte `at` starts.
+pub fn char_start(text: &[u8], at: usize) -> usize {
+    let at = at.min(text.len());
+    let starts_character = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
+    (at.saturating_sub(3)..=at).rev().find(starts_character).unwrap_or(at)
+}
+
+/// To three significant digits: `2.22e-16`, `0.004`, `12`.
+pub fn short_number(value: f64) -> String {
+    let rounded: f64 = format!("{value:.2e}").parse().expect("a number");
+    format!("{rounded:?}").trim_end_matches(".0").into()
+}

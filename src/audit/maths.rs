@@ -96,7 +96,7 @@ impl MathsBatch {
     }
 
     fn read(&self, answer: Answer) -> BatchResults {
-        let output = answer?.output;
+        let output = answer?.transcript.text;
         let count = self.arguments[0].len();
         let mut lines = output.lines();
         let line = if output.len() == (count * HEX_DIGITS + 1) as u64 { lines.next()? } else { None };

@@ -1,17 +1,18 @@
 //! Records one engine's answers, and compares with them what a fresh process answers in another environment.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 
 use super::result::EngineFailures;
-use crate::compare::source::Source;
+use crate::compare::files::SourceFiles;
 use crate::engine::command_env::CommandEnv;
 use crate::engine::{Answer, Cause, Fault, Tracing};
 use crate::error::{ErrorContext, Result};
 use crate::explain::difference::Difference;
 use crate::judge::lineup::Lineup;
 use crate::judge::outcome::EngineError;
+use crate::output::transcript::{SpooledTranscript, Transcript};
 use crate::output::{Output, Spool};
 use crate::plan::{Plan, SuiteId, SuiteWork};
 use crate::project::{ByEngine, EngineId, EngineSet};
@@ -52,8 +53,7 @@ pub struct RecordedAnswers {
 
 struct RecordedCase {
     case: CaseKey,
-    /// Where its answer lies in the output.
-    bytes: Range<u64>,
+    answer: SpooledTranscript,
 }
 
 /// A case whose answer isn't the recorded one.
@@ -86,9 +86,9 @@ impl RecordedAnswers {
     }
 
     /// `None` if the engine failed on the case.
-    fn bytes_of(&self, case: CaseKey) -> Option<Range<u64>> {
+    fn answer_to(&self, case: CaseKey) -> Option<Transcript> {
         let at = self.index.binary_search_by_key(&case, |recorded| recorded.case).ok()?;
-        Some(self.index[at].bytes.clone())
+        Some(self.index[at].answer.read(&self.output))
     }
 }
 
@@ -148,9 +148,7 @@ impl Auditor<'_> {
         self.runner.run(&pool, &self.by_suite(work), Tracing::Off, take, |(case, answer)| {
             match answer {
                 Ok(printed) => {
-                    let start = spool.len();
-                    index.push(RecordedCase { case, bytes: start..start + printed.output.len() });
-                    printed.output.copy_to(&mut spool)?;
+                    index.push(RecordedCase { case, answer: printed.transcript.spool_into(&mut spool)? });
                 }
                 Err(fault) => failures.add(Some(self.id(case)), EngineError::new(engine, &fault)),
             }
@@ -177,11 +175,12 @@ impl Auditor<'_> {
         };
         let compare = |suite, case: Case, answers: &mut ByEngine<Answer>| {
             let key = CaseKey { suite, number: case.number };
-            let Some(bytes) = recording.bytes_of(key) else { return Ok(None) };
+            let Some(recorded) = recording.answer_to(key) else { return Ok(None) };
             let change = match &answers[work.engine] {
                 Ok(printed) => {
-                    let recorded = Source::new(recorded_name, recording.output.lines_in(bytes));
-                    let lineup = Lineup::of_equals(vec![recorded, Source::new(new_name, printed.output.lines())]);
+                    let before = SourceFiles { name: recorded_name, ..SourceFiles::of_engine(engine, &recorded) };
+                    let now = SourceFiles { name: new_name, ..SourceFiles::of_engine(engine, &printed.transcript) };
+                    let lineup = Lineup::of_equals(vec![before, now]);
                     let result = lineup.compare(&self.plan.suite(suite).normaliser).context(|| case.id())?;
                     result.differences.into_iter().next().map(AnswerChange::from)
                 }

@@ -8,11 +8,13 @@ use serde::Serialize;
 
 use super::rerun::Auditor;
 use super::result::{AuditResult, EngineFailures};
+use crate::compare::files::parts;
 use crate::compare::source::Source;
 use crate::engine::{Answer, Tracing};
 use crate::error::{ErrorContext, Result};
+use crate::judge::expectations::Expectations;
 use crate::judge::outcome::{EngineError, Status};
-use crate::judge::referee::{Expectations, Referee};
+use crate::judge::referee::Referee;
 use crate::normalise::Normaliser;
 use crate::normalise::exact::narrowest_window;
 use crate::normalise::line::{Line, Mark};
@@ -137,16 +139,21 @@ fn count_case(
     errors.retain(|error| {
         !plan.project.engine_named(&error.engine).is_ok_and(|engine| plan.known.expects_fault(case, engine))
     });
-    let mut sources = Vec::new();
-    for engine in referee.trusted.iter() {
-        if let Some(printed) = referee.printed(engine) {
-            let name = &names[engine];
-            sources.push(EngineLines { engine: name, source: Source::new(name, printed.output.lines()) });
-        }
-    }
     let mut stats = TieStats { differing_cases: (outcome.status == Status::Differ).into(), ..TieStats::default() };
     if errors.is_empty() {
-        stats.read(&id, &mut sources, &plan.suite(suite).normaliser).context(|| &id)?;
+        let normaliser = &plan.suite(suite).normaliser;
+        let printers: Vec<_> = referee.trusted.iter().filter(|&engine| referee.printed(engine).is_some()).collect();
+        let nothing_else = Expectations::default();
+        for part in parts(&referee.lineup(referee.trusted, &nothing_else).sources, normaliser)?.parts {
+            let mut sources = part.sources(normaliser, None)?;
+            if part.is_binary_file(normaliser, &mut sources)? {
+                continue;
+            }
+            let engines = part.holders.iter().map(|holder| &names[printers[holder.place]]);
+            let mut lines: Vec<_> =
+                engines.zip(sources).map(|(engine, source)| EngineLines { engine, source }).collect();
+            stats.read(&id, &mut lines, normaliser).context(|| &id)?;
+        }
     }
     Ok(CaseStats { suite, case: id, stats, errors })
 }

@@ -1,8 +1,10 @@
 use std::io::{IsTerminal, Write};
+use std::sync::LazyLock;
 
 use clap::Args;
 
 use super::invocation::{Invocation, SetOptions};
+use crate::compare::files::{SourceFiles, parts};
 use crate::compare::source::Source;
 use crate::engine::Tracing;
 use crate::error::{Error, Exit, Result};
@@ -10,7 +12,7 @@ use crate::explain::trace::step::is_step;
 use crate::judge::outcome::EngineError;
 use crate::normalise::Normaliser;
 use crate::notice;
-use crate::output::Output;
+use crate::output::transcript;
 use crate::plan::{Goldens, Plan, RunRequest};
 use crate::platform::streams;
 use crate::project::{EngineId, EngineSet, Project};
@@ -62,7 +64,8 @@ impl ShowArgs {
         let error = match &answers[engine] {
             Ok(printed) => {
                 let normaliser = if self.raw { &Normaliser::verbatim() } else { &planned.normaliser };
-                let has_steps = print(&printed.output, normaliser)?;
+                let has_steps =
+                    print(SourceFiles::of_engine(project.engine_name(engine), &printed.transcript), normaliser)?;
                 if self.trace && !has_steps {
                     notice::say("it printed no `step=N` line; an `exec` engine needs a `trace:` command");
                 }
@@ -76,24 +79,39 @@ impl ShowArgs {
     }
 }
 
-/// A pipe gets the very bytes. A terminal gets them escaped, so that they can't steer it.
-/// Gives whether any line was a step of a trace.
-fn print(output: &Output, normaliser: &Normaliser) -> Result<bool> {
+/// Prints stdout, then each file under its heading. Gives whether any line was a step of a trace.
+fn print(printed: SourceFiles, normaliser: &Normaliser) -> Result<bool> {
     let mut out = screen::raw();
-    let escape = streams::stdout().is_terminal();
-    let mut source = Source::new("the engine", output.lines());
+    let mut has_steps = false;
+    let verbatim = Normaliser::verbatim();
+    let names = [printed.name; 2];
+    for part in parts(&[printed], normaliser)?.parts {
+        if let Some(name) = &part.name {
+            write_line(&mut out, transcript::heading(name).trim_end().as_bytes())?;
+            out.write_all(b"\n")?;
+        }
+        let mut sources = part.sources(normaliser, Some(names))?;
+        let is_binary = part.is_binary_file(normaliser, &mut sources)?;
+        has_steps |= print_lines(&mut out, &mut sources[0], if is_binary { &verbatim } else { normaliser })?;
+    }
+    out.flush()?;
+    Ok(has_steps)
+}
+
+fn print_lines(out: &mut impl Write, source: &mut Source, normaliser: &Normaliser) -> Result<bool> {
     let mut has_steps = false;
     while let Some(line) = source.advance(normaliser, |_| {})? {
         has_steps |= is_step(&line.text);
-        if escape {
-            out.write_all(printable(&line.text).as_bytes())?;
-        } else {
-            out.write_all(&line.text)?;
-        }
+        write_line(out, &line.text)?;
         if line.newline {
             out.write_all(b"\n")?;
         }
     }
-    out.flush()?;
     Ok(has_steps)
+}
+
+/// A pipe gets the very bytes. A terminal gets them escaped, so that they can't steer it.
+fn write_line(out: &mut impl Write, text: &[u8]) -> std::io::Result<()> {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| streams::stdout().is_terminal());
+    if *IS_TERMINAL { out.write_all(printable(text).as_bytes()) } else { out.write_all(text) }
 }

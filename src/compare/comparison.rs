@@ -1,5 +1,8 @@
 //! The result of a comparison.
 
+use compact_str::CompactString;
+use indexmap::IndexMap;
+
 use super::source::Source;
 use crate::normalise::line::{Line, LineOrigin};
 use crate::normalise::set::Normalisation;
@@ -33,6 +36,8 @@ pub struct Divergence {
     pub pairs: Vec<SourcePair>,
     /// One per source.
     pub excerpts: Vec<SourceExcerpt>,
+    /// If the sources are binary, how many bytes come before it. Each excerpt is then one line of a few bytes.
+    pub offset: Option<u64>,
 }
 
 /// A source's canonical lines from a divergence on. There are none if it had ended.
@@ -40,6 +45,8 @@ pub struct Divergence {
 pub struct SourceExcerpt {
     /// The number of the first, as the source printed it.
     pub number: u64,
+    /// How many canonical lines come before the first.
+    pub position: u64,
     pub origin: LineOrigin,
     pub lines: Vec<Line>,
     bytes: usize,
@@ -50,8 +57,25 @@ pub struct SourceExcerpt {
 pub struct NormalisationCount {
     pub normalisation: Normalisation,
     pub lines: u64,
-    /// For a tolerance, the widest gap that it let through.
-    pub worst_gap: Option<f64>,
+    /// For a tolerance, the widest gap that it let through in each field. Numbers in no field have an empty name.
+    pub worst_gaps: IndexMap<CompactString, WorstGap, foldhash::fast::RandomState>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct WorstGap {
+    /// In the unit of the tolerance's first bound.
+    pub size: f64,
+    /// The same as doubles give it. Gaps are ranked by this, which is quick to work out.
+    pub(super) estimate: f64,
+    pub line: u64,
+    /// For a JSON value, its path with the places in lists.
+    pub path: Option<CompactString>,
+}
+
+impl NormalisationCount {
+    pub fn worst_gap(&self) -> Option<f64> {
+        self.worst_gaps.values().map(|gap| gap.size).reduce(f64::max)
+    }
 }
 
 impl Comparison {
@@ -65,20 +89,31 @@ impl Comparison {
         self.divergence(one, other).is_none()
     }
 
+    /// Adds a comparison of other pairs of the same sources.
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.lines = self.lines.max(other.lines);
+        self.has_text |= other.has_text;
+        self.divergences.extend(other.divergences);
+        for count in other.counts {
+            let own = self.count_of(count.normalisation);
+            own.lines = own.lines.max(count.lines);
+            for (field, gap) in count.worst_gaps {
+                if own.worst_gaps.get(&field).is_none_or(|known| known.size < gap.size) {
+                    own.worst_gaps.insert(field, gap);
+                }
+            }
+        }
+    }
+
     pub(super) fn count_line(&mut self, normalisation: Normalisation) {
         self.count_of(normalisation).lines += 1;
     }
 
-    pub(super) fn note_gap(&mut self, tolerance: Normalisation, gap: f64) {
-        let count = self.count_of(tolerance);
-        count.worst_gap = Some(count.worst_gap.unwrap_or(0.0).max(gap));
-    }
-
-    fn count_of(&mut self, normalisation: Normalisation) -> &mut NormalisationCount {
+    pub(super) fn count_of(&mut self, normalisation: Normalisation) -> &mut NormalisationCount {
         let known = self.counts.iter().position(|count| count.normalisation == normalisation);
         let at = known.unwrap_or(self.counts.len());
         if known.is_none() {
-            self.counts.push(NormalisationCount { normalisation, lines: 0, worst_gap: None });
+            self.counts.push(NormalisationCount { normalisation, lines: 0, worst_gaps: IndexMap::default() });
         }
         &mut self.counts[at]
     }
@@ -96,11 +131,24 @@ impl Divergence {
     pub(super) fn new(pairs: Vec<SourcePair>, sources: &[Source]) -> Self {
         let excerpt = |source: &Source| SourceExcerpt {
             number: source.number(),
-            origin: source.origin,
+            position: source.position(),
+            origin: source.reader.origin,
             lines: Vec::new(),
             bytes: 0,
         };
-        Self { pairs, excerpts: sources.iter().map(excerpt).collect() }
+        Self { pairs, excerpts: sources.iter().map(excerpt).collect(), offset: None }
+    }
+
+    /// One between binary sources, each of which goes on with its `bytes`.
+    pub(super) fn of_bytes(pairs: Vec<SourcePair>, offset: u64, bytes: Vec<Vec<u8>>) -> Self {
+        let excerpt = |text: Vec<u8>| SourceExcerpt {
+            number: 0,
+            position: 0,
+            origin: LineOrigin::Printed,
+            bytes: text.len(),
+            lines: vec![Line { text, ..Line::default() }],
+        };
+        Self { pairs, excerpts: bytes.into_iter().map(excerpt).collect(), offset: Some(offset) }
     }
 
     pub(super) fn wants_more_lines(&self) -> bool {

@@ -5,7 +5,7 @@
 
 use super::source::Source;
 use super::{tolerance, witness};
-use crate::normalise::line::{Line, LineOrigin, Mark, RoundedFrom};
+use crate::normalise::line::{Line, LineForm, LineOrigin, Mark, RoundedFrom};
 use crate::normalise::set::{Normalisation, NormalisationSet};
 use crate::normalise::{LineStatus, Normaliser};
 
@@ -16,14 +16,26 @@ pub fn normalisations(a: &Source, b: &Source, normaliser: &Normaliser, known: No
     let Some(one) = a.line() else { return NormalisationSet::EMPTY };
     let Some(other) = b.line() else { return NormalisationSet::EMPTY };
     let changed_by = one.changed_by.union(other.changed_by);
-    let has_golden = a.origin == LineOrigin::Recorded || b.origin == LineOrigin::Recorded;
+    let has_golden = a.reader.origin == LineOrigin::Recorded || b.reader.origin == LineOrigin::Recorded;
     let suspects = if has_golden {
-        changed_by.intersection(NormalisationSet::RULES).without(a.rules_done.union(b.rules_done))
+        changed_by.intersection(NormalisationSet::RULES).without(a.reader.context.done.union(b.reader.context.done))
     } else {
         changed_by
     };
-    if suspects.without(known).is_empty() || a.lines.last() == b.lines.last() {
+    if let Some(rule) = one.unordered_by.filter(|_| one.number != other.number && !has_golden) {
+        return suspects.union(NormalisationSet::of(Normalisation::Rule(rule)));
+    }
+    if suspects.without(known).is_empty() {
         return NormalisationSet::EMPTY;
+    }
+    match (a.reader.printed(), b.reader.printed(), &one.form, &other.form) {
+        (Some(printed), Some(twin), ..) if printed == twin => return NormalisationSet::EMPTY,
+        (Some(_), Some(_), ..) => {}
+        (.., LineForm::Document(printed), LineForm::Document(twin)) if printed.text == twin.text => {
+            return NormalisationSet::EMPTY;
+        }
+        // Lines that were joined or moved can't be tried again.
+        _ => return suspects,
     }
 
     let mut needed = NormalisationSet::EMPTY;
@@ -86,9 +98,12 @@ fn is_same_double(one: f64, other: f64) -> bool {
 /// Whether the sources' current lines would differ if the normalisations in `left_out` didn't apply.
 fn differ_without(left_out: NormalisationSet, a: &Source, b: &Source, normaliser: &Normaliser) -> bool {
     let normalise_again = |source: &Source| {
-        let mut line = Line::with_capacity(source.lines.last().len());
-        let skip = source.rules_done.union(left_out);
-        let status = normaliser.normalise(source.lines.last(), source.origin, skip, &mut line);
+        let printed = source.reader.lines.last();
+        let mut line = Line::with_capacity(printed.len());
+        let mut context = source.reader.context.clone();
+        context.done = context.done.union(left_out);
+        let status = normaliser.normalise(printed, source.reader.origin, &mut context, &mut line);
+        source.label(&mut line);
         matches!(status, Ok(LineStatus::Kept)).then_some(line)
     };
     let Some(mut one) = normalise_again(a) else { return true };

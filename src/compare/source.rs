@@ -1,44 +1,67 @@
-//! A source of lines: an engine, a golden, a case's `expect`, or a file.
+//! A stream of canonical lines: the stdout, or one file, of an engine, a golden, a case's `expect` or a saved output.
 
 use std::io;
 
-use super::tolerance::{self, ToleratedGap};
+use super::tolerance::{self, NumberPair};
 use crate::normalise::line::{Line, LineOrigin};
+use crate::normalise::reader::LineReader;
 use crate::normalise::set::{Normalisation, NormalisationSet};
-use crate::normalise::{LineStatus, Normaliser};
+use crate::normalise::{Normaliser, RuleContext};
 use crate::output::Lines;
 
 pub const EXPECT: &str = "expect";
 pub const GOLDEN: &str = "golden";
 
+/// How far ahead among unordered lines one that matches is looked for.
+const UNORDERED_REACH: usize = 10_000;
+
 pub struct Source<'a> {
     pub name: &'a str,
-    pub(super) lines: Lines<'a>,
-    pub(super) origin: LineOrigin,
-    /// The rules that its lines have been through already.
-    pub(super) rules_done: NormalisationSet,
-    /// Whether each of its lines is [`Line::rigid`].
-    rigid: bool,
+    pub(super) reader: LineReader<'a>,
+    history: RecordHistory,
+    /// The rules whose `engines` name it.
+    engine_rules: NormalisationSet,
     line: Line,
+    /// How many canonical lines it has given or skipped.
+    count: u64,
     ended: bool,
+}
+
+/// What a golden's lines went through before they were recorded.
+#[derive(Clone, Copy, Default)]
+pub struct RecordHistory {
+    /// Those of today's rules that needn't be applied again.
+    pub rules_done: NormalisationSet,
+    /// Whether there was any rule, of today or not.
+    pub had_rules: bool,
+    /// Whether its numbers were exact. No tie can settle them then.
+    pub exact: bool,
 }
 
 impl<'a> Source<'a> {
     pub fn new(name: &'a str, lines: Lines<'a>) -> Self {
         Self {
             name,
-            lines,
-            origin: LineOrigin::Printed,
-            rules_done: NormalisationSet::EMPTY,
-            rigid: false,
+            reader: LineReader::new(lines, LineOrigin::Printed, RuleContext::default()),
+            history: RecordHistory::default(),
+            engine_rules: NormalisationSet::EMPTY,
             line: Line::default(),
+            count: 0,
             ended: false,
         }
     }
 
-    /// A golden's lines, which are canonical under `rules_done`. If its numbers were `exact`, no tie excuses them.
-    pub fn recorded(lines: Lines<'a>, rules_done: NormalisationSet, exact: bool) -> Self {
-        Self { origin: LineOrigin::Recorded, rules_done, rigid: exact, ..Self::new(GOLDEN, lines) }
+    /// Makes it a golden's lines.
+    pub fn recorded(mut self, history: RecordHistory) -> Self {
+        self.reader.origin = LineOrigin::Recorded;
+        self.reader.context.done = history.rules_done;
+        Self { history, ..self }
+    }
+
+    /// Says which rules don't apply to it, and which name it in their `engines`.
+    pub(super) fn scoped(mut self, left_out: NormalisationSet, engine_rules: NormalisationSet) -> Self {
+        self.reader.context.left_out = left_out;
+        Self { engine_rules, ..self }
     }
 
     /// Moves to the next canonical line, telling `dropped` of each rule that drops one on the way.
@@ -47,24 +70,29 @@ impl<'a> Source<'a> {
         normaliser: &Normaliser,
         mut dropped: impl FnMut(Normalisation),
     ) -> io::Result<Option<&Line>> {
-        loop {
-            self.fill()?;
-            let Some(raw) = self.lines.next()? else {
-                self.ended = true;
-                return Ok(None);
-            };
-            match normaliser.normalise(raw, self.origin, self.rules_done, &mut self.line) {
-                Ok(LineStatus::Kept) => break,
-                Ok(LineStatus::DroppedBy(rule)) => dropped(rule),
-                Err(error) => return Err(io::Error::other(format!("{}, line {}: {error}", self.name, self.number()))),
-            }
+        self.fill()?;
+        let next = self.reader.next(normaliser, &mut dropped, &mut self.line);
+        self.ended = !next.map_err(|error| io::Error::other(format!("{}, {error}", self.name)))?;
+        if self.ended {
+            return Ok(None);
         }
-        self.line.rigid |= self.rigid;
+        self.count += 1;
+        label(&mut self.line, self.history, self.engine_rules);
         Ok(Some(&self.line))
     }
 
+    /// Gives `line` what holds of all this source's lines.
+    pub(super) fn label(&self, line: &mut Line) {
+        label(line, self.history, self.engine_rules);
+    }
+
     pub(super) fn fill(&mut self) -> io::Result<()> {
-        self.lines.fill().map_err(|error| io::Error::other(format!("{}: {error}", self.name)))
+        self.reader.lines.fill().map_err(|error| io::Error::other(format!("{}: {error}", self.name)))
+    }
+
+    pub(super) fn skip(&mut self, bytes: usize, lines: u64) {
+        self.reader.lines.skip(bytes, lines);
+        self.count += lines;
     }
 
     /// The current line; `None` past the end.
@@ -78,7 +106,12 @@ impl<'a> Source<'a> {
 
     /// The number of the current line as it was printed, or of the one that is missing.
     pub fn number(&self) -> u64 {
-        self.lines.number() + u64::from(self.ended)
+        self.line().map_or(self.reader.lines.number() + 1, |line| line.number)
+    }
+
+    /// How many canonical lines come before the current one, or before the end.
+    pub fn position(&self) -> u64 {
+        self.count - u64::from(!self.ended)
     }
 
     pub(super) fn same_line_as(&self, other: &Self) -> bool {
@@ -89,12 +122,35 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// If the current lines match, the gaps that needed a tolerance. Sources that have both ended match.
-    pub(super) fn gaps_to(&self, other: &Self, normaliser: &Normaliser) -> Option<Vec<ToleratedGap>> {
+    /// If the current lines match, the numbers that needed a tolerance. Sources that have both ended match.
+    pub(super) fn gaps_to<'s>(&'s self, other: &'s Self, normaliser: &'s Normaliser) -> Option<Vec<NumberPair<'s>>> {
         match (self.line(), other.line()) {
             (Some(one), Some(other)) => tolerance::gaps(one, other, normaliser),
             (None, None) => Some(Vec::new()),
             _ => None,
         }
     }
+
+    /// If a later line of its unordered run matches `wanted` and the current one doesn't, they change places.
+    pub(super) fn bring_forward(&mut self, wanted: &Line, normaliser: &Normaliser) {
+        if self.ended || tolerance::gaps(wanted, &self.line, normaliser).is_some() {
+            return;
+        }
+        for at in 0..self.reader.sorted.len().min(UNORDERED_REACH) {
+            let later = &mut self.reader.sorted[at];
+            label(later, self.history, self.engine_rules);
+            // A missing last newline stays at the end.
+            std::mem::swap(&mut later.newline, &mut self.line.newline);
+            if tolerance::gaps(wanted, later, normaliser).is_some() {
+                return std::mem::swap(later, &mut self.line);
+            }
+            std::mem::swap(&mut later.newline, &mut self.line.newline);
+        }
+    }
+}
+
+fn label(line: &mut Line, history: RecordHistory, engine_rules: NormalisationSet) {
+    line.rigid |= history.exact;
+    line.was_rewritten = history.had_rules;
+    line.engine_rules = engine_rules;
 }

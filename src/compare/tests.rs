@@ -33,7 +33,7 @@ fn judges(settings: &str, passing: &[&str], failing: &[&str]) {
 /// Each normalisation, its count of lines, and its worst gap.
 fn counts(settings: &str, texts: &[&str]) -> Vec<(Normalisation, u64, Option<f64>)> {
     let comparison = compared(texts, &normaliser(settings)).unwrap();
-    comparison.counts.iter().map(|count| (count.normalisation, count.lines, count.worst_gap)).collect()
+    comparison.counts.iter().map(|count| (count.normalisation, count.lines, count.worst_gap())).collect()
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::normalise::line::{Line, Mark};
 use crate::normalise::token::fraction_end;
 use crate::project::rules::NegativeZero;
 
-/// Rewrites each plain number that a witness excuses as the witness has it. Says whether there was one.
+/// Rewrites each plain number that a witness settles as the witness has it. Says whether there was one.
 pub fn settle(lines: &mut [&mut Line], negative_zero: NegativeZero) -> bool {
     if !lines.iter().any(|line| may_witness(line)) {
         return false;
@@ -46,10 +46,10 @@ fn apply(edits: Vec<WitnessEdit>, line: &mut Line) -> bool {
         let mut copied = 0;
         for WitnessEdit { span, text, mark } in edits {
             out.copy(copied..span.start);
+            copied = span.end;
             let start = out.new.text.len();
             out.new.marks.push(Mark { span: start..start + text.len(), ..mark });
-            out.new.text.extend(text);
-            copied = span.end;
+            out.replace(span, |out| out.new.text.extend(text));
         }
         out.copy(copied..out.old.text.len());
     })
@@ -106,7 +106,7 @@ impl<'a> Witness<'a> {
         witness.filter(|witness| witness.tie || witness.zero)
     }
 
-    /// The edit that makes the plain number at `run` read as this one, if it is excused.
+    /// The edit that makes the plain number at `run` read as this one, if the witness allows that.
     fn edit_for(&self, run: &DigitRun) -> Option<WitnessEdit> {
         let text = &run.line.text;
         // In `a-{0:.0}` the dash is text, so only a dash beyond the witness's own is a sign.

@@ -54,7 +54,7 @@ impl Exec {
         let may_write_nothing = case.entry.exit != 0 || case.entry.allow_empty || options.tracing == Tracing::On;
         let needed = if may_write_nothing { FilesNeeded::None } else { FilesNeeded::OnePerPattern };
         match files.append_to(output.finish()?, needed, case) {
-            Ok(output) => Ok(Printed { output, stderr }),
+            Ok(output) => Ok(Printed { transcript: output.into(), stderr }),
             Err(fault) => Err(files.explain(Fault::new(fault.cause, stderr))),
         }
     }

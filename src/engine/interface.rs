@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::fault::Fault;
 use crate::error::Result;
-use crate::output::Output;
+use crate::output::transcript::Transcript;
 use crate::suite::Case;
 
 pub trait Engine: Send + Sync {
@@ -39,7 +39,7 @@ pub type Answer = std::result::Result<Printed, Box<Fault>>;
 
 #[derive(Debug)]
 pub struct Printed {
-    pub output: Output,
+    pub transcript: Transcript,
     /// The end of what the engine wrote to stderr at about that time.
     pub stderr: Option<Arc<str>>,
 }

@@ -3,34 +3,66 @@
 use serde::{Deserialize, Serialize};
 
 use super::hint::{DifferingLines, Hint, HintKind, RoundedBy, hint};
+use super::mark::{self, Marked, NO_NEWLINE};
+use super::survey::{DifferenceDetail, DifferingPlace, LineSurvey};
 use crate::compare::outlier::{Outlier, outliers};
-use crate::compare::{Comparison, SourceExcerpt, common_prefix};
-use crate::normalise::line::Line;
-use crate::text::printable;
+use crate::compare::{Comparison, Divergence, SourceExcerpt};
+use crate::normalise::Normaliser;
+use crate::normalise::line::{Line, LineForm};
+use crate::text::{char_start, printable};
 
 const SHOWN_LINES: usize = 8;
 const SHOWN_BYTES: usize = 320;
-pub(super) const NO_NEWLINE: &str = "[no newline]";
+/// In a longer JSON document, a hint looks only at the values that differ.
+const HINTED_BYTES: usize = 64 << 10;
 
 /// Where some sources, which agree with each other, first differ from another.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
     pub sources: Vec<String>,
     pub against: String,
-    /// As the first of `sources` printed it, from 1.
+    /// `None` for stdout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// As the first of `sources` printed it, from 1. It is 0 for a missing or binary file.
     pub line: u64,
     /// In characters of the canonical line, from 1.
     pub column: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<DifferenceDetail>,
     /// A few printable lines of `against` from there on; none if it had ended.
     pub expected: Vec<String>,
     /// The same of `sources`.
     pub actual: Vec<String>,
+    /// How many characters come before the difference in the first of `expected`, and of `actual`.
+    #[serde(default)]
+    pub carets: [usize; 2],
+    /// Those two lines with their marks, if some numbers in them differ within a tolerance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marked: Option<[Marked; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<Hint>,
+    /// How many canonical lines come before it.
+    #[serde(skip)]
+    pub position: u64,
+}
+
+impl Difference {
+    /// Whether it is in lines, and not in which files there are or in their bytes.
+    pub fn is_in_lines(&self) -> bool {
+        self.line > 0
+    }
 }
 
 /// One difference per group of outliers that agree. `names` has a name for every source.
-pub fn differences(comparison: &Comparison, names: &[&str], baseline: usize) -> Vec<Difference> {
+pub fn differences(
+    comparison: &Comparison,
+    names: &[&str],
+    baseline: usize,
+    normaliser: &Normaliser,
+) -> Vec<Difference> {
     let mut groups: Vec<Vec<Outlier>> = Vec::new();
     for outlier in outliers(comparison, names.len(), baseline) {
         let is_alike =
@@ -40,68 +72,119 @@ pub fn differences(comparison: &Comparison, names: &[&str], baseline: usize) -> 
             None => groups.push(vec![outlier]),
         }
     }
-    groups.iter().map(|group| difference_of(group, comparison, names)).collect()
-}
-
-fn difference_of(group: &[Outlier], comparison: &Comparison, names: &[&str]) -> Difference {
-    let first = &group[0];
-    let divergence = comparison.divergence(first.source, first.against).expect("an outlier differs");
-    let expected = &divergence.excerpts[first.against];
-    let actual = &divergence.excerpts[first.source];
-    let common = match (expected.lines.first(), actual.lines.first()) {
-        (Some(one), Some(other)) => common_characters(&one.text, &other.text),
-        _ => b"",
-    };
-    let at = common.len();
-    Difference {
-        sources: group.iter().map(|outlier| names[outlier.source].into()).collect(),
-        against: names[first.against].into(),
-        line: actual.number,
-        column: String::from_utf8_lossy(common).chars().count() as u64 + 1,
-        expected: shown(expected, at),
-        actual: shown(actual, at),
-        hint: hint_for(expected, actual, at),
+    let mut differences = Vec::new();
+    for group in groups {
+        let Outlier { source, against } = group[0];
+        let Divergence { excerpts, offset, .. } = comparison.divergence(source, against).expect("an outlier differs");
+        let excerpts = [&excerpts[against], &excerpts[source]];
+        differences.push(Difference {
+            sources: group.iter().map(|outlier| names[outlier.source].into()).collect(),
+            against: names[against].into(),
+            ..match offset {
+                Some(offset) => in_bytes(excerpts, *offset),
+                None => in_lines(excerpts, normaliser),
+            }
+        });
     }
+    differences
 }
 
-/// The first lines of the excerpts differ from byte `at` on.
-fn hint_for(expected: &SourceExcerpt, actual: &SourceExcerpt, at: usize) -> Option<Hint> {
-    let one = expected.lines.first()?;
-    let other = actual.lines.first()?;
-    if one.text == other.text {
-        let text = "only one of them ends its last line with a newline; end every line with one.";
+fn in_bytes(excerpts: [&SourceExcerpt; 2], offset: u64) -> Difference {
+    let [expected, actual] = excerpts.map(|excerpt| {
+        let bytes: Vec<String> = excerpt.lines[0].text.iter().map(|byte| format!("{byte:02x}")).collect();
+        if bytes.is_empty() { Vec::new() } else { vec![bytes.join(" ")] }
+    });
+    Difference { detail: Some(DifferenceDetail::Bytes { offset }), expected, actual, ..Difference::default() }
+}
+
+fn in_lines(excerpts: [&SourceExcerpt; 2], normaliser: &Normaliser) -> Difference {
+    let [expected, actual] = excerpts;
+    let mut difference =
+        Difference { line: actual.number, column: 1, position: actual.position, ..Difference::default() };
+    let mut bytes = [0, 0];
+    if let [Some(one), Some(other)] = excerpts.map(|excerpt| excerpt.lines.first()) {
+        let lines = [one, other];
+        let survey = LineSurvey::of(lines, normaliser);
+        bytes = lines.map(|line| line.text.len());
+        if let Some(first) = survey.places.first() {
+            bytes = [0, 1].map(|side| char_start(&lines[side].text, first.bytes[side]));
+            difference.line = first.line;
+            difference.field = first.field.clone();
+            difference.detail = first.detail.clone();
+        }
+        difference.column += String::from_utf8_lossy(&other.text[..bytes[1]]).chars().count() as u64;
+        difference.marked = (!survey.allowed.is_empty()).then(|| mark::lines(lines, &survey));
+        difference.hint = hint_for(excerpts, &survey);
+    }
+    for (side, excerpt) in excerpts.into_iter().enumerate() {
+        let Some(first) = excerpt.lines.first() else { continue };
+        let from = shown_from(first, bytes[side]);
+        difference.carets[side] = printable(&first.text[from..bytes[side]]).chars().count() + usize::from(from > 0);
+    }
+    Difference { expected: shown(expected, bytes[0]), actual: shown(actual, bytes[1]), ..difference }
+}
+
+/// Both excerpts have a line.
+fn hint_for(excerpts: [&SourceExcerpt; 2], survey: &LineSurvey) -> Option<Hint> {
+    let lines = excerpts.map(|excerpt| &excerpt.lines[0]);
+    let Some(place) = survey.places.first() else {
+        let text = "only one of them ends its last line with a newline; end every line with one, or put \
+                    `last_newline: ignore` under `compare`.";
         return Some(Hint::new(HintKind::Invisible, text));
+    };
+    if let Some(hint) = broken_json_hint(lines) {
+        return Some(hint);
     }
-    let is_exact = |line: &Line| line.rigid || !line.marks_in(&(at..at + 1)).is_empty();
-    let rounded_by = if is_exact(one) && is_exact(other) { RoundedBy::Runner } else { RoundedBy::Engines };
-    hint(
-        DifferingLines { lines: &texts(expected), origin: expected.origin },
-        DifferingLines { lines: &texts(actual), origin: actual.origin },
-        rounded_by,
-    )
+    let is_exact = |side: usize| {
+        let byte = place.bytes[side];
+        lines[side].rigid || !lines[side].marks_in(&(byte..byte + 1)).is_empty()
+    };
+    let rounded_by = if is_exact(0) && is_exact(1) { RoundedBy::Runner } else { RoundedBy::Engines };
+    let hint_from = |expected: &[&[u8]], actual: &[&[u8]]| {
+        let expected = DifferingLines { lines: expected, origin: excerpts[0].origin };
+        hint(expected, DifferingLines { lines: actual, origin: excerpts[1].origin }, rounded_by)
+    };
+    let from_values =
+        place.values.clone().and_then(|[one, other]| hint_from(&[&lines[0].text[one]], &[&lines[1].text[other]]));
+    if only_values_count(place, lines) || from_values.as_ref().is_some_and(|hint| hint.kind == HintKind::Spelling) {
+        return from_values;
+    }
+    let settled = survey.settled_text(lines);
+    let [expected, mut actual] = excerpts.map(texts);
+    actual[0] = &settled;
+    hint_from(&expected, &actual)
+}
+
+fn only_values_count(place: &DifferingPlace, lines: [&Line; 2]) -> bool {
+    match place.detail {
+        Some(DifferenceDetail::Values { .. }) => lines.iter().any(|line| line.text.len() > HINTED_BYTES),
+        Some(_) => true,
+        None => false,
+    }
+}
+
+fn broken_json_hint(lines: [&Line; 2]) -> Option<Hint> {
+    let number = lines.iter().find_map(|line| match line.form {
+        LineForm::BrokenJson(number) => Some(number),
+        _ => None,
+    })?;
+    let text = format!("what starts as JSON stops being JSON at line {number}, so it was compared as text.");
+    Some(Hint::new(HintKind::BrokenJson, text))
 }
 
 fn texts(excerpt: &SourceExcerpt) -> Vec<&[u8]> {
     excerpt.lines.iter().map(|line| &line.text[..]).collect()
 }
 
-/// The whole characters with which both texts start.
-fn common_characters<'a>(one: &'a [u8], other: &[u8]) -> &'a [u8] {
-    &one[..char_start(one, common_prefix(one, other))]
-}
-
-/// Where the character that holds byte `at` starts.
-pub(super) fn char_start(text: &[u8], at: usize) -> usize {
-    let at = at.min(text.len());
-    let starts_character = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
-    (at.saturating_sub(3)..=at).rev().find(starts_character).unwrap_or(at)
+fn shown_from(line: &Line, at: usize) -> usize {
+    char_start(&line.text, at.saturating_sub(SHOWN_BYTES / 2))
 }
 
 /// Long lines are cut down: the first around byte `at`, the others to their start.
 fn shown(excerpt: &SourceExcerpt, at: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in excerpt.lines.iter().take(SHOWN_LINES) {
-        let from = if lines.is_empty() { char_start(&line.text, at.saturating_sub(SHOWN_BYTES / 2)) } else { 0 };
+        let from = if lines.is_empty() { shown_from(line, at) } else { 0 };
         let to = char_start(&line.text, from + SHOWN_BYTES);
         let mut text = printable(&line.text[from..to]);
         if from > 0 {

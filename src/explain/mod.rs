@@ -4,4 +4,6 @@ pub mod align;
 pub mod difference;
 pub mod gap;
 pub mod hint;
+pub mod mark;
+pub mod survey;
 pub mod trace;

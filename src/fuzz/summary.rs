@@ -9,10 +9,10 @@ use super::paste::NewCase;
 use super::shape::{InputShape, KnownToFail, ShapeId};
 use super::trial::{FailedTrial, FindingKind, TrialResult};
 use crate::error::{Error, Exit, Result};
-use crate::judge::outcome::{EngineError, NormalisedLines, Outcome};
+use crate::judge::normalised::{self, NormalisedLines};
+use crate::judge::outcome::{EngineError, Outcome};
 use crate::project::Project;
 use crate::project::value::Fields;
-use crate::run::tally::add_normalised;
 use crate::suite::Suite;
 
 #[derive(Default)]
@@ -79,7 +79,7 @@ impl FuzzSummary {
         match result {
             TrialResult::Agreed(normalised) => {
                 counts.agreed += 1;
-                add_normalised(&mut self.normalised, &normalised);
+                normalised::add(&mut self.normalised, &normalised);
             }
             TrialResult::Refused => counts.refused += 1,
             TrialResult::Blank => counts.blank += 1,

@@ -8,8 +8,10 @@ use serde::Serialize;
 use super::shape::{FuzzInput, InputShape, ShapeId, fields_in};
 use crate::engine::{Answer, FaultKind, Tracing};
 use crate::error::{Error, Result};
-use crate::judge::outcome::{NormalisedLines, Outcome};
-use crate::judge::referee::{Expectations, Referee};
+use crate::judge::expectations::Expectations;
+use crate::judge::normalised::NormalisedLines;
+use crate::judge::outcome::Outcome;
+use crate::judge::referee::Referee;
 use crate::plan::{Plan, SuiteId, SuiteWork};
 use crate::project::template::Template;
 use crate::project::value::Fields;
@@ -191,8 +193,8 @@ impl TrialRunner<'_> {
             && let Ok(lineup) = referee.lineup(engines, &expectations).compare(normaliser)
             && lineup.differences.is_empty()
         {
-            let compared = lineup.comparison.has_text || case.entry.allow_empty;
-            return Ok(if compared { TrialResult::Agreed(lineup.normalised(normaliser)) } else { TrialResult::Blank });
+            let compared = lineup.has_text || case.entry.allow_empty;
+            return Ok(if compared { TrialResult::Agreed(lineup.normalised) } else { TrialResult::Blank });
         }
         let outcome = referee.outcome(&expectations);
         let failed_engines =

@@ -1,4 +1,4 @@
-//! The golden format, version 1.
+//! The golden format.
 //!
 //! ```text
 //! parity golden 1
@@ -9,6 +9,8 @@
 //! input 5f0c2e9a41d7b386 numbers exact
 //! | result: wide at {-5.585:.2}
 //! ```
+//!
+//! Version 2 adds `file NAME` lines to a record. A golden with none is written as version 1.
 //!
 //! No line of the file ends in white space that matters, so editors and git can't change its meaning.
 
@@ -21,15 +23,23 @@ use compact_str::CompactString;
 
 use super::{Facts, Golden, Record, Records};
 use crate::error::{Error, ErrorContext, Result};
-use crate::output::{Lines, Output, Spool};
+use crate::output::transcript::{self, Transcript, TranscriptWriter};
+use crate::output::{Lines, Output};
 use escape::{escape, unescape};
 
 const TITLE: &str = "parity golden ";
-const VERSION: u32 = 1;
+const NEWEST: FormatVersion = FormatVersion::WithFiles;
+const FILE: &str = "file";
 const NO_NEWLINE: &str = "\\ no newline at the end";
 /// A longer line goes on in lines that start with `+`, since escapes could take it past the limit for a line.
 const WRAP_AT: usize = 1 << 20;
 const CONFLICT_MARKERS: [&[u8]; 4] = [b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||"];
+
+#[derive(Clone, Copy)]
+pub enum FormatVersion {
+    WithoutFiles = 1,
+    WithFiles = 2,
+}
 
 pub fn is_golden(content: &Output) -> io::Result<bool> {
     let mut start = content.lines_in(0..content.len().min(64));
@@ -81,9 +91,11 @@ enum ParserState {
         name: CompactString,
         line: u64,
     },
-    /// After an `input` line.
+    /// After an `input` or a `file` line.
     BeforeBody,
     InBody,
+    /// After a line that says that there was no newline.
+    AfterBody,
 }
 
 impl Parser {
@@ -102,12 +114,21 @@ impl Parser {
             (state, [] | [b'#', ..]) => state,
             (ParserState::Named { name, line: case_line }, _) => {
                 let facts = facts(line).ok_or_else(|| damaged("expected the record's `input` line"))?;
-                let record = Record { facts, origin: self.origin.clone(), line: case_line, body: end..end };
+                let record =
+                    Record { facts, origin: self.origin.clone(), line: case_line, has_files: false, body: end..end };
                 self.records.insert(name, record);
                 ParserState::BeforeBody
             }
             (ParserState::BeforeBody, [b'|', ..]) | (ParserState::InBody, [b'|' | b'+' | b'\\', ..]) => {
                 self.body_line(line, end)?
+            }
+            (ParserState::BeforeBody | ParserState::InBody | ParserState::AfterBody, _)
+                if file_name(line).is_some() =>
+            {
+                let (_, record) = self.records.last_mut().expect("a body has a record");
+                record.has_files = true;
+                record.body.end = end;
+                ParserState::BeforeBody
             }
             _ => self.heading(line, number)?,
         };
@@ -118,7 +139,7 @@ impl Parser {
         let state = match line {
             [b'|' | b'+'] => ParserState::InBody,
             [b'|' | b'+', b' ', text @ ..] if unescape(text, &mut io::sink()).is_ok() => ParserState::InBody,
-            _ if line == NO_NEWLINE.as_bytes() => ParserState::BetweenRecords,
+            _ if line == NO_NEWLINE.as_bytes() => ParserState::AfterBody,
             _ => return Err(damaged("this line of the record is damaged")),
         };
         let (_, record) = self.records.last_mut().expect("a body has a record");
@@ -143,7 +164,7 @@ impl Parser {
         match self.state {
             ParserState::Start => Err(damaged("the golden is empty")),
             ParserState::Named { .. } => Err(damaged("the golden ends in the middle of a record")),
-            ParserState::BetweenRecords | ParserState::BeforeBody | ParserState::InBody => Ok(()),
+            _ => Ok(()),
         }
     }
 }
@@ -155,15 +176,20 @@ fn text_after(prefix: &[u8], line: &[u8]) -> Option<String> {
     String::from_utf8(bytes).ok()
 }
 
+fn file_name(line: &[u8]) -> Option<String> {
+    text_after(b" ", line.strip_prefix(FILE.as_bytes())?)
+}
+
 fn check_version(line: &[u8]) -> Result<()> {
     let version = str::from_utf8(line).ok().and_then(|line| line.strip_prefix(TITLE)?.parse::<u32>().ok());
+    let newest = NEWEST as u32;
     match version {
-        Some(VERSION) => Ok(()),
-        Some(newer) if newer > VERSION => Err(Error::new(format!(
-            "the golden has format version {newer}, which is newer than this parity's {VERSION}"
+        Some(known) if (1..=newest).contains(&known) => Ok(()),
+        Some(newer) if newer > newest => Err(Error::new(format!(
+            "the golden has format version {newer}, which is newer than this parity's {newest}"
         ))
         .help("upgrade parity")),
-        _ => Err(damaged(format!("a golden is UTF-8 text that starts with `{TITLE}{VERSION}`"))),
+        _ => Err(damaged(format!("a golden is UTF-8 text that starts with `{TITLE}1`"))),
     }
 }
 
@@ -181,9 +207,9 @@ fn facts(line: &[u8]) -> Option<Facts> {
 
 impl Golden {
     /// A record's lines, as they were recorded.
-    pub fn lines_of(&self, record: &Record) -> io::Result<Output> {
+    pub fn lines_of(&self, record: &Record) -> io::Result<Transcript> {
         let mut lines = self.content.lines_in(record.body.clone());
-        let mut spool = Spool::default();
+        let mut spool = TranscriptWriter::default();
         let mut owes_newline = false;
         while let Some(line) = lines.next()? {
             match tidy(line) {
@@ -195,7 +221,13 @@ impl Golden {
                     owes_newline = true;
                 }
                 [b'\\', ..] => owes_newline = false,
-                _ => {}
+                other => {
+                    let Some(name) = file_name(other) else { continue };
+                    if std::mem::take(&mut owes_newline) {
+                        spool.write_all(b"\n")?;
+                    }
+                    spool.start_file(&name)?;
+                }
             }
         }
         if owes_newline {
@@ -211,12 +243,13 @@ pub struct Writer<W> {
 }
 
 impl<W: Write> Writer<W> {
-    pub fn new(mut out: W) -> io::Result<Self> {
-        writeln!(out, "{TITLE}{VERSION}\n# Written by `parity bless`. Review it; don't edit it.")?;
+    pub fn new(mut out: W, version: FormatVersion) -> io::Result<Self> {
+        let version = version as u32;
+        writeln!(out, "{TITLE}{version}\n# Written by `parity bless`. Review it; don't edit it.")?;
         Ok(Self { out, origin: None })
     }
 
-    pub fn record(&mut self, name: &str, facts: &Facts, origin: &Arc<str>, mut lines: Lines) -> io::Result<()> {
+    pub fn record(&mut self, name: &str, facts: &Facts, origin: &Arc<str>, lines: &Transcript) -> io::Result<()> {
         if self.origin.as_ref() != Some(origin) && !origin.is_empty() {
             self.line("\nrecorded by", origin.as_bytes())?;
             self.origin = Some(origin.clone());
@@ -229,6 +262,15 @@ impl<W: Write> Writer<W> {
             write!(self.out, " rules {rules}")?;
         }
         writeln!(self.out)?;
+        self.body(lines.text.lines_in(transcript::stdout_of(&lines.text, &lines.files)))?;
+        for file in &lines.files {
+            self.line(FILE, file.name.as_bytes())?;
+            self.body(lines.text.lines_in(file.bytes.clone()))?;
+        }
+        Ok(())
+    }
+
+    fn body(&mut self, mut lines: Lines) -> io::Result<()> {
         while let Some(line) = lines.next()? {
             let text = line.strip_suffix(b"\n").unwrap_or(line);
             let mut pieces = text.chunks(WRAP_AT);

@@ -28,7 +28,15 @@ pub struct Record {
     pub origin: Arc<str>,
     /// The line of the file that it starts on.
     pub line: u64,
+    pub has_files: bool,
     body: Range<u64>,
+}
+
+impl Record {
+    /// The name of the engine that it was recorded from.
+    pub fn engine(&self) -> &str {
+        self.origin.split_once(" on ").map_or("", |(engine, _)| engine)
+    }
 }
 
 /// What must be known to compare a record's lines.

@@ -5,10 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::format::{self, Writer};
+use super::format::{self, FormatVersion, Writer};
 use super::{Golden, Record};
 use crate::error::{Error, ErrorContext, Result};
 use crate::output::Output;
+use crate::output::transcript::Transcript;
 use crate::platform::files::{FileStamp, is_same_file};
 use crate::project::glob::{self, HiddenFiles};
 use crate::project::lock::{Access, Lock, LockGuard};
@@ -61,7 +62,7 @@ impl GoldenFile {
         (name, record)
     }
 
-    pub fn lines_of(&self, place: usize) -> io::Result<Output> {
+    pub fn lines_of(&self, place: usize) -> io::Result<Transcript> {
         self.golden.as_ref().expect("it has a record").lines_of(self.record(place).1)
     }
 
@@ -163,11 +164,13 @@ impl GoldenLock {
     pub fn replace(
         &self,
         golden: &GoldenFile,
+        version: FormatVersion,
         fill: impl FnOnce(&mut Writer<&mut BufWriter<File>>) -> io::Result<()>,
     ) -> Result<()> {
         let writing = || format!("can't write {}", golden.name);
         let mut file = Replacement::start_as(&golden.path, DRAFT_NAME).context(writing)?;
-        let filled = Writer::new(&mut file.out).and_then(|mut writer| fill(&mut writer)).and_then(|()| file.sync());
+        let filled =
+            Writer::new(&mut file.out, version).and_then(|mut writer| fill(&mut writer)).and_then(|()| file.sync());
         golden.require_unchanged()?;
         filled.and_then(|()| file.commit()).context(writing)
     }
@@ -175,7 +178,7 @@ impl GoldenLock {
     /// Deletes a golden that has no record left. A link stays, and leads to a golden with none.
     pub fn empty(&self, golden: &GoldenFile) -> Result<()> {
         if golden.path.is_symlink() {
-            return self.replace(golden, |_| Ok(()));
+            return self.replace(golden, FormatVersion::WithoutFiles, |_| Ok(()));
         }
         golden.require_unchanged()?;
         fs::remove_file(&golden.path).context(|| format!("can't delete {}", golden.name))

@@ -1,11 +1,12 @@
 use super::format::{is_golden, parse};
 use super::record;
-use crate::compare::source::Source;
-use crate::compare::{Comparison, compare};
+use crate::compare::Comparison;
+use crate::compare::files::SourceFiles;
 use crate::invariants::strategies::{self, check, mixture};
-use crate::invariants::{bytes_of, goldens, normaliser};
+use crate::invariants::{bytes_of, compared_files, goldens, normaliser};
 use crate::normalise::set::Normalisation::{Rule, Witness};
 use crate::output::Output;
+use crate::output::transcript::Transcript;
 
 const RECORD: &str = "parity golden 1\ncase a\ninput 00000000000000ff numbers plain\n";
 
@@ -13,12 +14,16 @@ fn output(text: &str) -> Output {
     Output::Memory(text.into())
 }
 
+fn printed(text: &str) -> Transcript {
+    output(text).into()
+}
+
 /// Compares `now` under the settings `later` with what was recorded from `then` under `earlier`.
 fn against_record((earlier, then): (&str, &str), (later, now): (&str, &str)) -> Comparison {
-    let (facts, lines) = record::of(&[&output(then)], 0, &normaliser(earlier)).unwrap();
-    let now = output(now);
+    let (facts, lines) = record::of(&[&printed(then)], 0, &normaliser(earlier)).unwrap();
+    let now = printed(now);
     let later = normaliser(later);
-    compare(&mut [Source::new("engine", now.lines()), facts.source(&lines, &later)], &later).unwrap()
+    compared_files(&[SourceFiles::of_engine("engine", &now), facts.source(&lines, "engine", &later)], &later)
 }
 
 fn passes(then: (&str, &str), now: (&str, &str)) -> bool {
@@ -51,8 +56,8 @@ fn whatever_is_blessed_passes_against_its_own_golden() {
 #[test]
 fn only_ties_and_lone_zeros_keep_their_braces() {
     let (facts, lines) =
-        record::of(&[&output("{-5.585:.2} {1.234:.2} {0:.1} a{-0.01:.1} -0\n")], 7, &normaliser("{}")).unwrap();
-    assert_eq!(String::from_utf8_lossy(&bytes_of(&lines)), "{-5.585:.2} 1.23 0.0 a{0:.1} 0\n");
+        record::of(&[&printed("{-5.585:.2} {1.234:.2} {0:.1} a{-0.01:.1} -0\n")], 7, &normaliser("{}")).unwrap();
+    assert_eq!(String::from_utf8_lossy(&bytes_of(&lines.text)), "{-5.585:.2} 1.23 0.0 a{0:.1} 0\n");
     assert_eq!((facts.input_hash, facts.exact), (7, true));
 }
 
@@ -80,8 +85,8 @@ fn a_long_decimal_survives_its_record_and_a_change_to_its_last_place_does_not() 
 
 #[test]
 fn a_plain_engine_is_recorded_as_it_printed_whatever_the_others_witness() {
-    let (facts, lines) = record::of(&[&output("0.13"), &output("{0.125:.2}")], 0, &normaliser("{}")).unwrap();
-    assert_eq!((facts.exact, bytes_of(&lines)), (false, b"0.13".into()));
+    let (facts, lines) = record::of(&[&printed("0.13"), &printed("{0.125:.2}")], 0, &normaliser("{}")).unwrap();
+    assert_eq!((facts.exact, bytes_of(&lines.text)), (false, b"0.13".into()));
 }
 
 #[test]
@@ -120,7 +125,7 @@ fn what_a_record_has_been_through_is_not_counted_against_it() {
 fn a_record_names_the_rules_that_rewrote_it_by_a_fixed_fingerprint() {
     let rules = normaliser("rules: [{ tolerance: { abs: 1 } }, { round: 2 }]");
     assert_eq!(
-        record::of(&[&output("1\n")], 0, &rules).unwrap().0.rules.as_str(),
+        record::of(&[&printed("1\n")], 0, &rules).unwrap().0.rules.as_str(),
         &blake3::hash(b"round\n\n2").to_hex()[..8]
     );
 }
@@ -158,5 +163,5 @@ fn comments_blank_lines_and_stray_byte_order_marks_hide_no_line() {
     let file = output(&format!("\u{feff}{RECORD}| a\n\n# note\n\u{feff}| b\n"));
     assert!(is_golden(&file).unwrap() && !is_golden(&output("notes\n")).unwrap());
     let golden = parse("g.txt", file).unwrap();
-    assert_eq!(bytes_of(&golden.lines_of(&golden.records["a"]).unwrap()), b"a\nb\n");
+    assert_eq!(bytes_of(&golden.lines_of(&golden.records["a"]).unwrap().text), b"a\nb\n");
 }

@@ -1,20 +1,26 @@
 //! The golden format, and what is recorded in it.
 
-use super::{NORMALISERS, assert_same, bytes_of, compared};
-use crate::compare::compare;
-use crate::compare::source::Source;
-use crate::golden::format::{Writer, parse};
+use std::io::Write;
+
+use super::{NORMALISERS, assert_same, bytes_of, compared, compared_files};
+use crate::compare::files::SourceFiles;
+use crate::golden::format::{FormatVersion, Writer, parse};
 use crate::golden::{Facts, record};
-use crate::output::{Lines, Output};
+use crate::output::Output;
+use crate::output::transcript::{Transcript, TranscriptWriter};
 
 /// Any name and any lines are read back as they were, whatever git and editors do to the file.
 pub fn bytes_survive(bytes: &[u8]) {
     let name = format!("n{}", String::from_utf8_lossy(&bytes[..bytes.len().min(40)]));
-    let records = [(&*name, bytes), (" last", b"end\n")];
+    let mut with_file = TranscriptWriter::default();
+    with_file.write_all(bytes).unwrap();
+    with_file.start_file(&name).unwrap();
+    with_file.write_all(bytes).unwrap();
+    let records = [(&*name, &with_file.finish().unwrap()), (" last", &Output::Memory(b"end\n".into()).into())];
     let facts = Facts { input_hash: bytes.len() as u64, exact: bytes.len() % 2 == 1, rules: "0a1b2c3d".into() };
-    let mut writer = Writer::new(Vec::new()).unwrap();
+    let mut writer = Writer::new(Vec::new(), FormatVersion::WithFiles).unwrap();
     for (name, lines) in records {
-        writer.record(name, &facts, &name.into(), Lines::of(lines)).unwrap();
+        writer.record(name, &facts, &name.into(), lines).unwrap();
     }
     let file = String::from_utf8(writer.into_inner()).unwrap();
     let stripped = file.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
@@ -23,7 +29,9 @@ pub fn bytes_survive(bytes: &[u8]) {
         assert_eq!(golden.records.len(), records.len());
         for ((name, record), (written_name, lines)) in golden.records.iter().zip(records) {
             assert_eq!((name.as_str(), &*record.origin, &record.facts), (written_name, written_name, &facts));
-            assert_same(&bytes_of(&golden.lines_of(record).unwrap()), lines, bytes);
+            let read = golden.lines_of(record).unwrap();
+            assert_same(&bytes_of(&read.text), &bytes_of(&lines.text), bytes);
+            assert_eq!(read.files, lines.files);
         }
     }
 }
@@ -46,15 +54,15 @@ pub fn what_is_blessed_passes(outputs: &[&[u8]]) {
         if compared(outputs, normaliser).is_none_or(|comparison| !comparison.divergences.is_empty()) {
             continue;
         }
-        let printed: Vec<Output> = outputs.iter().map(|bytes| Output::Memory(bytes.to_vec())).collect();
+        let printed: Vec<Transcript> = outputs.iter().map(|bytes| Output::Memory(bytes.to_vec()).into()).collect();
         let Ok((facts, lines)) = record::of(&Vec::from_iter(&printed), 0, normaliser) else { continue };
         for engines in [&printed[..], &printed[..1]] {
-            let mut sources: Vec<Source> = engines.iter().map(|output| Source::new("engine", output.lines())).collect();
-            sources.push(facts.source(&lines, normaliser));
+            let mut sources: Vec<_> = engines.iter().map(|output| SourceFiles::of_engine("engine", output)).collect();
+            sources.push(facts.source(&lines, "engine", normaliser));
             assert!(
-                compare(&mut sources, normaliser).unwrap().divergences.is_empty(),
+                compared_files(&sources, normaliser).divergences.is_empty(),
                 "normaliser {number} recorded `{}` from {:?}",
-                bytes_of(&lines).escape_ascii(),
+                bytes_of(&lines.text).escape_ascii(),
                 Vec::from_iter(outputs.iter().map(|bytes| String::from_utf8_lossy(bytes))),
             );
         }

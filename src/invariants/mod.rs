@@ -11,18 +11,18 @@ pub mod templates;
 
 use std::sync::LazyLock;
 
+use crate::compare::files::{SourceFiles, parts};
 use crate::compare::source::Source;
 use crate::compare::{Comparison, compare};
-use crate::normalise::Normaliser;
 use crate::normalise::line::{Line, LineOrigin};
-use crate::normalise::set::NormalisationSet;
+use crate::normalise::{Normaliser, RuleContext};
 use crate::output::{Lines, Output};
 use crate::project::document::Document;
 use crate::project::rules::Compare;
 use crate::project::yaml;
 
 /// The default first, then every setting and kind of rule.
-pub(crate) static NORMALISERS: LazyLock<[Normaliser; 10]> = LazyLock::new(|| {
+pub(crate) static NORMALISERS: LazyLock<[Normaliser; 14]> = LazyLock::new(|| {
     [
         "{}",
         "negative_zero: keep",
@@ -34,6 +34,10 @@ pub(crate) static NORMALISERS: LazyLock<[Normaliser; 10]> = LazyLock::new(|| {
         "rules: [{ replace: '[xm]', with: '' }]",
         "rules: [{ replace: '=([0-9.]+)', with: '={$1:.1}' }, { replace: '1', with: '11' }]",
         "{ exact_numbers: false, rules: [{ match: '=(\\S+)', round: 0 }, { json: true }] }",
+        "rules: [{ tolerance: { abs: 0.01 } }, { json: true }, { field: '**.a', ignore: true }, { numbers: value }]",
+        "rules: [{ columns: [a, b, c] }, { field: a, ignore: true }, { field: [b, c], tolerance: { abs: 1 } }]",
+        "rules: [{ columns: header, delimiter: ',' }, { field: '1', ignore: true }, { round: 1 }]",
+        "{ last_newline: ignore, rules: [{ match: '^[^x]', unordered: true }] }",
     ]
     .map(normaliser)
 });
@@ -47,7 +51,7 @@ pub(crate) fn normaliser(settings: &str) -> Normaliser {
 /// `None` if it is past a limit.
 pub(crate) fn canonical(raw: &[u8], normaliser: &Normaliser) -> Option<Line> {
     let mut line = Line::default();
-    normaliser.normalise(raw, LineOrigin::Printed, NormalisationSet::EMPTY, &mut line).ok()?;
+    normaliser.normalise(raw, LineOrigin::Printed, &mut RuleContext::default(), &mut line).ok()?;
     Some(line)
 }
 
@@ -55,6 +59,11 @@ pub(crate) fn canonical(raw: &[u8], normaliser: &Normaliser) -> Option<Line> {
 pub(crate) fn compared(texts: &[impl AsRef<[u8]>], normaliser: &Normaliser) -> Option<Comparison> {
     let mut sources: Vec<Source> = texts.iter().map(|text| Source::new("text", Lines::of(text.as_ref()))).collect();
     compare(&mut sources, normaliser).ok()
+}
+
+/// Of their stdout.
+pub(crate) fn compared_files(sources: &[SourceFiles], normaliser: &Normaliser) -> Comparison {
+    parts(sources, normaliser).unwrap().parts[0].compare(normaliser).unwrap()
 }
 
 pub(crate) fn bytes_of(output: &Output) -> Vec<u8> {

@@ -1,5 +1,7 @@
 //! Turns one case's answers into its outcome.
 
+pub mod expectations;
 pub mod lineup;
+pub mod normalised;
 pub mod outcome;
 pub mod referee;

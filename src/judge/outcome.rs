@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::value::RawValue;
+use serde::{Deserialize, Serialize};
 
+use super::normalised::NormalisedLines;
 use crate::engine::{Cause, Fault};
 use crate::explain::difference::Difference;
 use crate::plan::SuiteId;
@@ -51,6 +51,11 @@ pub struct Outcome {
     pub errors: Vec<EngineError>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub differences: Vec<Difference>,
+    /// Files that differ too, past those that `differences` has room for.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unlisted_files: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub consensus: Option<Consensus>,
     /// The end of the stderr of engines that differ.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stderr: Vec<(String, Arc<str>)>,
@@ -63,6 +68,24 @@ pub struct Outcome {
     pub stale: Option<Staleness>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub keyword_input: Option<KeywordInput>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+/// The engines agree with each other, and differ only from what they are held against.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Consensus {
+    pub engines: usize,
+    pub against: Yardstick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Yardstick {
+    Expect,
+    Golden,
 }
 
 /// What has changed since a record was made.
@@ -91,6 +114,8 @@ impl Outcome {
             lines: 0,
             errors: Vec::new(),
             differences: Vec::new(),
+            unlisted_files: 0,
+            consensus: None,
             stderr: Vec::new(),
             normalised: Vec::new(),
             known: Vec::new(),
@@ -134,22 +159,6 @@ impl EngineError {
             stderr: stderr.clone(),
         }
     }
-}
-
-/// Lines that matched only by one normalisation, or that a rule dropped.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct NormalisedLines {
-    pub by: Arc<str>,
-    pub lines: u64,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub dropped: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "exact_float")]
-    pub worst_gap: Option<f64>,
-}
-
-/// serde_json's own reading of a float may be off by its last bit.
-fn exact_float<'de, D: Deserializer<'de>>(json: D) -> Result<Option<f64>, D::Error> {
-    Ok(Box::<RawValue>::deserialize(json)?.get().parse().ok())
 }
 
 /// What a known failure's engine did on one of its cases.

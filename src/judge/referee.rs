@@ -1,32 +1,19 @@
 //! Lines up a case's sources, compares them, and says what the result is.
 
-use std::io::Write;
+use std::io;
 
-use super::lineup::Lineup;
-use super::outcome::{EngineError, KeywordInput, KnownMark, Outcome, Staleness, Status};
-use crate::compare::source::{EXPECT, Source};
+use super::expectations::Expectations;
+use super::lineup::{Lineup, LineupResult};
+use super::outcome::{Consensus, EngineError, KeywordInput, KnownMark, Outcome, Staleness, Status, Yardstick};
+use crate::compare::files::{SourceBody, SourceFiles};
+use crate::compare::source::{EXPECT, GOLDEN};
 use crate::engine::{Answer, Cause, Fault, Printed};
 use crate::error::Result;
-use crate::golden::Facts;
-use crate::output::{Output, Spool};
+use crate::normalise::{Normaliser, Reading};
+use crate::output::transcript::Transcript;
 use crate::plan::{Plan, PlannedSuite, SuiteId};
-use crate::project::engine_config::EngineConfig;
 use crate::project::{ByEngine, EngineId, EngineSet};
 use crate::suite::Case;
-
-/// What a case's engines are held against, besides each other.
-#[derive(Default)]
-pub struct Expectations<'a> {
-    pub expect: Option<Output>,
-    pub golden: Option<RecordedLines<'a>>,
-    /// `Stale` or `Unrecorded`, if it needs a record and has no usable one.
-    pub missing: Option<Status>,
-}
-
-pub struct RecordedLines<'a> {
-    pub facts: &'a Facts,
-    pub lines: Output,
-}
 
 /// Judges one case.
 pub struct Referee<'a> {
@@ -56,25 +43,7 @@ impl<'a> Referee<'a> {
     }
 
     pub fn expectations(&self) -> Result<Expectations<'a>> {
-        let mut expectations =
-            Expectations { expect: self.case.expected(&self.plan.project.root)?, ..Default::default() };
-        let Some(golden) = &self.planned.golden else { return Ok(expectations) };
-        let Some(place) = golden.find(self.case, &self.id) else {
-            expectations.missing = self.planned.needs_records().then_some(Status::Unrecorded);
-            return Ok(expectations);
-        };
-        if !golden.is_current(place, self.case)? {
-            expectations.missing = Some(Status::Stale);
-            return Ok(expectations);
-        }
-        let mut lines = golden.lines_of(place)?;
-        // A `batch` line always gets its newline, which a record of format 1 may lack.
-        let is_batch = |engine| EngineConfig::is_batch(self.plan.project.engine(engine));
-        if self.case.entry.engines.iter().any(is_batch) {
-            lines = with_last_newline(lines)?;
-        }
-        expectations.golden = Some(RecordedLines { facts: &golden.record(place).1.facts, lines });
-        Ok(expectations)
+        Expectations::of(self.plan.project, self.planned, self.case, &self.id, self.answers.engines())
     }
 
     /// Those of `engines` that printed, in order, then `expect`, then the golden.
@@ -86,26 +55,66 @@ impl<'a> Referee<'a> {
             if project.reference == Some(engine) {
                 lineup.baseline = Some(lineup.sources.len());
             }
-            lineup.sources.push(Source::new(project.engine_name(engine), printed.output.lines()));
+            lineup.sources.push(SourceFiles::of_engine(project.engine_name(engine), &printed.transcript));
         }
         if expectations.expect.is_some() || expectations.golden.is_some() {
             lineup.baseline = Some(lineup.sources.len());
         }
         if let Some(lines) = &expectations.expect {
-            lineup.sources.push(Source::new(EXPECT, lines.lines()));
+            lineup.sources.push(SourceFiles {
+                name: EXPECT,
+                engine: EXPECT,
+                record: None,
+                body: SourceBody::Expected(lines),
+            });
         }
-        if let Some(RecordedLines { facts, lines }) = &expectations.golden {
-            lineup.sources.push(facts.source(lines, &self.planned.normaliser));
+        if let Some(golden) = &expectations.golden {
+            lineup.sources.push(golden.source(&self.planned.normaliser));
         }
         lineup
+    }
+
+    /// Compares the trusted engines with each other, and with `expectations`.
+    pub fn compare(&self, expectations: &Expectations) -> io::Result<LineupResult> {
+        let result = self.lineup(self.trusted, expectations).compare(&self.planned.normaliser)?;
+        if result.differences.is_empty() || !self.match_format_1_record(expectations)? {
+            return Ok(result);
+        }
+        self.compare_without_golden(expectations)
+    }
+
+    fn compare_without_golden(&self, expectations: &Expectations) -> io::Result<LineupResult> {
+        let mut lineup = self.lineup(self.trusted, expectations);
+        lineup.sources.retain(|source| source.record.is_none());
+        Lineup::of_equals(lineup.sources).compare(&self.planned.normaliser)
+    }
+
+    /// Whether the golden was recorded from outputs that were read in format 1's way, and the engines match it when
+    /// theirs are read so too. Most such records match as they are, but rules may have left one that doesn't.
+    fn match_format_1_record(&self, expectations: &Expectations) -> io::Result<bool> {
+        let Some(golden) = &expectations.golden else { return Ok(false) };
+        let printed = || self.trusted.iter().filter_map(|engine| self.printed(engine)).map(|one| &one.transcript);
+        let was_one_text = printed().any(|transcript| !transcript.files.is_empty() || transcript.tmp.is_some());
+        let had_json_lines = golden.record.facts.has_json_line_by_line(&self.planned.normaliser);
+        if golden.record.has_files || !(was_one_text || had_json_lines) {
+            return Ok(false);
+        }
+        let mut normaliser: Normaliser = self.planned.normaliser.clone();
+        normaliser.reading = Reading::Format1;
+        for transcript in printed() {
+            let as_printed = Transcript::from(transcript.text_with_tmp_path()?);
+            let sources = vec![SourceFiles::of_engine("the engine", &as_printed), golden.source(&normaliser)];
+            if !Lineup::of_equals(sources).compare(&normaliser).is_ok_and(|result| result.differences.is_empty()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub fn outcome(&self, expectations: &Expectations) -> Outcome {
         let mut outcome = Outcome::passed(self.id.clone(), self.planned.id, self.case.entry.span.line);
         outcome.status = expectations.missing.unwrap_or(Status::Pass);
-        if outcome.status == Status::Stale {
-            outcome.stale = Some(Staleness::Input);
-        }
+        outcome.stale = expectations.stale;
         self.add_faults(&mut outcome);
         let baseline = self.compare_trusted(expectations, &mut outcome);
         self.compare_excused(baseline, expectations, &mut outcome);
@@ -136,8 +145,7 @@ impl<'a> Referee<'a> {
 
     /// Gives the place, in the lineup, of the source that the others were held against.
     fn compare_trusted(&self, expectations: &Expectations, outcome: &mut Outcome) -> Option<usize> {
-        let normaliser = &self.planned.normaliser;
-        let result = match self.lineup(self.trusted, expectations).compare(normaliser) {
+        let result = match self.compare(expectations) {
             Ok(result) => result,
             Err(error) => {
                 outcome.status = Status::Error;
@@ -145,20 +153,22 @@ impl<'a> Referee<'a> {
                 return None;
             }
         };
-        if !result.comparison.has_text && !self.case.entry.allow_empty {
+        if !result.has_text && !self.case.entry.allow_empty {
             self.blame_trusted(&Cause::Blank, outcome);
         }
-        outcome.lines = result.comparison.lines;
-        outcome.normalised = result.normalised(normaliser);
+        outcome.lines = result.lines;
+        outcome.normalised = result.normalised;
         if !result.differences.is_empty() {
             // The comparison stops reading once it has its answer.
             let first = self.trusted.iter().find_map(|engine| self.printed(engine));
-            outcome.lines = first.and_then(|printed| printed.output.count_lines().ok()).unwrap_or(outcome.lines);
+            outcome.lines = first.and_then(|printed| printed.transcript.count_lines().ok()).unwrap_or(outcome.lines);
+            outcome.unlisted_files = result.unlisted_files;
             if self.differs_only_by_rules(expectations) {
                 outcome.stale = Some(Staleness::Rules);
                 outcome.add_differences(Status::Stale, result.differences);
             } else {
                 outcome.add_differences(Status::Differ, result.differences);
+                outcome.consensus = self.consensus(outcome);
             }
         }
         Some(result.baseline)
@@ -166,13 +176,23 @@ impl<'a> Referee<'a> {
 
     /// Whether all but the golden agree, and that was recorded under rules which can't be made up for.
     fn differs_only_by_rules(&self, expectations: &Expectations) -> bool {
-        let normaliser = &self.planned.normaliser;
-        if expectations.golden.as_ref().is_none_or(|golden| golden.facts.fits(normaliser)) {
-            return false;
+        expectations.golden.as_ref().is_some_and(|golden| !golden.record.facts.fits(&self.planned.normaliser))
+            && self.compare_without_golden(expectations).is_ok_and(|result| result.differences.is_empty())
+    }
+
+    /// If the trusted engines differ from `expect` or the golden all together, and in nothing else.
+    fn consensus(&self, outcome: &Outcome) -> Option<Consensus> {
+        let mut against = Yardstick::Golden;
+        for difference in &outcome.differences {
+            let is_named = |engine| difference.sources.iter().any(|name| name == self.plan.project.engine_name(engine));
+            match &*difference.against {
+                EXPECT if difference.sources == [GOLDEN] => {}
+                EXPECT if self.trusted.iter().all(is_named) => against = Yardstick::Expect,
+                GOLDEN if self.trusted.iter().all(is_named) => {}
+                _ => return None,
+            }
         }
-        let mut lineup = self.lineup(self.trusted, expectations);
-        lineup.sources.pop();
-        Lineup::of_equals(lineup.sources).compare(normaliser).is_ok_and(|result| result.differences.is_empty())
+        (outcome.status == Status::Differ).then_some(Consensus { engines: self.trusted.len(), against })
     }
 
     fn blame_trusted(&self, cause: &Cause, outcome: &mut Outcome) {
@@ -199,7 +219,7 @@ impl<'a> Referee<'a> {
             let mut lineup = self.lineup(self.trusted, expectations);
             let is_alone = lineup.sources.is_empty();
             lineup.baseline = lineup.baseline.or(baseline);
-            lineup.sources.push(Source::new(name, printed.output.lines()));
+            lineup.sources.push(SourceFiles::of_engine(name, &printed.transcript));
             let differences = lineup.compare(&self.planned.normaliser).map(|result| result.differences);
             let agrees = !is_alone && differences.as_ref().is_ok_and(Vec::is_empty);
             let mut own = differences.unwrap_or_default();
@@ -240,14 +260,4 @@ impl<'a> Referee<'a> {
             .iter()
             .find_map(|(key, value)| Some(KeywordInput { key: (*key).into(), written: value.keyword()?.into() }))
     }
-}
-
-fn with_last_newline(lines: Output) -> std::io::Result<Output> {
-    if lines.len() == 0 || lines.read(lines.len() - 1..lines.len())? == b"\n" {
-        return Ok(lines);
-    }
-    let mut ended = Spool::default();
-    lines.copy_to(&mut ended)?;
-    ended.write_all(b"\n")?;
-    ended.finish()
 }

@@ -63,6 +63,8 @@ pub fn expand_again(negative_zero: NegativeZero, line: &mut Line) -> io::Result<
     }
     line.rigid |= !line.marks.is_empty();
     line.marks.clear();
+    line.fields.clear();
+    line.allowances.clear();
     let text = std::mem::take(&mut line.text);
     expand(&text, LineOrigin::Printed, negative_zero, line)
 }

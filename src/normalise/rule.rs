@@ -1,139 +1,148 @@
 //! A rule that the user wrote, ready to apply.
 
-use std::ops::Range;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use regex::bytes::Regex;
 
-use super::line::Line;
-use super::number::Unrounded;
-use super::{json, token, zero};
+use crate::error::Result;
 use crate::project::document::{At, Document};
-use crate::project::rules::{Action, NegativeZero, Rule};
+use crate::project::rules::{Action, FieldPath, Rule};
+use crate::text::near_name;
 
 #[derive(Clone, Debug)]
 pub struct CompiledRule {
-    lines: Option<Regex>,
-    pub action: Action,
+    rule: Rule,
+    /// `FILE:LINE`.
+    pub place: Arc<str>,
     /// What it does and where it is written.
     pub label: Arc<str>,
     /// Lets a golden say that its lines have been through this rule. It is part of the golden format.
     pub fingerprint: String,
+    /// For `json`, the fingerprint in a record of format 1, whose lines it read one at a time.
+    pub line_by_line_fingerprint: Option<String>,
+}
+
+impl Deref for CompiledRule {
+    type Target = Rule;
+
+    fn deref(&self) -> &Rule {
+        &self.rule
+    }
 }
 
 impl CompiledRule {
     pub fn new(rule: &At<Rule>, document: &Document) -> Self {
-        let kind = match rule.action {
-            Action::Ignore => "ignore",
-            Action::Replace(..) => "replace",
-            Action::Json => "json",
-            Action::Round(_) => "round",
-            Action::Tolerance(_) => "tolerance",
-        };
         let settings = match &rule.action {
-            Action::Replace(pattern, with) => format!("{pattern}\n{with}"),
+            Action::Replace(pattern, with) => format!("{pattern}\n{}", with.written),
             Action::Round(places) => places.to_string(),
-            Action::Ignore | Action::Json | Action::Tolerance(_) => String::new(),
+            Action::Json => "documents".into(),
+            _ => String::new(),
         };
-        let lines = rule.lines.as_ref().map_or("", Regex::as_str);
-        let matching = if lines.is_empty() { String::new() } else { format!(" on `{lines}`") };
+        let place = format!("{}:{}", document.name, rule.span.line);
         Self {
-            lines: rule.lines.clone(),
-            action: rule.action.clone(),
-            label: format!("{kind}{matching} ({}:{})", document.name, rule.span.line).into(),
-            fingerprint: blake3::hash(format!("{kind}\n{lines}\n{settings}").as_bytes()).to_hex()[..8].into(),
+            rule: rule.value.clone(),
+            label: format!("{} ({place})", describe(rule)).into(),
+            place: place.into(),
+            fingerprint: fingerprint(rule, &settings),
+            line_by_line_fingerprint: matches!(rule.action, Action::Json).then(|| fingerprint(rule, "")),
         }
     }
 
-    /// A tolerance acts on pairs of lines; every other rule on one line.
+    /// Whether it changes, drops or moves lines. The others name fields, or act on pairs of lines.
     pub fn rewrites(&self) -> bool {
-        !matches!(self.action, Action::Tolerance(_))
+        !matches!(self.action, Action::NameFields) && !self.allows_gaps()
+    }
+
+    pub fn allows_gaps(&self) -> bool {
+        matches!(self.action, Action::Tolerance(_) | Action::NumberValues)
+    }
+
+    pub fn drops_lines(&self) -> bool {
+        matches!(self.action, Action::Ignore) && self.fields.is_empty() && !self.drops_files()
+    }
+
+    pub fn drops_files(&self) -> bool {
+        matches!(self.action, Action::Ignore) && self.files.is_some() && self.lines.is_none() && self.fields.is_empty()
+    }
+
+    /// Whether what it makes of a line depends on other lines.
+    pub fn reads_across_lines(&self) -> bool {
+        let follows_table =
+            self.columns.as_ref().is_some_and(|table| table.names.is_none() || table.delimiter.is_some());
+        follows_table || matches!(self.action, Action::Json | Action::Unordered)
     }
 
     pub fn applies_to(&self, text: &[u8]) -> bool {
         self.lines.as_ref().is_none_or(|lines| lines.is_match(text))
     }
-
-    pub fn has_groups(&self) -> bool {
-        self.lines.as_ref().is_some_and(|lines| lines.captures_len() > 1)
-    }
-
-    /// The numbers that it acts on, in order: those in its capture groups, or all if it has none.
-    pub fn numbers(&self, text: &[u8]) -> Vec<Range<usize>> {
-        let Some(lines) = self.lines.as_ref().filter(|_| self.has_groups()) else {
-            return token::numbers(text).collect();
-        };
-        let mut found = Vec::new();
-        for groups in lines.captures_iter(text) {
-            for group in groups.iter().skip(1).flatten() {
-                for span in token::numbers(group.as_bytes()) {
-                    found.push(group.start() + span.start..group.start() + span.end);
-                }
-            }
-        }
-        // Cut off from its exponent, a number would be judged at the wrong scale.
-        found.retain(|span| token::exponent_end(text, span.end) == span.end);
-        // Groups can nest.
-        found.sort_by_key(|span| span.start);
-        found.dedup_by(|later, earlier| later.start < earlier.end);
-        found
-    }
-
-    /// Says whether the line changed.
-    pub(super) fn rewrite(&self, line: &mut Line, negative_zero: NegativeZero) -> bool {
-        match &self.action {
-            Action::Replace(pattern, with) => pattern.is_match(&line.text) && replace(line, pattern, with),
-            Action::Json => json::canonicalise(line, negative_zero),
-            Action::Round(places) => self.round(line, *places, negative_zero),
-            Action::Ignore | Action::Tolerance(_) => false,
-        }
-    }
-
-    fn round(&self, line: &mut Line, places: usize, negative_zero: NegativeZero) -> bool {
-        // A zero that signs a longer quantity is left as it is, or rounding would fold it.
-        let signs_quantity = match negative_zero {
-            NegativeZero::Fold => zero::signs_quantity,
-            NegativeZero::Keep => zero::signs_joined_quantity,
-        };
-        let mut has_kept_sign = false;
-        let changed = line.rebuild(|out| {
-            let old = out.old;
-            let mut copied = 0;
-            for span in self.numbers(&old.text) {
-                let text = &old.text[span.clone()];
-                if !old.marks_in(&span).is_empty() {
-                    continue;
-                }
-                if signs_quantity(text, &old.text[span.end..]) {
-                    has_kept_sign = true;
-                    continue;
-                }
-                let Some(number) = Unrounded::decimal(text) else { continue };
-                out.copy(copied..span.start);
-                number.write(places, negative_zero, &mut out.new);
-                copied = span.end;
-            }
-            out.copy(copied..old.text.len());
-        });
-        // Another source's rounded zero would otherwise be a witness that excuses the sign.
-        line.rigid |= has_kept_sign;
-        if changed && negative_zero == NegativeZero::Fold {
-            zero::keep_signs_after_rounding(line);
-        }
-        changed
-    }
 }
 
-fn replace(line: &mut Line, pattern: &Regex, with: &str) -> bool {
-    line.rebuild(|out| {
-        let old = out.old;
-        let mut copied = 0;
-        for groups in pattern.captures_iter(&old.text) {
-            let found = groups.get_match();
-            out.copy(copied..found.start());
-            groups.expand(with.as_bytes(), &mut out.new.text);
-            copied = found.end();
+/// ``tolerance on x, y of `^sky` in *.txt for python``.
+fn describe(rule: &Rule) -> String {
+    let mut text = String::from(if rule.columns.is_some() && matches!(rule.action, Action::NameFields) {
+        "columns"
+    } else {
+        rule.action.name()
+    });
+    if !rule.fields.is_empty() {
+        text += &format!(" on {}", field_names(rule).join(", "));
+    }
+    if let Some(lines) = &rule.lines {
+        text += &format!(" {} `{lines}`", if rule.fields.is_empty() { "on" } else { "of" });
+    }
+    if let Some(files) = &rule.files {
+        text += &format!(" in {}", files.written.join(", "));
+    }
+    if !rule.engines.is_empty() {
+        text += &format!(" for {}", rule.engines.join(", "));
+    }
+    text
+}
+
+fn field_names(rule: &Rule) -> Vec<&str> {
+    rule.fields.iter().map(|field| &*field.written).collect()
+}
+
+fn fingerprint(rule: &Rule, settings: &str) -> String {
+    let lines = rule.lines.as_ref().map_or("", Regex::as_str);
+    let mut text = format!("{}\n{lines}\n{settings}", rule.action.name());
+    if !rule.fields.is_empty() {
+        text += &format!("\nfields\n{}", field_names(rule).join("\n"));
+    }
+    if let Some(files) = &rule.files {
+        text += &format!("\nfiles\n{}", files.written.join("\n"));
+    }
+    blake3::hash(text.as_bytes()).to_hex()[..8].into()
+}
+
+/// Fails if `rule` selects a field to which neither it nor any of the `earlier` rules could give that name.
+pub fn require_fields(rule: &At<Rule>, earlier: &[CompiledRule], document: &Document) -> Result<()> {
+    let rules = || earlier.iter().map(Deref::deref).chain([&rule.value]);
+    let has_json = rules().any(|rule| matches!(rule.action, Action::Json));
+    let has_header = rules().any(|rule| rule.columns.as_ref().is_some_and(|columns| columns.names.is_none()));
+    let mut names: Vec<&str> = rules().flat_map(Rule::group_names).collect();
+    for columns in rules().filter_map(|rule| rule.columns.as_ref()?.names.as_ref()) {
+        names.extend(columns.iter().map(|name| name.as_str()));
+    }
+    let is_list_wanted = matches!(rule.action, Action::Unordered);
+    for FieldPath { written, steps } in &rule.fields {
+        let may_be_text = !is_list_wanted && (has_header || names.contains(&written.as_str()));
+        if may_be_text || (has_json && steps.is_some()) {
+            continue;
         }
-        out.copy(copied..old.text.len());
-    })
+        let (message, help) = if has_json {
+            (format!("`{written}` is no JSON path"), r#"write one such as `a.b[*].c`, or `["a.b"]` for a key"#.into())
+        } else if is_list_wanted {
+            ("`unordered` with `field` sorts a JSON list".into(), "put `{ json: true }` before this rule".into())
+        } else {
+            let help = match near_name(written, names.iter().copied()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "put `json`, `columns` or a named group before this rule, or in it".into(),
+            };
+            (format!("no rule so far gives a field the name `{written}`"), help)
+        };
+        return Err(document.error(rule.span, message).help(help));
+    }
+    Ok(())
 }

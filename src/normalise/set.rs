@@ -1,5 +1,7 @@
 //! The normalisations by name, and sets of them.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use crate::limits;
 
 /// One way in which lines that differ can come to match.
@@ -11,6 +13,7 @@ pub enum Normalisation {
     ExactNumbers,
     /// Plain text that stands beside an exact tie or zero.
     Witness,
+    LastNewline,
 }
 
 /// One bit per normalisation: the user's rules, then the built-in ones.
@@ -20,6 +23,7 @@ pub struct NormalisationSet(u64);
 const NEGATIVE_ZERO_BIT: usize = limits::RULES;
 const EXACT_NUMBERS_BIT: usize = limits::RULES + 1;
 const WITNESS_BIT: usize = limits::RULES + 2;
+const LAST_NEWLINE_BIT: usize = limits::RULES + 3;
 
 impl Normalisation {
     fn bit(self) -> usize {
@@ -28,6 +32,7 @@ impl Normalisation {
             Self::NegativeZero => NEGATIVE_ZERO_BIT,
             Self::ExactNumbers => EXACT_NUMBERS_BIT,
             Self::Witness => WITNESS_BIT,
+            Self::LastNewline => LAST_NEWLINE_BIT,
         }
     }
 
@@ -36,6 +41,7 @@ impl Normalisation {
             NEGATIVE_ZERO_BIT => Self::NegativeZero,
             EXACT_NUMBERS_BIT => Self::ExactNumbers,
             WITNESS_BIT => Self::Witness,
+            LAST_NEWLINE_BIT => Self::LastNewline,
             number => Self::Rule(number),
         }
     }
@@ -94,5 +100,22 @@ impl NormalisationSet {
 impl FromIterator<Normalisation> for NormalisationSet {
     fn from_iter<I: IntoIterator<Item = Normalisation>>(normalisations: I) -> Self {
         normalisations.into_iter().map(Self::of).fold(Self::EMPTY, Self::union)
+    }
+}
+
+/// A set that threads add to.
+#[derive(Debug, Default)]
+pub struct SharedSet(AtomicU64);
+
+impl SharedSet {
+    pub fn get(&self) -> NormalisationSet {
+        NormalisationSet(self.0.load(Ordering::Relaxed))
+    }
+
+    /// It reads first, since a write would slow every other thread's next read.
+    pub fn insert(&self, normalisation: Normalisation) {
+        if !self.get().contains(normalisation) {
+            self.0.fetch_or(NormalisationSet::of(normalisation).0, Ordering::Relaxed);
+        }
     }
 }

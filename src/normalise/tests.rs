@@ -3,7 +3,7 @@ use proptest::sample::select;
 
 use super::line::{Line, LineOrigin};
 use super::set::Normalisation::{self, ExactNumbers, NegativeZero, Rule, Witness};
-use super::{LineStatus, Normaliser, token};
+use super::{LineStatus, Normaliser, RuleContext, token};
 use crate::invariants::strategies::{self, check};
 use crate::invariants::{canonical, normaliser, numbers};
 use crate::limits;
@@ -299,7 +299,9 @@ fn rules_apply_in_order_unless_done() {
     let normaliser =
         normaliser("rules: [{ replace: a, with: b }, { match: b, ignore: true }, { replace: c, with: '' }]");
     let status = |raw: &[u8], done: &[Normalisation]| {
-        normaliser.normalise(raw, LineOrigin::Printed, done.iter().copied().collect(), &mut Line::default()).unwrap()
+        let mut context = RuleContext::default();
+        context.done = done.iter().copied().collect();
+        normaliser.normalise(raw, LineOrigin::Printed, &mut context, &mut Line::default()).unwrap()
     };
     assert_eq!(status(b"a\n", &[]), LineStatus::DroppedBy(Rule(1)));
     assert_eq!(status(b"a\n", &[Rule(0)]), LineStatus::Kept);

@@ -1,6 +1,6 @@
 //! Finds the plain numbers in a line.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// Each whole decimal number, with its sign, fraction and exponent.
 ///
@@ -24,6 +24,24 @@ pub fn numbers(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
             }
         }
     })
+}
+
+/// Each word that is so many hexadecimal `digits`, with or without `0x`.
+pub fn hex_words(text: &[u8], digits: RangeInclusive<usize>) -> impl Iterator<Item = Range<usize>> {
+    let mut next_start = 0;
+    text.split(|&byte| !is_word(byte) && byte != b'.').filter_map(move |word| {
+        let start = next_start;
+        next_start += word.len() + 1;
+        let hex = without_hex_prefix(word);
+        (digits.contains(&hex.len()) && hex.iter().all(u8::is_ascii_hexdigit)).then_some(start..start + word.len())
+    })
+}
+
+pub fn without_hex_prefix(word: &[u8]) -> &[u8] {
+    match word {
+        [b'0', b'x' | b'X', hex @ ..] => hex,
+        _ => word,
+    }
 }
 
 fn is_word(byte: u8) -> bool {

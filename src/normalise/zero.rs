@@ -33,6 +33,9 @@ pub fn fold(line: &mut Line) {
         }
         mark.span = moved(mark.span.start)..moved(mark.span.end);
     }
+    for span in line.spans_mut() {
+        *span = moved(span.start)..moved(span.end);
+    }
 }
 
 fn folding_minuses(text: &[u8]) -> impl Iterator<Item = usize> {

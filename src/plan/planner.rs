@@ -174,7 +174,7 @@ impl PlannedSuite {
                 case.expected(&project.root)?;
             }
         }
-        let normaliser = Normaliser::new(&[(&project.compare, &project.document), (&suite.compare, &suite.document)])?;
+        let normaliser = normaliser_for(project, &suite)?;
         let golden = if request.reads_goldens() { Some(GoldenFile::load(project, &suite.name)?) } else { None };
         let orphaned = golden.as_ref().map(|golden| golden.orphaned(&suite)).unwrap_or_default();
         Ok(Self { id, suite, selected: numbers, share: None, engines, normaliser, golden, orphaned })
@@ -225,4 +225,16 @@ fn selected_orphans(strays: &[GoldenFile], suites: &[PlannedSuite], filters: &Fi
         }
     }
     orphans
+}
+
+fn normaliser_for(project: &Project, suite: &Suite) -> Result<Normaliser> {
+    let blocks = [(&project.compare, &project.document), (&suite.compare, &suite.document)];
+    for (block, document) in blocks {
+        for rule in &block.rules {
+            for name in &rule.engines {
+                project.engine_named(name).map_err(|error| document.locate(rule.span, error))?;
+            }
+        }
+    }
+    Normaliser::new(&blocks)
 }

@@ -3,20 +3,17 @@
 use std::io::{self, Write};
 
 use owo_colors::OwoColorize;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::command::Flags;
+use super::difference::{self, difference_line};
 use super::next_step;
 use super::screen::{self, BAD, FAINT, GOOD, NOTE, STRONG, WIDTH, clip};
-use crate::explain::difference::Difference;
-use crate::judge::outcome::{EngineError, KeywordInput, Outcome, Staleness, Status};
+use crate::judge::outcome::{Consensus, EngineError, KeywordInput, Outcome, Staleness, Status, Yardstick};
 use crate::run::summary::Header;
 use crate::text::{printable, printable_lines};
 
 const STDERR_LINES: usize = 8;
 const MESSAGE_BYTES: usize = 600;
-/// Beside a line, a source's name is cut to this many characters.
-const NAME_LENGTH: usize = 24;
 
 /// What went wrong, in one printable line.
 pub fn headline(outcome: &Outcome, header: &Header) -> String {
@@ -48,11 +45,6 @@ pub fn error_line(EngineError { engine, message, .. }: &EngineError) -> String {
     printable(format!("{engine} {}", &message[..message.floor_char_boundary(MESSAGE_BYTES)]))
 }
 
-pub fn difference_line(Difference { sources, against, line, column, .. }: &Difference) -> String {
-    let verb = if sources.len() == 1 { "differs" } else { "differ" };
-    printable(format!("{} {verb} from {against} at line {line}, column {column}", sources.join(", ")))
-}
-
 /// The case's status, id and place.
 pub fn write_title(out: &mut dyn Write, outcome: &Outcome, header: &Header) -> io::Result<()> {
     let place = format!("({}:{})", printable(&header.suite_of(outcome).file), outcome.line);
@@ -63,10 +55,21 @@ pub fn write_title(out: &mut dyn Write, outcome: &Outcome, header: &Header) -> i
 
 /// What the status means, where no error or difference will say so.
 pub fn write_reason(out: &mut dyn Write, outcome: &Outcome, header: &Header) -> io::Result<()> {
+    reason(outcome, header).map_or(Ok(()), |reason| screen::wrapped(out, "  ", "    ", &reason))
+}
+
+/// It is printable.
+pub fn reason(outcome: &Outcome, header: &Header) -> Option<String> {
     if matches!(outcome.status, Status::Stale | Status::Unrecorded | Status::Fixed) {
-        screen::wrapped(out, "  ", "    ", &headline(outcome, header))?;
+        return Some(headline(outcome, header));
     }
-    Ok(())
+    let Consensus { engines, against } = outcome.consensus.filter(|consensus| consensus.engines > 1)?;
+    let all = if engines == 2 { "both engines".into() } else { format!("all {engines} engines") };
+    let other = match against {
+        Yardstick::Expect => "`expect`",
+        Yardstick::Golden => "the golden",
+    };
+    Some(format!("{all} agree with each other; only {other} differs"))
 }
 
 /// All that follows the title.
@@ -75,9 +78,10 @@ pub fn write_details(out: &mut dyn Write, outcome: &Outcome, header: &Header, fl
     for error in &outcome.errors {
         write_error(out, error)?;
     }
-    for difference in &outcome.differences {
-        write_difference(out, difference)?;
-    }
+    let differences = &outcome.differences;
+    difference::write_all(out, differences, outcome.unlisted_files, |out, at| {
+        difference::write(out, &differences[at])
+    })?;
     for (engine, stderr) in &outcome.stderr {
         write_stderr(out, engine, stderr)?;
     }
@@ -122,45 +126,4 @@ pub fn write_stderr(out: &mut dyn Write, engine: &str, stderr: &str) -> io::Resu
         writeln!(out, "    | {}", clip(line, 0, 2 * WIDTH))?;
     }
     Ok(())
-}
-
-/// The first lines that differ, one above the other, with a caret under the first character that does.
-pub fn write_difference(out: &mut dyn Write, difference: &Difference) -> io::Result<()> {
-    screen::wrapped(out, "  ", "    ", &difference_line(difference))?;
-    let expected_name = short_name(&difference.against);
-    let actual_name = short_name(&difference.sources[0]);
-    let expected = difference.expected.first();
-    let actual = difference.actual.first();
-    let name_width = expected_name.width().max(actual_name.width());
-    let room = WIDTH - name_width - 7;
-    let shared = match (expected, actual) {
-        (Some(one), Some(other)) => one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count(),
-        _ => 0,
-    };
-    let fits = expected.into_iter().chain(actual).all(|line| line.width() <= room);
-    let skip = if fits { 0 } else { shared.saturating_sub(room / 2) };
-    let shown = |line: Option<&String>| match line {
-        Some(line) => clip(line, skip, room),
-        None => "(no more lines)".style(FAINT).to_string(),
-    };
-    writeln!(out, "    {expected_name:name_width$} | {}", shown(expected))?;
-    writeln!(out, "    {actual_name:name_width$} | {}", shown(actual))?;
-    if let (Some(line), Some(_)) = (expected, actual) {
-        let ellipsis = usize::from(skip > 0);
-        let before: usize = line.chars().take(shared).skip(skip).map(|c| c.width().unwrap_or(0)).sum();
-        writeln!(out, "    {:name_width$} | {}{}", "", " ".repeat(ellipsis + before), "^".style(BAD))?;
-    }
-    write_hint(out, difference)
-}
-
-/// A name is a file's in `compare`, so its end says most. It must not start a line of the log with `::`.
-fn short_name(name: &str) -> String {
-    let name = printable(name);
-    clip(&name, name.chars().count().saturating_sub(NAME_LENGTH), WIDTH).replace("::", ":.")
-}
-
-pub fn write_hint(out: &mut dyn Write, difference: &Difference) -> io::Result<()> {
-    let Some(hint) = &difference.hint else { return Ok(()) };
-    let label = format!("hint[{}]:", hint.kind);
-    screen::wrapped(out, &format!("  {} ", label.style(NOTE)), "    ", &printable(&hint.text))
 }

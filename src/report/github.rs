@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::command::Flags;
 use super::summary::{self, OrphanNotice, VerdictLine};
-use super::table::TableCell;
-use super::{failure, screen};
+use super::table::{ReportTable, TableCell};
+use super::{failure, normalised, screen};
 use crate::error::{Error, Result};
 use crate::judge::outcome::Outcome;
 use crate::notice;
@@ -38,13 +38,10 @@ impl Github {
     fn markdown(&self, summary: &Summary) -> String {
         let VerdictLine { opening, figures } = VerdictLine::of(summary);
         let mut text = format!("### {opening}: {figures}\n\n");
-        let table = summary::table(summary);
-        text += &table_row(&table.heading);
-        text += &format!("| --- |{}\n", " ---: |".repeat(table.heading.len() - 1));
-        for row in &table.rows {
-            text += &table_row(row);
+        text += &markdown_table(&summary::table(summary));
+        if let Some(fields) = normalised::field_table(&summary.normalised) {
+            text += &markdown_table(&fields);
         }
-        text.push('\n');
         let late_errors = summary.faults.iter().map(failure::error_line);
         for note in summary::notes(summary).into_iter().chain(late_errors) {
             text += &format!("- {}\n", literal(&note));
@@ -79,6 +76,15 @@ fn path_in_workspace(project: &Path) -> Option<PathBuf> {
 /// For what belongs to no case.
 fn run_annotation(text: &str) -> String {
     format!("::error title=parity::{}", data(text))
+}
+
+fn markdown_table(table: &ReportTable) -> String {
+    let mut text = table_row(&table.heading);
+    text += &format!("| --- |{}\n", " ---: |".repeat(table.heading.len() - 1));
+    for row in &table.rows {
+        text += &table_row(row);
+    }
+    text + "\n"
 }
 
 fn table_row(cells: &[TableCell]) -> String {

@@ -3,11 +3,13 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Exit, Result};
-use crate::judge::outcome::{EngineError, NormalisedLines, Outcome, Status};
+use crate::judge::normalised::NormalisedLines;
+use crate::judge::outcome::{EngineError, Outcome, Status};
 use crate::output::Spool;
 use crate::run::Report;
 use crate::run::summary::{EngineTime, Header, Summary};
@@ -30,6 +32,9 @@ pub struct JsonSummary {
     /// `merge` adds them up again from the cases.
     #[serde(rename = "excused", skip_deserializing)]
     pub normalised: Vec<NormalisedLines>,
+    /// The rules that matched nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub idle_rules: Vec<Arc<str>>,
     pub counts: indexmap::IndexMap<Status, u64>,
     /// Only a shard has them, so that two whole reports of one project are the same bytes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -63,6 +68,7 @@ impl Report for JsonReport {
             header: summary.header.clone(),
             faults: summary.faults.clone(),
             normalised: summary.normalised.clone(),
+            idle_rules: summary.idle_rules.clone(),
             counts: Status::ALL.into_iter().zip(summary.counts).collect(),
             times: summary.header.shard.map(|_| summary.times.clone()).unwrap_or_default(),
         };

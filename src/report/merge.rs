@@ -116,6 +116,8 @@ pub fn merge(mut parts: Vec<ShardReport>, report: &mut dyn Report) -> Result<Sum
     }
     let times = parts.iter().flat_map(|part| part.rest.times.clone()).collect();
     let mut summary = tally.finish(faults, times, started.elapsed())?;
+    summary.idle_rules = parts[0].rest.idle_rules.clone();
+    summary.idle_rules.retain(|rule| parts.iter().all(|part| part.rest.idle_rules.contains(rule)));
     if parts.iter().any(|part| part.failed) {
         summary.exit = Exit::Fails;
     }

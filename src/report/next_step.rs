@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use super::command::Flags;
 use super::screen;
-use crate::compare::source::GOLDEN;
-use crate::judge::outcome::{Outcome, Status};
+use crate::judge::outcome::{Consensus, Outcome, Status, Yardstick};
 use crate::run::summary::{Header, SuiteHeader};
 use crate::text::printable;
 
@@ -38,9 +37,14 @@ pub fn after_run(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextS
 
 /// The choices for a case that has been explained in full.
 pub fn after_diff(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextStep> {
-    let culprit =
-        if outcome.failed_engines.is_empty() { "the error".into() } else { outcome.failed_engines.join(", ") };
-    let fix = fix_and_run(&culprit, flags.command("run", &[&outcome.id]));
+    let run_again = flags.command("run", &[&outcome.id]);
+    let fix = if outcome.consensus.is_some_and(|consensus| consensus.engines > 1) {
+        NextStep::run("if not, look in what the engines share, then run", run_again)
+    } else if outcome.failed_engines.is_empty() {
+        fix_and_run("the error", run_again)
+    } else {
+        fix_and_run(&outcome.failed_engines.join(", "), run_again)
+    };
     for_case(outcome, header, flags, fix)
 }
 
@@ -66,16 +70,26 @@ fn for_case(outcome: &Outcome, header: &Header, flags: &Flags, for_engines: Next
         Status::Stale => vec![record("to record it again", suite, flags)],
         Status::Unrecorded => vec![record("to record it", suite, flags)],
         Status::Fixed => vec![NextStep::by_hand("delete that entry from `known_failures`")],
-        Status::Differ if all_changed_alike(outcome, suite) => {
-            vec![for_engines, record("if the change is intended", suite, flags)]
-        }
-        Status::Differ | Status::Error | Status::Known => vec![for_engines],
+        Status::Differ | Status::Error | Status::Known => match outcome.consensus {
+            Some(Consensus { against: Yardstick::Golden, engines: 1 }) => {
+                vec![for_engines, record("if the change is intended", suite, flags)]
+            }
+            Some(Consensus { against: Yardstick::Golden, .. }) => {
+                vec![record("if the change is intended", suite, flags), for_engines]
+            }
+            Some(Consensus { against: Yardstick::Expect, engines: 2.. }) => {
+                vec![mend_expect(outcome, suite), for_engines]
+            }
+            _ => vec![for_engines],
+        },
     }
 }
 
-/// Whether the engines agree with each other, and only the golden doesn't.
-fn all_changed_alike(outcome: &Outcome, suite: &SuiteHeader) -> bool {
-    matches!(&outcome.differences[..], [only] if only.against == GOLDEN && only.sources == suite.engines)
+fn mend_expect(outcome: &Outcome, suite: &SuiteHeader) -> NextStep {
+    NextStep::by_hand(&format!(
+        "if what {}:{} expects is wrong, correct it, or list the case in `known_failures` with `engine: expect`",
+        suite.file, outcome.line
+    ))
 }
 
 /// How to bring a suite's golden up to date.

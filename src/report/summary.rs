@@ -6,12 +6,12 @@ use indexmap::IndexSet;
 use owo_colors::OwoColorize;
 
 use super::command::Flags;
-use super::failure;
 use super::next_step::{self, NextStep};
 use super::screen::{self, BAD, GOOD};
 use super::table::{ReportTable, TableCell};
+use super::{failure, normalised};
 use crate::error::Exit;
-use crate::judge::outcome::{EngineError, NormalisedLines, Status};
+use crate::judge::outcome::{EngineError, Status};
 use crate::run::summary::{EngineTotals, Header, Summary};
 use crate::text::{counted, grouped, printable};
 
@@ -34,6 +34,10 @@ pub struct OrphanNotice {
 
 /// The exceptions, what failed outside any case, and the verdict.
 pub fn write_ending(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> io::Result<()> {
+    if let Some(fields) = normalised::field_table(&summary.normalised) {
+        fields.write(out)?;
+        writeln!(out)?;
+    }
     for note in notes(summary) {
         screen::wrapped(out, "", "  ", &note)?;
     }
@@ -102,7 +106,7 @@ pub fn duration(seconds: f64) -> String {
 /// Everything that made this run less than a comparison of all bytes on all engines, in printable lines.
 pub fn notes(summary: &Summary) -> Vec<String> {
     let header = &summary.header;
-    let mut notes: Vec<String> = summary.normalised.iter().map(normalised_line).collect();
+    let mut notes = normalised::notes(&summary.normalised, &summary.idle_rules);
     notes.extend(known_failure_lines(summary));
     if !header.left_out.is_empty() {
         notes.push(format!("left out: {}", header.left_out.join(", ")));
@@ -140,12 +144,6 @@ fn known_failure_lines(summary: &Summary) -> Vec<String> {
         lines.push(format!("and {more}"));
     }
     lines
-}
-
-pub fn normalised_line(NormalisedLines { by, lines, dropped, worst_gap }: &NormalisedLines) -> String {
-    let verb = if *dropped { "dropped by" } else { "matched only by" };
-    let gap = worst_gap.map(|gap| format!("; worst gap {gap:?}")).unwrap_or_default();
-    format!("{} {verb} {by}{gap}", counted(*lines, "line"))
 }
 
 impl OrphanNotice {

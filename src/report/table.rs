@@ -13,6 +13,8 @@ use crate::text::printable;
 pub struct ReportTable {
     pub heading: Vec<TableCell>,
     pub rows: Vec<Vec<TableCell>>,
+    /// The columns between the first and this one hold figures, and are set right.
+    words_from: usize,
 }
 
 #[derive(Serialize)]
@@ -42,14 +44,18 @@ impl TableCell {
 
 impl ReportTable {
     pub fn new(heading: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self { heading: heading.into_iter().map(TableCell::plain).collect(), rows: Vec::new() }
+        let heading: Vec<TableCell> = heading.into_iter().map(TableCell::plain).collect();
+        Self { words_from: heading.len(), heading, rows: Vec::new() }
+    }
+
+    pub fn with_words_from(self, column: usize) -> Self {
+        Self { words_from: column, ..self }
     }
 
     pub fn add_plain_row(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) {
         self.rows.push(texts.into_iter().map(TableCell::plain).collect());
     }
 
-    /// The first column is set left and the others right.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut widths: Vec<usize> = self.heading.iter().map(|cell| cell.text.width()).collect();
         for row in &self.rows {
@@ -57,15 +63,15 @@ impl ReportTable {
                 *width = cell.text.width().max(*width);
             }
         }
-        writeln!(out, "{}", line(&self.heading, &widths).style(FAINT))?;
+        writeln!(out, "{}", line(&self.heading, &widths, self.words_from).style(FAINT))?;
         for row in &self.rows {
-            writeln!(out, "{}", line(row, &widths))?;
+            writeln!(out, "{}", line(row, &widths, self.words_from))?;
         }
         Ok(())
     }
 }
 
-fn line(row: &[TableCell], widths: &[usize]) -> String {
+fn line(row: &[TableCell], widths: &[usize], words_from: usize) -> String {
     let mut line = String::new();
     for (column, cell) in row.iter().enumerate() {
         let padding = " ".repeat(widths[column] - cell.text.width());
@@ -77,9 +83,11 @@ fn line(row: &[TableCell], widths: &[usize]) -> String {
             // GitHub Actions obeys a line that starts with `::`.
             line += &text.replacen("::", ":.", 1);
             line += &padding;
-        } else {
+        } else if column < words_from {
             line += &format!("  {padding}{text}");
+        } else {
+            line += &format!("  {text}{padding}");
         }
     }
-    line
+    line.trim_end().into()
 }

@@ -75,6 +75,7 @@ pub fn run(
     let closing = Instant::now();
     let faults = runner.close(runner.pool());
     let mut summary = tally.finish(faults, Summary::name_times(plan, &times), elapsed + closing.elapsed())?;
+    summary.note_idle_rules(plan);
     summary.header.program_files = named_files.left_alone(plan);
     report.finish(&summary)?;
     Ok(summary)

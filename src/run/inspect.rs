@@ -1,15 +1,16 @@
 //! Looks into one case: its sources' lines side by side. Nothing found here changes an outcome.
 
 use super::runner::Runner;
-use crate::compare::compare;
-use crate::compare::source::{EXPECT, GOLDEN, Source};
+use crate::compare::files::{SourceFiles, parts};
+use crate::compare::source::{EXPECT, GOLDEN};
 use crate::engine::{Answer, Tracing};
 use crate::error::Result;
-use crate::explain::align::mark::Marked;
 use crate::explain::align::{Alignment, align};
 use crate::explain::difference::Difference;
+use crate::explain::mark::Marked;
+use crate::judge::expectations::Expectations;
 use crate::judge::outcome::Outcome;
-use crate::judge::referee::{Expectations, Referee};
+use crate::judge::referee::Referee;
 use crate::plan::{Plan, PlannedSuite, SuiteWork};
 use crate::project::{ByEngine, EngineId, EngineSet};
 use crate::schedule::{EngineTimes, Pool};
@@ -24,7 +25,7 @@ pub struct Inspection {
     pub input: Vec<String>,
     /// The baseline, and the sources that agree with it.
     pub agreeing: Vec<String>,
-    /// One for each of the outcome's differences; `None` if its lines can't be read to the end.
+    /// One for each of the outcome's differences; `None` if it isn't in lines, or they can't be read to the end.
     pub alignments: Vec<Option<Alignment>>,
 }
 
@@ -98,28 +99,41 @@ impl<'a> InspectedCase<'a> {
     }
 
     /// The sources of the comparison, with `ends` among them even if a known failure excuses them.
-    fn sources<'s>(&self, referee: &'s Referee, expectations: &'s Expectations, ends: [&str; 2]) -> Vec<Source<'s>> {
+    fn sources<'s>(
+        &self,
+        referee: &'s Referee,
+        expectations: &'s Expectations,
+        ends: [&str; 2],
+    ) -> Vec<SourceFiles<'s>> {
         let ends: EngineSet = ends.into_iter().filter_map(|name| self.plan.project.engine_named(name).ok()).collect();
         referee.lineup(referee.trusted.or(ends), expectations).sources
     }
 
     fn align(&self, referee: &Referee, expectations: &Expectations, difference: &Difference) -> Option<Alignment> {
         let project = self.plan.project;
-        let mut sources = self.sources(referee, expectations, [&difference.against, &difference.sources[0]]);
+        let normaliser = &self.planned.normaliser;
+        if !difference.is_in_lines() {
+            return None;
+        }
+        let ends = [&*difference.against, &*difference.sources[0]];
+        let all = parts(&self.sources(referee, expectations, ends), normaliser).ok()?;
+        let part = all.parts.iter().find(|part| part.name.as_deref() == difference.file.as_deref())?;
+        let mut sources = part.sources(normaliser, Some(ends)).ok()?;
         // The first that has them gives the exact values for a golden.
         let reference = project.reference.map(|engine| project.engine_name(engine));
         sources.sort_by_key(|source| Some(source.name) != reference);
-        align(sources, difference, &self.planned.normaliser).ok()
+        align(sources, difference, normaliser).ok()
     }
 
-    /// The number of the first line of `engine` that differs from `other`'s.
+    /// The number of the first line of `engine`'s stdout that differs from `other`'s.
     pub fn first_differing_line(&self, engine: EngineId, other: EngineId) -> Result<Option<u64>> {
         let referee = self.referee();
         let expectations = referee.expectations()?;
         let names = [engine, other].map(|engine| self.plan.project.engine_name(engine));
-        let mut sources = self.sources(&referee, &expectations, names);
+        let sources = self.sources(&referee, &expectations, names);
         let [own, other] = names.map(|name| sources.iter().position(|source| source.name == name).expect("it printed"));
-        let comparison = compare(&mut sources, &self.planned.normaliser)?;
-        Ok(comparison.divergence(own, other).map(|divergence| divergence.excerpts[own].number))
+        let comparison = parts(&sources, &self.planned.normaliser)?.parts[0].compare(&self.planned.normaliser)?;
+        let in_lines = comparison.divergence(own, other).filter(|divergence| divergence.offset.is_none());
+        Ok(in_lines.map(|divergence| divergence.excerpts[own].number))
     }
 }

@@ -1,12 +1,14 @@
 //! What is known of a whole run, before its first case and after its last. It is plain data.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::Exit;
-use crate::judge::outcome::{EngineError, NormalisedLines, Outcome, Status};
+use crate::judge::normalised::NormalisedLines;
+use crate::judge::outcome::{EngineError, Outcome, Status};
 use crate::plan::Plan;
 use crate::plan::known::KnownDescription;
 use crate::plan::shard::Shard;
@@ -75,6 +77,8 @@ pub struct Summary {
     /// Cases, by [`Status`].
     pub counts: [u64; Status::ALL.len()],
     pub normalised: Vec<NormalisedLines>,
+    /// The rules that found nothing to act on in any case.
+    pub idle_rules: Vec<Arc<str>>,
     /// One for each of [`Header::known_failures`].
     pub known: Vec<KnownTotals>,
     /// What engines did wrong after their last case.
@@ -118,6 +122,21 @@ impl Summary {
             });
         }
         named
+    }
+
+    /// Call it once all cases have run. A rule in parity.yaml needs to match in only one suite.
+    pub fn note_idle_rules(&mut self, plan: &Plan) {
+        let has_compared_all = self.cases() == self.header.cases() && self.counts[Status::Error as usize] == 0;
+        if !has_compared_all {
+            return;
+        }
+        let normalisers = || plan.suites.iter().map(|planned| &planned.normaliser);
+        let matched: Vec<Arc<str>> = normalisers().flat_map(|one| one.labels(one.matched.get())).collect();
+        for label in normalisers().flat_map(|one| one.labels(one.unmatched())) {
+            if !matched.contains(&label) && !self.idle_rules.contains(&label) {
+                self.idle_rules.push(label);
+            }
+        }
     }
 
     pub fn cases(&self) -> u64 {

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::report::Report;
 use super::summary::{EngineTime, EngineTotals, Header, KnownTotals, SuiteTotals, Summary};
 use crate::error::{Exit, Result};
-use crate::judge::outcome::{EngineError, NormalisedLines, Outcome, Status};
+use crate::judge::normalised;
+use crate::judge::outcome::{EngineError, Outcome, Status};
 
 pub struct Tally<'a> {
     summary: Summary,
@@ -28,6 +29,7 @@ impl<'a> Tally<'a> {
             header,
             counts: Default::default(),
             normalised: Vec::new(),
+            idle_rules: Vec::new(),
             faults: Vec::new(),
             times: Vec::new(),
             elapsed: Duration::ZERO,
@@ -93,7 +95,7 @@ impl<'a> Tally<'a> {
                 }
             }
         }
-        add_normalised(&mut summary.normalised, &outcome.normalised);
+        normalised::add_case(&mut summary.normalised, &outcome.normalised, &outcome.id);
         self.report.case(&outcome)
     }
 
@@ -105,18 +107,5 @@ impl<'a> Tally<'a> {
         let whole = summary.cases() == summary.header.cases();
         let holds = !has_failed && whole && faults.is_empty() && summary.header.orphans.is_empty();
         Ok(Summary { exit: if holds { Exit::Holds } else { Exit::Fails }, faults, times, elapsed, ..summary })
-    }
-}
-
-/// Adds one case's normalised lines to the `totals`.
-pub fn add_normalised(totals: &mut Vec<NormalisedLines>, of_case: &[NormalisedLines]) {
-    for counted in of_case {
-        match totals.iter_mut().find(|total| total.by == counted.by) {
-            Some(total) => {
-                total.lines += counted.lines;
-                total.worst_gap = total.worst_gap.into_iter().chain(counted.worst_gap).reduce(f64::max);
-            }
-            None => totals.push(counted.clone()),
-        }
     }
 }

@@ -135,8 +135,8 @@ impl Tracer<'_> {
         for engine in printers {
             let name = self.name(engine);
             match answers.remove(engine) {
-                Some(Ok(printed)) if trace::has_steps(&printed.output)? => {
-                    traces.push(EngineTrace { engine, output: printed.output });
+                Some(Ok(printed)) if trace::has_steps(&printed.transcript.text)? => {
+                    traces.push(EngineTrace { engine, output: printed.transcript.text });
                 }
                 Some(Err(fault)) => self.traces.errors.push(EngineError::new(&name, &fault)),
                 _ => self.traces.untraced.push(name),
@@ -149,7 +149,7 @@ impl Tracer<'_> {
     fn print(&self, own: &EngineTrace, other: EngineId) -> Result<Print> {
         let Some(line) = self.inspected.first_differing_line(own.engine, other)? else { return Ok(Print::Agrees) };
         let plain = self.inspected.answers[own.engine].as_ref().expect("it printed");
-        let printing = trace::print_position(&own.output, &plain.output, line)?;
+        let printing = trace::print_position(&own.output, &plain.transcript.text, line)?;
         Ok(printing.map_or(Print::Differs, |printing| Print::DiffersAt { line, printing }))
     }
 }

@@ -90,7 +90,7 @@ impl<'a> Pool<'a> {
         let mut is_on_a_good_run = false;
         for (case, answer) in cases.iter().zip(session.ask(cases, options)) {
             answers.push(answer.and_then(|mut printed| {
-                overflow.admit(&mut printed.output)?;
+                overflow.admit(&mut printed.transcript.text)?;
                 Ok(printed)
             }));
             if options.is_cancelled() {

@@ -229,5 +229,5 @@ impl Lane {
 }
 
 fn bytes_in(slots: &[Slot]) -> u64 {
-    slots.iter().flatten().flatten().map(|printed| printed.output.len()).sum()
+    slots.iter().flatten().flatten().map(|printed| printed.transcript.text.len()).sum()
 }

@@ -83,7 +83,7 @@ fn answer(engine: &FakeEngine, claim: &Claim, sections: &[Section]) -> Vec<Slot>
     let slot = |offset: usize| {
         let mut bytes = (claim.stretch.position + offset).to_le_bytes().to_vec();
         bytes.resize(engine.bytes, 0);
-        is_asked.then(|| Ok(Printed { output: Output::Memory(bytes), stderr: None }))
+        is_asked.then(|| Ok(Printed { transcript: Output::Memory(bytes).into(), stderr: None }))
     };
     (0..claim.stretch.cases.len()).map(slot).collect()
 }
@@ -91,7 +91,7 @@ fn answer(engine: &FakeEngine, claim: &Claim, sections: &[Section]) -> Vec<Slot>
 /// Whether the slot has an answer. Any that it has must be the one for `position`.
 fn is_for(slot: &Slot, position: usize) -> bool {
     let Some(answer) = slot else { return false };
-    assert_eq!(answer.as_ref().unwrap().output.read(0..8).unwrap(), position.to_le_bytes());
+    assert_eq!(answer.as_ref().unwrap().transcript.text.read(0..8).unwrap(), position.to_le_bytes());
     true
 }
 

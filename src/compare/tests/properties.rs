@@ -19,8 +19,7 @@ use crate::invariants::numbers::rounded;
 use crate::invariants::strategies::{self, check};
 use crate::invariants::{NORMALISERS, compared};
 use crate::normalise::line::{Line, LineOrigin};
-use crate::normalise::set::NormalisationSet;
-use crate::normalise::{LineStatus, Normaliser};
+use crate::normalise::{LineStatus, Normaliser, RuleContext};
 use crate::output::Lines;
 use crate::project::rules::Action;
 
@@ -113,7 +112,7 @@ fn numbered_lines(text: &str, normaliser: &Normaliser) -> Vec<NumberedLine> {
     let mut number = 1;
     for raw in text.split_inclusive('\n') {
         let mut line = Line::default();
-        let status = normaliser.normalise(raw.as_bytes(), LineOrigin::Printed, NormalisationSet::EMPTY, &mut line);
+        let status = normaliser.normalise(raw.as_bytes(), LineOrigin::Printed, &mut RuleContext::default(), &mut line);
         if line.newline {
             line.text.push(b'\n');
         }

@@ -54,7 +54,7 @@ impl InProcess {
             let request = Request::new(&job.op, &job.input, tracing);
             let answer = links::call(&self.name, &self.function, &request, &job.id).and_then(|mut output| {
                 overflow.admit(&mut output)?;
-                Ok(Printed { output, stderr: None })
+                Ok(Printed { transcript: output.into(), stderr: None })
             });
             let Some(answers) = answers.upgrade() else { return };
             answers.lock().unwrap().push(answer);

@@ -132,7 +132,7 @@ fn read_answer(connection: &mut Connection, id: u64, limit: Duration, options: &
             let output = connection.take_text()?;
             let stderr = connection.recent_stderr();
             return Ok(match error {
-                None => Ok(Printed { output, stderr }),
+                None => Ok(Printed { transcript: output.into(), stderr }),
                 Some(text) => Err(Fault::new(Cause::Reported { text }, stderr)),
             });
         }

@@ -1,6 +1,5 @@
 //! Lines two sources up, so that one missing line is one change. It holds a window of each, never the whole.
 
-pub mod mark;
 mod rows;
 mod side;
 mod unrounded;
@@ -40,7 +39,7 @@ pub fn align(sources: Vec<Source>, difference: &Difference, normaliser: &Normali
     let mut time_left = TIME_LIMIT;
 
     // Up to the first difference the comparison has the last word, whatever the two lines look like on their own.
-    while expected.first()?.is_some() && actual.first()?.is_some_and(|line| line.number < difference.line) {
+    while expected.first()?.is_some() && actual.first()?.is_some_and(|line| line.position < difference.position) {
         rows.push_same(expected.take(), actual.take());
     }
     for side in [&mut expected, &mut actual] {

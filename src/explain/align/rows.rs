@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::mark::{self, Marked};
 use super::side::SideLine;
 use super::unrounded::{self, UnroundedPair};
+use crate::explain::mark::{self, Marked};
+use crate::explain::survey::DifferingPlace;
 
 /// Lines that agree, kept on each side of a change.
 const CONTEXT: usize = 2;
@@ -39,6 +40,8 @@ pub enum Row {
         expected: Option<Cell>,
         actual: Option<Cell>,
         values: Vec<UnroundedPair>,
+        /// Those that have a detail to tell.
+        places: Vec<DifferingPlace>,
     },
 }
 
@@ -104,11 +107,11 @@ impl<'a> RowCollector<'a> {
             }
             (expected, None) => {
                 self.alignment.missing += 1;
-                Row::Change { expected: expected.map(unmarked), actual: None, values: Vec::new() }
+                Row::Change { expected: expected.map(unmarked), actual: None, values: Vec::new(), places: Vec::new() }
             }
             (None, actual) => {
                 self.alignment.extra += 1;
-                Row::Change { expected: None, actual: actual.map(unmarked), values: Vec::new() }
+                Row::Change { expected: None, actual: actual.map(unmarked), values: Vec::new(), places: Vec::new() }
             }
         };
         self.alignment.rows.push(row);
@@ -133,12 +136,15 @@ impl<'a> RowCollector<'a> {
 }
 
 fn changed_row<'a>(mut expected: SideLine<'a>, mut actual: SideLine<'a>) -> Row {
-    expected.settle(&mut actual);
-    let [expected_text, actual_text] = mark::lines(expected.line(), actual.line());
+    let mut survey = expected.survey(&mut actual);
+    let [expected_text, actual_text] = mark::lines([expected.line(), actual.line()], &survey);
+    let values = unrounded::pairs(expected.most_exact(), actual.most_exact(), &survey);
+    survey.places.retain(|place| place.detail.is_some());
     Row::Change {
         expected: Some(Cell { number: expected.number, text: expected_text }),
         actual: Some(Cell { number: actual.number, text: actual_text }),
-        values: unrounded::pairs(expected.most_exact(), actual.most_exact()),
+        values,
+        places: survey.places,
     }
 }
 

@@ -9,6 +9,7 @@ use foldhash::fast::FixedState;
 use super::unrounded::NamedLine;
 use crate::compare::source::Source;
 use crate::compare::{tolerance, witness};
+use crate::explain::survey::LineSurvey;
 use crate::normalise::Normaliser;
 use crate::normalise::line::Line;
 
@@ -25,6 +26,8 @@ pub struct Side<'a> {
 /// A line. Two are equal if the comparison would let them pass.
 pub struct SideLine<'a> {
     pub number: u64,
+    /// How many canonical lines come before it.
+    pub position: u64,
     /// A hash of all but its numbers, which lines that are equal share.
     pub shape: u64,
     /// Whether it is the first line that differs.
@@ -83,6 +86,7 @@ impl<'a> Side<'a> {
         let shape = shape(&own.text);
         self.window.push_back(SideLine {
             number,
+            position: self.sources[0].position(),
             shape,
             is_first_difference: false,
             lines,
@@ -92,8 +96,9 @@ impl<'a> Side<'a> {
     }
 }
 
+/// It leaves out all that a tolerance may let differ, which can be hexadecimal and a column's padding.
 fn shape(text: &[u8]) -> u64 {
-    let is_numeric = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'+' | b'-' | b'e' | b'E');
+    let is_numeric = |byte: &u8| byte.is_ascii_hexdigit() || b".+-xX ".contains(byte);
     FixedState::default().hash_one(text.iter().copied().filter(|byte| !is_numeric(byte)).collect::<Vec<_>>())
 }
 
@@ -102,10 +107,11 @@ impl SideLine<'_> {
         &self.lines[0].line
     }
 
-    /// Takes out of two lines that differ the ties and zeros that a witness excuses, as the comparison does.
-    pub fn settle(&mut self, other: &mut Self) {
-        let lines = self.lines.iter_mut().chain(&mut other.lines).map(|named| &mut named.line);
+    /// Where it differs from `actual`, once witnesses have settled their ties and zeros as in the comparison.
+    pub fn survey(&mut self, actual: &mut Self) -> LineSurvey {
+        let lines = self.lines.iter_mut().chain(&mut actual.lines).map(|named| &mut named.line);
         witness::settle(&mut lines.collect::<Vec<_>>(), self.normaliser.negative_zero);
+        LineSurvey::of([self.line(), actual.line()], self.normaliser)
     }
 
     /// This line from the source that has the most exact numbers in it: a golden has lost them.

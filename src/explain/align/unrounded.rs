@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::explain::gap::{FEW_ULPS, Gap};
+use crate::explain::survey::{DifferenceDetail, DifferingPlace, LineSurvey};
 use crate::normalise::line::{Line, RoundedFrom};
 use crate::normalise::token;
 use crate::text::printable;
@@ -32,7 +33,9 @@ struct NumberInLine<'a> {
 }
 
 /// The first numbers that differ in two sources' lines, if they were exact or are only ulps apart.
-pub fn pairs(one: &NamedLine, other: &NamedLine) -> Vec<UnroundedPair> {
+///
+/// Numbers under a tolerance are left to `survey`.
+pub fn pairs(one: &NamedLine, other: &NamedLine, survey: &LineSurvey) -> Vec<UnroundedPair> {
     let mut pairs = Vec::new();
     let mut one_done = 0;
     let mut other_done = 0;
@@ -44,6 +47,13 @@ pub fn pairs(one: &NamedLine, other: &NamedLine) -> Vec<UnroundedPair> {
         }
         one_done = in_one.end;
         other_done = in_other.end;
+        let next_allowed = survey.allowed.get(survey.allowed.partition_point(|[span, _]| span.end <= in_one.start));
+        let is_out_of_bounds = |place: &DifferingPlace| {
+            place.bytes[0] == in_one.start && matches!(place.detail, Some(DifferenceDetail::OutOfBounds { .. }))
+        };
+        if next_allowed.is_some_and(|[span, _]| span.start < in_one.end) || survey.places.iter().any(is_out_of_bounds) {
+            continue;
+        }
         if let Some(left) = NumberInLine::read(&one.line, in_one)
             && let Some(right) = NumberInLine::read(&other.line, in_other)
             && values_say_more(&left, &right)

@@ -126,7 +126,8 @@ fn spelling(a: &PrintedNumber, b: &PrintedNumber) -> Option<Hint> {
     same.then(|| {
         let text = format!(
             "{} and {} are one number, spelt two ways. \
-             Print it as an exact number, {{VALUE:.PLACES}}, or in one fixed format.",
+             Print it as an exact number, {{VALUE:.PLACES}}, or in one fixed format; \
+             or add the rule {{ numbers: value }}.",
             a.text, b.text
         );
         Hint::new(HintKind::Spelling, text)

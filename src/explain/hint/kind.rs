@@ -16,6 +16,7 @@ pub struct Hint {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum HintKind {
+    BrokenJson,
     DecimalComma,
     Float32,
     Invisible,

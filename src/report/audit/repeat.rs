@@ -76,7 +76,7 @@ fn write_finding(out: &mut dyn Write, finding: &UnstableCases, flags: &Flags) ->
     writeln!(out, "{} {}", "CHANGED".style(BAD), printable(&cases[0]).style(STRONG))?;
     screen::wrapped(out, "  ", "    ", &printable(format!("{engine} {cause}")))?;
     match change {
-        AnswerChange::Difference(difference) => failure::write_difference(out, difference)?,
+        AnswerChange::Difference(difference) => crate::report::difference::write(out, difference)?,
         AnswerChange::Error(error) => failure::write_error(out, error)?,
     }
     if *count > 1 {

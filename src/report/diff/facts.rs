@@ -1,5 +1,6 @@
 //! What a case asked, and which sources agree on it.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::judge::outcome::Outcome;
@@ -20,9 +21,10 @@ pub fn facts(outcome: &Outcome, Inspection { op, input, agreeing, .. }: &Inspect
     if agreeing.len() > 1 {
         facts.push(CaseFact { label: "agree", text: agreeing.join(", ") });
     }
-    for difference in &outcome.differences {
-        let label = if difference.sources.len() == 1 { "differs" } else { "differ" };
-        facts.push(CaseFact { label, text: printable(difference.sources.join(", ")) });
+    let groups: IndexSet<&[String]> = outcome.differences.iter().map(|difference| &difference.sources[..]).collect();
+    for sources in groups {
+        let label = if sources.len() == 1 { "differs" } else { "differ" };
+        facts.push(CaseFact { label, text: printable(sources.join(", ")) });
     }
     // A source that agrees with no other is named as what the others differ from.
     if let [only] = &agreeing[..]

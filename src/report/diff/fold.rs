@@ -2,7 +2,7 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::explain::align::mark::Marked;
+use crate::explain::mark::Marked;
 
 /// As much of a line as fits the screen.
 pub struct ScreenRow {

@@ -9,7 +9,8 @@ use super::fold::{ScreenRow, fold};
 use crate::explain::align::{Alignment, Cell, Row, UnroundedPair};
 use crate::explain::difference::Difference;
 use crate::explain::gap::Gap;
-use crate::report::failure;
+use crate::explain::survey::DifferingPlace;
+use crate::report::difference::{detail_line, difference_line, write_hint};
 use crate::report::screen::{self, BAD, FAINT, WIDTH};
 use crate::text::{counted, grouped, printable};
 
@@ -60,13 +61,19 @@ pub fn values_line(pair: &UnroundedPair) -> String {
     }
 }
 
+/// What the two sources have in each of `places`.
+pub fn place_lines(difference: &Difference, places: &[DifferingPlace]) -> Vec<String> {
+    let line = |place: &DifferingPlace| detail_line(difference, place.field.as_deref(), place.detail.as_ref());
+    places.iter().filter_map(line).collect()
+}
+
 fn both_values(UnroundedPair { sources, values, .. }: &UnroundedPair) -> String {
     let named: Vec<String> = sources.iter().zip(values).map(|(source, value)| format!("{source} {value}")).collect();
     named.join(", ")
 }
 
 pub fn write(out: &mut dyn Write, difference: &Difference, alignment: &Alignment) -> io::Result<()> {
-    let heading = format!("{}: {}", failure::difference_line(difference), change_counts(alignment));
+    let heading = format!("{}: {}", difference_line(difference), change_counts(alignment));
     screen::wrapped(out, "", "  ", &heading)?;
     let key = |side: LineStyle, name: &str| format!("{} {}", side.sign, printable(name)).style(side.style).to_string();
     writeln!(out, "  {}  {}", key(EXPECTED, &difference.against), key(ACTUAL, &difference.sources[0]))?;
@@ -82,9 +89,12 @@ pub fn write(out: &mut dyn Write, difference: &Difference, alignment: &Alignment
                 writer.write_note("more changes follow; `--html FILE` shows them")?;
                 break;
             }
-            Row::Change { expected, actual, values } => {
+            Row::Change { expected, actual, values, places } => {
                 changes += 1;
                 writer.write_change(expected.as_ref(), actual.as_ref())?;
+                for line in place_lines(difference, places) {
+                    writer.write_remark(&line)?;
+                }
                 for pair in values.iter().take(room_for_values) {
                     writer.write_values(pair)?;
                 }
@@ -92,7 +102,7 @@ pub fn write(out: &mut dyn Write, difference: &Difference, alignment: &Alignment
             }
         }
     }
-    failure::write_hint(out, difference)
+    write_hint(out, difference)
 }
 
 fn highest_number(row: &Row) -> Option<u64> {
@@ -112,6 +122,11 @@ struct LineWriter<'a> {
 impl LineWriter<'_> {
     fn write_note(&mut self, text: &str) -> io::Result<()> {
         writeln!(self.out, "{}", format!("    {:>1$} : {text}", "", self.digits).style(FAINT))
+    }
+
+    fn write_remark(&mut self, text: &str) -> io::Result<()> {
+        let label = format!("    {:1$} : ", "", self.digits);
+        screen::wrapped(self.out, &label, &" ".repeat(label.len() + 2), text)
     }
 
     fn write_change(&mut self, expected: Option<&Cell>, actual: Option<&Cell>) -> io::Result<()> {

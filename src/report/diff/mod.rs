@@ -13,7 +13,7 @@ use textwrap::WordSeparator;
 
 use super::command::Flags;
 use super::screen::{self, FAINT, WIDTH};
-use super::{failure, next_step, summary};
+use super::{difference, failure, next_step, summary};
 use crate::error::{Exit, Result};
 use crate::judge::outcome::Outcome;
 use crate::run::Report;
@@ -49,13 +49,14 @@ impl<W: Write> Explanation<W> {
             writeln!(out)?;
             failure::write_error(out, error)?;
         }
-        for (difference, alignment) in outcome.differences.iter().zip(&inspection.alignments) {
+        let differences = &outcome.differences;
+        difference::write_all(out, differences, outcome.unlisted_files, |out, at| {
             writeln!(out)?;
-            match alignment {
-                Some(alignment) => lines::write(out, difference, alignment)?,
-                None => failure::write_difference(out, difference)?,
+            match &inspection.alignments[at] {
+                Some(alignment) => lines::write(out, &differences[at], alignment),
+                None => difference::write(out, &differences[at]),
             }
-        }
+        })?;
         for (engine, stderr) in &outcome.stderr {
             failure::write_stderr(out, engine, stderr)?;
         }

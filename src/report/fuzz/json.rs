@@ -7,7 +7,8 @@ use super::search::FinishedSearch;
 use super::text::notes;
 use crate::explain::difference::Difference;
 use crate::fuzz::{FindingKind, FuzzFinding, FuzzSummary, ShapeSummary, TrialCounts};
-use crate::judge::outcome::{EngineError, NormalisedLines};
+use crate::judge::normalised::NormalisedLines;
+use crate::judge::outcome::EngineError;
 use crate::project::value::{Fields, Value};
 
 #[derive(Serialize)]

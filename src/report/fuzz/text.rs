@@ -10,6 +10,7 @@ use super::search::FinishedSearch;
 use crate::error::Exit;
 use crate::fuzz::{FindingKind, FuzzFinding, FuzzSummary, KnownToFail, ShapeSummary, TrialCounts};
 use crate::report::screen::{self, BAD, FAINT, GOOD, STRONG};
+use crate::report::{difference, normalised};
 use crate::report::{failure, summary};
 use crate::text::{counted, grouped, printable};
 
@@ -54,7 +55,7 @@ fn write_finding(
         failure::write_error(out, error)?;
     }
     for difference in &outcome.differences {
-        failure::write_difference(out, difference)?;
+        difference::write(out, difference)?;
     }
     if !repeats {
         let warning = "It didn't happen again on engines that had just started, so it isn't shrunk. \
@@ -100,7 +101,7 @@ pub fn notes(fuzzed: &FuzzSummary) -> Vec<String> {
             notes.push(format!("no input of op {op} was compared"));
         }
     }
-    notes.extend(fuzzed.normalised.iter().map(summary::normalised_line));
+    notes.extend(fuzzed.normalised.iter().map(normalised::line));
     for KnownToFail { op, engine } in &fuzzed.known {
         notes.push(format!("left out of op {op} for a known failure: {engine}"));
     }

@@ -6,10 +6,16 @@ import { plotViews } from "./plot.js";
 /**
  * @typedef {string[]} Marked A line in pieces, of which every second one differs.
  * @typedef {{ number?: number, text: Marked } | null} Cell
- * @typedef {{ skipped?: number, expected?: Cell, actual?: Cell, values?: string[] }} Row Only a change has `values`.
+ * @typedef {{ skipped?: number, expected?: Cell, actual?: Cell, remarks?: string[] }} Row Only a change has `remarks`.
  * @typedef {{ counts: string, rows: Row[] }} Alignment
  * @typedef {{ name: string, first: Marked | null, rest: string[] }} Lines
- * @typedef {{ line: number, expected: Lines, actual: Lines, hint?: { kind: string, text: string } }} Difference
+ * @typedef {object} Difference
+ * @property {string} title
+ * @property {number} line It is 0 for a missing or binary file.
+ * @property {string} [detail]
+ * @property {Lines} expected
+ * @property {Lines} actual
+ * @property {{ kind: string, text: string }} [hint]
  * @typedef {{ rows: { name: string, expected: string, actual: string, gap: string }[] }} FieldTable
  * @typedef {{ text: string, table: FieldTable | null, marker: import("./plot.js").Marker | null }} Remark
  * @typedef {{ title: string, engines: string[], remarks: Remark[], plots: import("./plot.js").Plots }} Trace
@@ -27,6 +33,7 @@ import { plotViews } from "./plot.js";
  * @property {string} place
  * @property {string[]} engines Those that failed or differ.
  * @property {string} headline
+ * @property {string} [reason]
  * @property {NextStep[]} next
  * @property {string[]} [errors]
  * @property {Difference[]} [differences]
@@ -50,14 +57,14 @@ export function nextStepViews(choices) {
  * @param {Case} listed
  * @param {Details | undefined} details
  */
-export function caseView({ id, status, place, headline, next, errors = [], differences = [], stderr = [] }, details) {
+export function caseView({ id, status, place, reason, next, errors = [], differences = [], stderr = [] }, details) {
   const facts = (details?.facts ?? []).flatMap(({ label, text }) => [html("dt", "", label), html("dd", "", text)]);
   return html(
     "article",
     "case",
     html("h2", "", badge(status), id, html("small", "", place)),
     details && html("dl", "", ...facts),
-    ["stale", "unrecorded", "fixed"].includes(status) && html("p", "", headline),
+    reason && html("p", "", reason),
     ...errors.map((error) => html("pre", "failure", error)),
     ...differences.flatMap((difference, at) => differenceViews(difference, details?.alignments[at])),
     ...stderr.flatMap(({ engine, text }) => [html("h3", "", `The end of ${engine}'s stderr`), html("pre", "", text)]),
@@ -72,7 +79,8 @@ export function caseView({ id, status, place, headline, next, errors = [], diffe
  * @param {Alignment | null | undefined} alignment
  */
 function differenceViews(difference, alignment) {
-  const { line, expected, actual, hint } = difference;
+  const { title, expected, actual, hint } = difference;
+  if (!expected.first && !actual.first) return [html("h3", "", title)];
   const heading = [
     html("th", "number"),
     html("th", "expected", expected.name),
@@ -80,20 +88,19 @@ function differenceViews(difference, alignment) {
     html("th", "actual", actual.name),
   ];
   const rows = alignment ? alignment.rows.flatMap(rowViews) : unalignedViews(difference);
-  const extent = html("small", "", alignment?.counts ?? `from line ${line}`);
   return [
-    html("h3", "", `${actual.name} against ${expected.name}`, extent),
+    html("h3", "", title, alignment && html("small", "", alignment.counts)),
     html("table", "lines", html("tr", "", ...heading), ...rows),
     hint && html("p", "hint", html("code", "", `hint[${hint.kind}]: `), hint.text),
   ];
 }
 
 /** @param {Difference} difference */
-function unalignedViews({ line, expected, actual }) {
+function unalignedViews({ line, detail, expected, actual }) {
   const views = rowViews({
     expected: expected.first && { text: expected.first },
-    actual: actual.first && { text: actual.first, number: line },
-    values: [],
+    actual: actual.first && { text: actual.first, number: line || undefined },
+    remarks: detail ? [detail] : [],
   });
   const following = Math.max(expected.rest.length, actual.rest.length);
   if (following > 0) views.push(aside("what each printed next, not compared"));
@@ -105,11 +112,11 @@ function unalignedViews({ line, expected, actual }) {
 }
 
 /** @param {Row} row */
-function rowViews({ skipped, expected, actual, values }) {
+function rowViews({ skipped, expected, actual, remarks }) {
   if (skipped) return [aside(`${grouped(skipped)} ${skipped === 1 ? "line" : "lines"} alike`)];
   const cells = [...cellViews("expected", expected), ...cellViews("actual", actual)];
-  const views = [html("tr", values ? "change" : "", ...cells)];
-  if (values?.length) views.push(aside(values.map((value) => `exact: ${value}`).join("\n")));
+  const views = [html("tr", remarks ? "change" : "", ...cells)];
+  if (remarks?.length) views.push(aside(remarks.join("\n")));
   return views;
 }
 

@@ -3,12 +3,13 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::explain::align::mark::{self, Marked};
 use crate::explain::align::{Alignment, Row};
 use crate::explain::difference::Difference;
+use crate::explain::mark::{self, Marked};
 use crate::judge::outcome::{Outcome, Status};
 use crate::report::command::Flags;
 use crate::report::diff::{lines, trace};
+use crate::report::difference::{difference_line, first_detail_line};
 use crate::report::failure;
 use crate::report::next_step::{self, NextStep};
 use crate::run::summary::Header;
@@ -32,6 +33,8 @@ pub struct ListedCase<'a> {
     /// Those that failed or differ.
     engines: Vec<String>,
     headline: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
     next: Vec<NextStep>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<String>,
@@ -49,7 +52,11 @@ struct ListedStderr {
 
 #[derive(Serialize)]
 struct ListedDifference<'a> {
+    title: String,
+    /// It is 0 for a missing or binary file.
     line: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
     expected: ListedLines<'a>,
     actual: ListedLines<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,6 +88,7 @@ impl<'a> ListedCase<'a> {
             place: printable(format!("{}:{}", suite.file, outcome.line)),
             engines: outcome.failed_engines.iter().map(printable).collect(),
             headline: failure::headline(outcome, header),
+            reason: failure::reason(outcome, header),
             next: next_step::after_run(outcome, header, flags),
             errors: outcome.errors.iter().map(failure::error_line).collect(),
             differences: outcome.differences.iter().map(|one| ListedDifference::new(one, extent)).collect(),
@@ -109,9 +117,12 @@ impl ListedStderr {
 }
 
 impl<'a> ListedDifference<'a> {
-    fn new(Difference { sources, against, line, expected, actual, hint, .. }: &'a Difference, extent: Extent) -> Self {
+    fn new(difference: &'a Difference, extent: Extent) -> Self {
+        let Difference { sources, against, line, expected, actual, marked, hint, .. } = difference;
         let [first_expected, first_actual] = match [expected.first(), actual.first()] {
-            [Some(one), Some(other)] => mark::texts(one.as_bytes(), other.as_bytes()).map(Some),
+            [Some(one), Some(other)] => {
+                marked.clone().unwrap_or_else(|| mark::texts(one.as_bytes(), other.as_bytes())).map(Some)
+            }
             firsts => firsts.map(|line| line.map(|line| Marked::none(line.as_bytes()))),
         };
         let rest = |lines: &'a [String]| match extent {
@@ -119,7 +130,9 @@ impl<'a> ListedDifference<'a> {
             Extent::Brief => &[],
         };
         Self {
+            title: difference_line(difference),
             line: *line,
+            detail: first_detail_line(difference),
             expected: ListedLines { name: printable(against), first: first_expected, rest: rest(expected) },
             actual: ListedLines { name: printable(sources.join(", ")), first: first_actual, rest: rest(actual) },
             hint: hint.as_ref().map(|hint| ListedHint { kind: hint.kind.to_string(), text: printable(&hint.text) }),
@@ -127,18 +140,19 @@ impl<'a> ListedDifference<'a> {
     }
 }
 
-pub fn alignment(alignment: &Alignment) -> Value {
-    let rows: Value = alignment.rows.iter().map(row).collect();
+pub fn alignment(alignment: &Alignment, difference: &Difference) -> Value {
+    let rows: Value = alignment.rows.iter().map(|one| row(one, difference)).collect();
     json!({ "counts": lines::change_counts(alignment), "rows": rows })
 }
 
-fn row(row: &Row) -> Value {
+fn row(row: &Row, difference: &Difference) -> Value {
     match row {
         Row::Skipped { lines } => json!({ "skipped": lines }),
         Row::Same { expected, actual } => json!({ "expected": expected, "actual": actual }),
-        Row::Change { expected, actual, values } => {
-            let values: Value = values.iter().map(lines::values_line).collect();
-            json!({ "expected": expected, "actual": actual, "values": values })
+        Row::Change { expected, actual, values, places } => {
+            let mut remarks = lines::place_lines(difference, places);
+            remarks.extend(values.iter().map(|pair| format!("exact: {}", lines::values_line(pair))));
+            json!({ "expected": expected, "actual": actual, "remarks": remarks })
         }
     }
 }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::command::Flags;
 use super::file::DeferredFile;
 use super::summary::{self, OrphanNotice, VerdictLine};
-use super::{diff, failure, next_step};
+use super::{diff, failure, next_step, normalised};
 use crate::error::{Error, Exit, Result};
 use crate::judge::outcome::{Outcome, Status};
 use crate::output::Spool;
@@ -99,7 +99,10 @@ impl Report for Html {
     }
 
     fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
-        let alignments: Vec<_> = inspection.alignments.iter().map(|one| one.as_ref().map(case::alignment)).collect();
+        let mut alignments = Vec::new();
+        for (alignment, difference) in inspection.alignments.iter().zip(&outcome.differences) {
+            alignments.push(alignment.as_ref().map(|alignment| case::alignment(alignment, difference)));
+        }
         let facts = diff::facts::facts(outcome, inspection);
         let next = next_step::after_diff(outcome, &self.header, &self.flags);
         let details = json!({ "facts": facts, "alignments": alignments, "next": next });
@@ -134,6 +137,7 @@ impl Report for Html {
             "verdict": opening,
             "figures": figures,
             "table": summary::table(summary),
+            "fields": normalised::field_table(&summary.normalised),
             "notes": notes,
             "problems": problems,
         }))
@@ -146,6 +150,7 @@ impl Report for Html {
             "verdict": "No verdict",
             "figures": "parity stopped before it could tell",
             "table": null,
+            "fields": null,
             "notes": [],
             "problems": [{ "text": message.join("\n"), "next": [] }],
         }))

@@ -12,6 +12,7 @@ import { grouped, html, table } from "./element.js";
  * @property {string} verdict
  * @property {string} figures
  * @property {Table | null} table
+ * @property {Table | null} fields The worst gap in each.
  * @property {string[]} notes
  * @property {{ text: string, next: import("./case.js").NextStep[] }[]} problems
  */
@@ -89,7 +90,7 @@ function filter() {
 }
 
 /** @param {Table} suites */
-function suitesView({ heading, rows }) {
+function totalsView({ heading, rows }) {
   const listed = new Set(cases.map(({ suite }) => suite));
   const link = (/** @type {string} */ suite) => {
     const button = html("button", "", suite);
@@ -113,7 +114,8 @@ document.body.append(
     "header",
     "",
     html("h1", `exit-${run.exit}`, run.verdict, html("small", "", run.figures)),
-    run.table && suitesView(run.table),
+    run.table && totalsView(run.table),
+    run.fields && totalsView(run.fields),
     ...run.notes.map((note) => html("p", "faint", note)),
     ...run.problems.flatMap(({ text, next }) => [html("pre", "problem", text), ...nextStepViews(next)]),
   ),

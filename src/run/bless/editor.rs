@@ -1,15 +1,15 @@
 //! Puts new records into the goldens, and keeps the others as they are.
 
 use std::io::{self, Write};
-use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::recorder::NewRecord;
 use crate::error::Result;
-use crate::golden::format::Writer;
+use crate::golden::format::{FormatVersion, Writer};
 use crate::golden::store::{GoldenFile, GoldenLock};
+use crate::output::transcript::{SpooledTranscript, Transcript};
 use crate::output::{Output, Spool};
 use crate::plan::{Plan, PlannedSuite, SuiteId};
 use crate::project::ByEngine;
@@ -45,7 +45,7 @@ pub struct Editor<'a> {
     plan: &'a Plan<'a>,
     pruning: Pruning,
     /// For each suite, in the order of its cases. Their lines are in `lines`.
-    new_records: Vec<Vec<NewRecord<Range<u64>>>>,
+    new_records: Vec<Vec<NewRecord<SpooledTranscript>>>,
     lines: Spool,
 }
 
@@ -54,7 +54,7 @@ struct GoldenEdit<'a> {
     golden: &'a GoldenFile,
     /// `None` if its suite is gone.
     planned: Option<&'a PlannedSuite>,
-    new_records: &'a [NewRecord<Range<u64>>],
+    new_records: &'a [NewRecord<SpooledTranscript>],
     pruned: HashSet<&'a str>,
 }
 
@@ -63,17 +63,10 @@ impl<'a> Editor<'a> {
         Self { plan, pruning, new_records: plan.suites.iter().map(|_| Vec::new()).collect(), lines: Spool::default() }
     }
 
-    pub fn add(&mut self, suite: SuiteId, record: NewRecord<Output>) -> io::Result<()> {
+    pub fn add(&mut self, suite: SuiteId, record: NewRecord<Transcript>) -> io::Result<()> {
         let NewRecord { number, facts, engine, lines, former } = record;
-        let start = self.lines.len();
-        lines.copy_to(&mut self.lines)?;
-        self.new_records[suite.place()].push(NewRecord {
-            number,
-            facts,
-            engine,
-            lines: start..self.lines.len(),
-            former,
-        });
+        let lines = lines.spool_into(&mut self.lines)?;
+        self.new_records[suite.place()].push(NewRecord { number, facts, engine, lines, former });
         Ok(())
     }
 
@@ -87,7 +80,7 @@ impl<'a> Editor<'a> {
             if edit.new_records.is_empty() && edit.pruned.len() == edit.golden.len() {
                 lock.empty(edit.golden)?;
             } else {
-                lock.replace(edit.golden, |writer| edit.write(&lines, origins, writer))?;
+                lock.replace(edit.golden, edit.version(), |writer| edit.write(&lines, origins, writer))?;
             }
         }
         let formers = self.new_records.iter().flatten().filter_map(|record| record.former.as_ref());
@@ -153,6 +146,13 @@ impl<'a> Editor<'a> {
 }
 
 impl GoldenEdit<'_> {
+    /// The oldest that will do, so that an older parity can read as many goldens as may be.
+    fn version(&self) -> FormatVersion {
+        let had_files = (0..self.golden.len()).any(|place| self.golden.record(place).1.has_files);
+        let gets_files = self.new_records.iter().any(|record| record.lines.has_files());
+        if had_files || gets_files { FormatVersion::WithFiles } else { FormatVersion::WithoutFiles }
+    }
+
     fn has_changes(&self) -> bool {
         !self.new_records.is_empty() || !self.pruned.is_empty()
     }
@@ -169,12 +169,7 @@ impl GoldenEdit<'_> {
                 has_case[place] = true;
             }
             if let Some(new) = new_records.next_if(|new| new.number == case.number) {
-                writer.record(
-                    case.name_in(&id),
-                    &new.facts,
-                    &origins[new.engine],
-                    lines.lines_in(new.lines.clone()),
-                )?;
+                writer.record(case.name_in(&id), &new.facts, &origins[new.engine], &new.lines.read(lines))?;
             } else if let Some(place) = old_place {
                 keep(golden, place, writer)?;
             }
@@ -190,5 +185,5 @@ impl GoldenEdit<'_> {
 
 fn keep(golden: &GoldenFile, place: usize, writer: &mut Writer<impl Write>) -> io::Result<()> {
     let (name, record) = golden.record(place);
-    writer.record(name, &record.facts, &record.origin, golden.lines_of(place)?.lines())
+    writer.record(name, &record.facts, &record.origin, &golden.lines_of(place)?)
 }

@@ -6,9 +6,10 @@ use crate::engine::Answer;
 use crate::error::{Error, Result};
 use crate::golden::store::GoldenFile;
 use crate::golden::{Facts, record};
+use crate::judge::expectations::{Expectations, RecordedLines};
 use crate::judge::outcome::Outcome;
-use crate::judge::referee::{Expectations, RecordedLines, Referee};
-use crate::output::Output;
+use crate::judge::referee::Referee;
+use crate::output::transcript::Transcript;
 use crate::plan::{Plan, PlannedSuite, SuiteId};
 use crate::project::{ByEngine, EngineId};
 use crate::suite::Case;
@@ -22,7 +23,7 @@ pub struct Recorder<'a> {
 
 pub struct Recording {
     pub outcome: Outcome,
-    pub new_record: Option<NewRecord<Output>>,
+    pub new_record: Option<NewRecord<Transcript>>,
 }
 
 pub struct NewRecord<Lines> {
@@ -69,14 +70,14 @@ impl<'a> Recorder<'a> {
         // A record that passes stays, or under a tolerance it would creep a little with every `bless`.
         if outcome.status.fails()
             || !planned.writes_golden()
-            || golden.is_some_and(|old| passes(&referee, planned, old))
+            || golden.is_some_and(|old| !old.record.facts.has_lost_rule(&planned.normaliser) && passes(&referee, old))
         {
             return Ok(Recording { outcome, new_record: None });
         }
 
         let engines = self.plan.project.reference_first(referee.trusted);
-        let outputs: Vec<&Output> =
-            engines.iter().filter_map(|&engine| Some(&referee.printed(engine)?.output)).collect();
+        let outputs: Vec<&Transcript> =
+            engines.iter().filter_map(|&engine| Some(&referee.printed(engine)?.transcript)).collect();
         let input_hash = case.input_hash(Spelling::Composed)?;
         let (facts, lines) = if referee.trusted == case.entry.engines {
             record::of(&outputs, input_hash, &planned.normaliser)?
@@ -87,8 +88,7 @@ impl<'a> Recorder<'a> {
         let mut former = None;
         if let Some(&(golden, place)) = self.orphans.get(&input_hash).filter(|_| is_new) {
             let (name, record) = golden.record(place);
-            let passes =
-                passes(&referee, planned, RecordedLines { facts: &record.facts, lines: golden.lines_of(place)? });
+            let passes = passes(&referee, RecordedLines { record, lines: golden.lines_of(place)? });
             former = Some(FormerRecord { suite: golden.suite.clone(), name: name.into(), passes });
         }
         Ok(Recording {
@@ -98,10 +98,9 @@ impl<'a> Recorder<'a> {
     }
 }
 
-fn passes(referee: &Referee, planned: &PlannedSuite, record: RecordedLines) -> bool {
+fn passes(referee: &Referee, record: RecordedLines) -> bool {
     let expectations = Expectations { golden: Some(record), ..Expectations::default() };
-    let result = referee.lineup(referee.trusted, &expectations).compare(&planned.normaliser);
-    result.is_ok_and(|result| result.differences.is_empty())
+    referee.compare(&expectations).is_ok_and(|result| result.differences.is_empty())
 }
 
 fn require_reference(plan: &Plan) -> Result<()> {

@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use regex::bytes::Regex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
+use super::survey::LineSurvey;
 use crate::compare::common_prefix;
-use crate::explain::difference::{NO_NEWLINE, char_start};
 use crate::normalise::line::Line;
-use crate::text::printable;
+use crate::text::{char_start, printable};
+
+pub(super) const NO_NEWLINE: &str = "[no newline]";
 
 /// How much of a long line is shown, and how much of that comes before the first difference.
 const SHOWN_BYTES: usize = 400;
@@ -25,7 +27,7 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A printable line in pieces, of which every second one differs.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Marked(pub Vec<String>);
 
 /// The bytes of each text that stand where the other has something else.
@@ -66,30 +68,61 @@ fn shown_part(text: &[u8], from: usize) -> Range<usize> {
     from..char_start(text, from + SHOWN_BYTES)
 }
 
-pub fn lines(one: &Line, other: &Line) -> [Marked; 2] {
-    let mut marked = texts(&one.text, &other.text);
-    if one.newline != other.newline {
-        let without_newline = if one.newline { &mut marked[1] } else { &mut marked[0] };
-        without_newline.0.extend([NO_NEWLINE.into(), String::new()]);
+/// Numbers that `survey` allows to differ get no mark.
+pub fn lines(lines: [&Line; 2], survey: &LineSurvey) -> [Marked; 2] {
+    let texts = lines.map(|line| &line.text[..]);
+    let first = survey.places.first().map_or(texts.map(<[u8]>::len), |place| place.bytes);
+    let mut marked = mark_from(texts, first, &survey.allowed);
+    if lines[0].newline != lines[1].newline {
+        marked[usize::from(lines[0].newline)].0.extend([NO_NEWLINE.into(), String::new()]);
     }
     marked
 }
 
-/// Marks the characters in which two texts differ. Long ones are cut down to the first place where they do.
+/// Marks the characters in which two texts differ.
 pub fn texts(one: &[u8], other: &[u8]) -> [Marked; 2] {
-    let fits = one.len().max(other.len()) <= SHOWN_BYTES;
-    let from = if fits { 0 } else { char_start(one, common_prefix(one, other).saturating_sub(LEAD_BYTES)) };
-    let left = shown_part(one, from);
-    let right = shown_part(other, from);
-    let is_cut = left.end < one.len() && right.end < other.len();
-    let mut marks = differing(&one[left.clone()], &other[right.clone()]);
+    mark_from([one, other], [common_prefix(one, other); 2], &[])
+}
+
+/// Long texts are cut down to the `first` place where they differ.
+fn mark_from(texts: [&[u8]; 2], first: [usize; 2], allowed: &[[Range<usize>; 2]]) -> [Marked; 2] {
+    let fits = texts.iter().all(|text| text.len() <= SHOWN_BYTES);
+    let [left, right] = [0, 1].map(|side| {
+        let from = if fits { 0 } else { char_start(texts[side], first[side].saturating_sub(LEAD_BYTES)) };
+        shown_part(texts[side], from)
+    });
+    // What lies between the allowed numbers is matched piece by piece.
+    let mut marks = Vec::new();
+    let mut done = [left.start, right.start];
+    let is_shown = |[one, other]: &&[Range<usize>; 2]| one.end > left.start && other.end > right.start;
+    let the_end = [left.end..left.end, right.end..right.end];
+    for [one, other] in allowed.iter().filter(is_shown).chain([&the_end]) {
+        let in_left = done[0]..one.start.clamp(done[0], left.end);
+        let in_right = done[1]..other.start.clamp(done[1], right.end);
+        for spans in differing(&texts[0][in_left.clone()], &texts[1][in_right.clone()]) {
+            marks.push(DifferingSpans {
+                left: shifted(spans.left, in_left.start - left.start),
+                right: shifted(spans.right, in_right.start - right.start),
+            });
+        }
+        done = [one.end.max(done[0]), other.end.max(done[1])];
+        if done[0] >= left.end && done[1] >= right.end {
+            break;
+        }
+        done = [done[0].min(left.end), done[1].min(right.end)];
+    }
     // Lines of unequal length are cut at unlike places, which is no difference of theirs.
+    let is_cut = left.end < texts[0].len() && right.end < texts[1].len();
     if is_cut && marks.len() > 1 {
         marks.pop_if(|last| last.left.end == left.len() && last.right.end == right.len());
     }
     let in_left: Vec<_> = marks.iter().map(|mark| mark.left.clone()).collect();
     let in_right: Vec<_> = marks.iter().map(|mark| mark.right.clone()).collect();
-    [Marked::new(one, left, &in_left), Marked::new(other, right, &in_right)]
+    [Marked::new(texts[0], left, &in_left), Marked::new(texts[1], right, &in_right)]
+}
+
+fn shifted(span: Range<usize>, by: usize) -> Range<usize> {
+    span.start + by..span.end + by
 }
 
 /// Words are matched first, since the digits of unrelated numbers match by chance.

@@ -1,21 +1,19 @@
 //! The bytes of a source: in memory while they are few, on disk beyond that, and read as lines.
 
-use std::borrow::Cow;
+mod lines;
+pub mod transcript;
+
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use memchr::{memchr, memrchr};
-
-use crate::limits;
 use crate::platform::files::{FileStamp, read_at};
-use crate::text::mebibytes;
+pub use lines::Lines;
+use lines::READ_SIZE;
 
 const IN_MEMORY: usize = 1 << 20;
-/// Small enough that the buffers of a few sources stay in the processor's cache.
-const READ_SIZE: usize = 128 << 10;
 
 #[derive(Debug)]
 pub enum Output {
@@ -66,6 +64,14 @@ impl Output {
         Ok(bytes)
     }
 
+    /// Some of its bytes, as an output of their own.
+    pub fn part(&self, range: Range<u64>) -> Self {
+        match self {
+            Self::Memory(bytes) => Self::Memory(bytes[range.start as usize..range.end as usize].to_vec()),
+            Self::File(file, part) => Self::File(file.clone(), part.start + range.start..part.start + range.end),
+        }
+    }
+
     pub fn len(&self) -> u64 {
         match self {
             Self::Memory(bytes) => bytes.len() as u64,
@@ -97,12 +103,6 @@ impl Output {
         Ok(false)
     }
 
-    pub fn count_lines(&self) -> io::Result<u64> {
-        let mut lines = self.lines();
-        while lines.next()?.is_some() {}
-        Ok(lines.number())
-    }
-
     pub fn lines(&self) -> Lines<'_> {
         self.lines_in(0..self.len())
     }
@@ -112,8 +112,8 @@ impl Output {
             Self::Memory(bytes) => Lines::of(&bytes[range.start as usize..range.end as usize]),
             Self::File(file, part) => {
                 let range = part.start + range.start..part.start + range.end;
-                let size = (range.end - range.start + 1).min(READ_SIZE as u64) as usize;
-                Lines::with_buffer(Box::new(FilePart { file, range }), size)
+                let len = range.end - range.start;
+                Lines::from_reader_of_len(FilePart { file, range }, len)
             }
         }
     }
@@ -199,99 +199,6 @@ impl Write for Spool {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-/// A stream of lines. Each keeps its newline, so a missing last one shows.
-pub struct Lines<'a> {
-    buffer: Cow<'a, [u8]>,
-    reader: Option<Box<dyn Read + 'a>>,
-    /// `buffer[last..start]` is the line given last, `start..whole` whole lines, `whole..end` part of one.
-    last: usize,
-    start: usize,
-    whole: usize,
-    end: usize,
-    number: u64,
-}
-
-impl<'a> Lines<'a> {
-    pub fn of(bytes: &'a [u8]) -> Self {
-        let end = bytes.len();
-        Self { buffer: bytes.into(), reader: None, last: 0, start: 0, whole: end, end, number: 0 }
-    }
-
-    pub fn from_reader(reader: impl Read + 'a) -> Self {
-        Self::with_buffer(Box::new(reader), READ_SIZE)
-    }
-
-    fn with_buffer(reader: Box<dyn Read + 'a>, size: usize) -> Self {
-        Self { buffer: vec![0; size].into(), reader: Some(reader), ..Self::of(b"") }
-    }
-
-    /// How many lines have been read.
-    pub fn number(&self) -> u64 {
-        self.number
-    }
-
-    /// The line that [`Self::next`] just gave.
-    pub fn last(&self) -> &[u8] {
-        &self.buffer[self.last..self.start]
-    }
-
-    /// The whole lines that are at hand. After [`Self::fill`] there are none only at the end.
-    pub fn window(&self) -> &[u8] {
-        &self.buffer[self.start..self.whole]
-    }
-
-    /// Passes over the first `bytes` of the window, which hold `lines` lines.
-    pub fn skip(&mut self, bytes: usize, lines: u64) {
-        self.last = self.start;
-        self.start += bytes;
-        self.number += lines;
-    }
-
-    pub fn next(&mut self) -> io::Result<Option<&[u8]>> {
-        self.fill()?;
-        let window = self.window();
-        let len = memchr(b'\n', window).map_or(window.len(), |at| at + 1);
-        self.skip(len, u64::from(len > 0));
-        Ok((len > 0).then(|| self.last()))
-    }
-
-    #[inline]
-    pub fn fill(&mut self) -> io::Result<()> {
-        if self.start < self.whole { Ok(()) } else { self.refill() }
-    }
-
-    fn refill(&mut self) -> io::Result<()> {
-        let Some(reader) = &mut self.reader else { return Ok(()) };
-        let buffer = self.buffer.to_mut();
-        buffer.copy_within(self.start..self.end, 0);
-        self.end -= self.start;
-        self.last = 0;
-        self.start = 0;
-        self.whole = 0;
-        while self.whole == 0 {
-            if self.end > limits::LINE_BYTES {
-                let line = self.number + 1;
-                let limit = mebibytes(limits::LINE_BYTES as u64);
-                return Err(io::Error::other(format!("line {line} is longer than the limit of {limit}")));
-            }
-            if self.end == buffer.len() {
-                buffer.resize((self.end * 2).min(limits::LINE_BYTES + 1), 0);
-            }
-            let read = reader.read(&mut buffer[self.end..])?;
-            if read == 0 {
-                self.whole = self.end;
-                self.reader = None;
-                break;
-            }
-            if let Some(at) = memrchr(b'\n', &buffer[self.end..self.end + read]) {
-                self.whole = self.end + at + 1;
-            }
-            self.end += read;
-        }
         Ok(())
     }
 }

@@ -1,0 +1,304 @@
+//! Takes one line through the built-in steps and the user's rules.
+
+use std::io;
+use std::ops::Range;
+
+use super::fields::{self, columns::TableReader};
+use super::json::Documents;
+use super::json::canonical::{self, JsonStyle, StringEscapes};
+use super::line::{Allowance, FieldKind, Line, LineForm, LineOrigin, NamedSpan};
+use super::normaliser::{Normaliser, Reading};
+use super::numbers_in::{SelectedNumber, numbers_in};
+use super::rule::CompiledRule;
+use super::set::{Normalisation, NormalisationSet};
+use super::{braces, rewrite, zero};
+use crate::project::rules::{Action, LastNewline, NegativeZero};
+
+/// Which rules apply to one source's lines, and what they have learnt from its earlier lines.
+#[derive(Clone, Default)]
+pub struct RuleContext {
+    /// The rules for other files or other engines.
+    pub left_out: NormalisationSet,
+    /// The normalisations that don't rewrite its lines, since they have done so before. They still name fields.
+    pub done: NormalisationSet,
+    /// By the number of the rule.
+    tables: Vec<TableReader>,
+}
+
+/// What became of a line.
+#[derive(Debug, PartialEq)]
+pub enum LineStatus {
+    Kept,
+    DroppedBy(Normalisation),
+}
+
+/// How far the rules got with a line.
+pub(super) enum RuleProgress {
+    Done(LineStatus),
+    /// This `json` rule needs the lines that follow.
+    Unfinished {
+        rule: usize,
+        documents: Documents,
+    },
+}
+
+/// Where a `json` rule looks for documents.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum JsonReach {
+    AcrossLines,
+    WithinLine,
+    WholeLineOnly,
+}
+
+/// What a rule found in a line that its `match` selects.
+enum RuleEffect {
+    FoundNothing,
+    Unchanged,
+    Changed,
+}
+
+impl RuleEffect {
+    fn of(changed: bool) -> Self {
+        if changed { Self::Changed } else { Self::Unchanged }
+    }
+}
+
+impl Normaliser {
+    /// Makes `line` the canonical form of `raw`, taken on its own.
+    pub fn normalise(
+        &self,
+        raw: &[u8],
+        origin: LineOrigin,
+        context: &mut RuleContext,
+        line: &mut Line,
+    ) -> io::Result<LineStatus> {
+        self.apply_built_in(raw, origin, context, line)?;
+        match self.apply_rules(0..self.rules.len(), JsonReach::WithinLine, context, line)? {
+            RuleProgress::Done(status) => Ok(status),
+            RuleProgress::Unfinished { .. } => unreachable!("no rule reaches past the line"),
+        }
+    }
+
+    pub(super) fn apply_built_in(
+        &self,
+        raw: &[u8],
+        origin: LineOrigin,
+        context: &RuleContext,
+        line: &mut Line,
+    ) -> io::Result<()> {
+        let negative_zero = self.negative_zero_without(context.done);
+        let text = line.reset(raw);
+        if self.exact_numbers {
+            braces::expand(text, origin, negative_zero, line)?;
+        } else {
+            line.text.extend_from_slice(text);
+        }
+        if negative_zero == NegativeZero::Fold {
+            zero::fold(line);
+        }
+        Ok(())
+    }
+
+    /// Applies the rules with these `numbers`. After the last of all rules, the line is canonical.
+    pub(super) fn apply_rules(
+        &self,
+        numbers: Range<usize>,
+        reach: JsonReach,
+        context: &mut RuleContext,
+        line: &mut Line,
+    ) -> io::Result<RuleProgress> {
+        for number in numbers.clone() {
+            let rule = &self.rules[number];
+            let this_rule = Normalisation::Rule(number);
+            if context.left_out.contains(this_rule) || !rule.applies_to(&line.text) {
+                continue;
+            }
+            name_fields(rule, number, context, line);
+            let is_done = rule.rewrites() && context.done.contains(this_rule);
+            let effect = match &rule.action {
+                Action::Unordered if rule.fields.is_empty() => {
+                    line.unordered_by = line.unordered_by.or(Some(number));
+                    RuleEffect::Unchanged
+                }
+                Action::Json if is_done => {
+                    line.form = LineForm::Json;
+                    continue;
+                }
+                _ if is_done => continue,
+                Action::Json => {
+                    let documents = self.documents_of(line, reach)?;
+                    if documents.is_unfinished() && reach == JsonReach::AcrossLines {
+                        return Ok(RuleProgress::Unfinished { rule: number, documents });
+                    }
+                    self.rewrite_json(number, &documents, context, line)?;
+                    continue;
+                }
+                Action::Ignore if rule.fields.is_empty() => return Ok(self.dropped_by(this_rule)),
+                _ => act(rule, number, self.negative_zero_without(context.done), line)?,
+            };
+            match effect {
+                RuleEffect::FoundNothing => {}
+                RuleEffect::Unchanged => self.matched.insert(this_rule),
+                RuleEffect::Changed if line.text.is_empty() && !line.newline => return Ok(self.dropped_by(this_rule)),
+                RuleEffect::Changed => self.after_change(this_rule, context, line)?,
+            }
+        }
+        if numbers.end == self.rules.len() {
+            self.finish(context, line);
+        }
+        Ok(RuleProgress::Done(LineStatus::Kept))
+    }
+
+    fn dropped_by(&self, rule: Normalisation) -> RuleProgress {
+        self.matched.insert(rule);
+        RuleProgress::Done(LineStatus::DroppedBy(rule))
+    }
+
+    fn documents_of(&self, line: &Line, reach: JsonReach) -> io::Result<Documents> {
+        if reach == JsonReach::WholeLineOnly || self.reading == Reading::Format1 {
+            Documents::whole(&line.text)
+        } else {
+            Documents::find(&line.text)
+        }
+    }
+
+    /// Gives the text that the line had, if there was a document in it.
+    pub(super) fn rewrite_json(
+        &self,
+        number: usize,
+        documents: &Documents,
+        context: &RuleContext,
+        line: &mut Line,
+    ) -> io::Result<Option<Vec<u8>>> {
+        if documents.complete.is_empty() {
+            return Ok(None);
+        }
+        let escapes = if self.reading == Reading::Format1 { StringEscapes::AsPrinted } else { StringEscapes::Fewest };
+        let style = JsonStyle { negative_zero: self.negative_zero_without(context.done), escapes };
+        let had_newline = line.newline;
+        let printed = canonical::rewrite(line, documents, style);
+        if !line.is_json() {
+            line.form = LineForm::Json;
+        }
+        self.matched.insert(Normalisation::Rule(number));
+        if printed != line.text || had_newline != line.newline {
+            self.after_change(Normalisation::Rule(number), context, line)?;
+        }
+        Ok(Some(printed))
+    }
+
+    /// A rule may have spelt an exact number or a negative zero.
+    fn after_change(&self, rule: Normalisation, context: &RuleContext, line: &mut Line) -> io::Result<()> {
+        let negative_zero = self.negative_zero_without(context.done);
+        self.matched.insert(rule);
+        line.changed_by.insert(rule);
+        if self.exact_numbers {
+            braces::expand_again(negative_zero, line)?;
+        }
+        if negative_zero == NegativeZero::Fold {
+            zero::fold(line);
+        }
+        Ok(())
+    }
+
+    fn finish(&self, context: &RuleContext, line: &mut Line) {
+        let adds_newline =
+            self.last_newline == LastNewline::Ignore && !context.done.contains(Normalisation::LastNewline);
+        if adds_newline && !line.newline {
+            line.newline = true;
+            line.changed_by.insert(Normalisation::LastNewline);
+        }
+        if line.allowances.len() > 1 {
+            line.allowances.sort_by_key(|allowance| allowance.span.start);
+            self.keep_hex_from_decimal_rules(line);
+        }
+    }
+
+    /// Hexadecimal that happens to be all digits is no decimal, whatever other rule takes it in.
+    fn keep_hex_from_decimal_rules(&self, line: &mut Line) {
+        let is_hex = |allowance: &Allowance| self.hex_rules.contains(Normalisation::Rule(allowance.rule));
+        let hex: Vec<Range<usize>> =
+            line.allowances.iter().filter(|one| is_hex(one)).map(|one| one.span.clone()).collect();
+        if hex.is_empty() {
+            return;
+        }
+        line.allowances.retain(|allowance| {
+            let next_hex = hex.get(hex.partition_point(|span| span.end <= allowance.span.start));
+            is_hex(allowance) || next_hex.is_none_or(|span| allowance.span.end <= span.start)
+        });
+    }
+}
+
+fn name_fields(rule: &CompiledRule, number: usize, context: &mut RuleContext, line: &mut Line) {
+    if let Some(columns) = &rule.columns {
+        if context.tables.len() <= number {
+            context.tables.resize_with(number + 1, TableReader::default);
+        }
+        context.tables[number].name_columns(columns, line);
+    }
+    let Some(pattern) = rule.lines.as_ref().filter(|_| rule.group_names().next().is_some()) else { return };
+    for groups in pattern.captures_iter(&line.text) {
+        for (name, group) in pattern.capture_names().zip(groups.iter()) {
+            if let (Some(name), Some(group)) = (name, group) {
+                line.fields.push(NamedSpan { name: name.into(), span: group.range(), kind: FieldKind::Group });
+            }
+        }
+    }
+}
+
+/// Applies a rule that acts inside a line.
+fn act(rule: &CompiledRule, number: usize, negative_zero: NegativeZero, line: &mut Line) -> io::Result<RuleEffect> {
+    if matches!(rule.action, Action::Round(_)) || rule.allows_gaps() {
+        let numbers = numbers_in(line, rule)?;
+        if numbers.is_empty() {
+            return Ok(RuleEffect::FoundNothing);
+        }
+        if let Action::Round(places) = rule.action {
+            return Ok(RuleEffect::of(rewrite::round(line, numbers, places, negative_zero)));
+        }
+        for SelectedNumber { span, field, is_padded } in numbers {
+            line.allowances.push(Allowance { span, rule: number, field, is_padded, earlier_text: None });
+        }
+        return Ok(RuleEffect::Unchanged);
+    }
+    if let Action::Replace(pattern, with) = &rule.action
+        && rule.fields.is_empty()
+    {
+        if !pattern.is_match(&line.text) {
+            return Ok(RuleEffect::FoundNothing);
+        }
+        let whole = 0..line.text.len();
+        return Ok(RuleEffect::of(rewrite::replace(line, &[whole], pattern, with)));
+    }
+    if matches!(rule.action, Action::NameFields) {
+        return Ok(RuleEffect::Unchanged);
+    }
+    act_on_fields(rule, line)
+}
+
+fn act_on_fields(rule: &CompiledRule, line: &mut Line) -> io::Result<RuleEffect> {
+    let mut fields = fields::select(line, &rule.fields)?;
+    match &rule.action {
+        Action::Replace(pattern, _) => fields.retain(|field| pattern.is_match(&line.text[field.span.clone()])),
+        Action::Unordered => fields.retain(|field| line.text[field.span.clone()].starts_with(b"[")),
+        _ => {}
+    }
+    if fields.is_empty() {
+        return Ok(RuleEffect::FoundNothing);
+    }
+    let spans: Vec<Range<usize>> = fields.iter().map(|field| field.span.clone()).collect();
+    let changed = match &rule.action {
+        Action::Replace(pattern, with) => rewrite::replace(line, &spans, pattern, with),
+        Action::Unordered => {
+            line.allowances.sort_by_key(|allowance| allowance.span.start);
+            let moved = canonical::sort_lists(line, &spans)?;
+            if moved {
+                // A path no longer leads to the same item in the printed document.
+                line.form = LineForm::Json;
+            }
+            moved
+        }
+        _ => rewrite::ignore(line, &fields),
+    };
+    Ok(RuleEffect::of(changed))
+}

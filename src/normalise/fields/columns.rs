@@ -1,0 +1,105 @@
+//! Splits the lines of a table into named columns.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use compact_str::CompactString;
+use memchr::{memchr, memmem};
+
+use crate::normalise::line::{FieldKind, Line, NamedSpan};
+use crate::project::rules::Columns;
+
+/// What one `columns` rule has learnt from a source's earlier lines.
+#[derive(Clone, Default)]
+pub struct TableReader {
+    header: Option<Arc<[CompactString]>>,
+    /// The column of a quoted cell that goes on past the last line.
+    open_column: Option<usize>,
+}
+
+impl TableReader {
+    /// Gives `line` its columns, in place of any that it had. A header gets none, so it is compared as text.
+    pub fn name_columns(&mut self, columns: &Columns, line: &mut Line) {
+        line.fields.retain(|field| field.kind == FieldKind::Group);
+        let text = line.text.strip_suffix(b"\r").unwrap_or(&line.text);
+        let first_column = self.open_column.unwrap_or(0);
+        let (cells, kind) = match &columns.delimiter {
+            Some(delimiter) => (self.delimited_cells(text, delimiter.as_bytes()), FieldKind::DelimitedColumn),
+            None => (spaced_cells(text), FieldKind::SpacedColumn),
+        };
+        let Some(names) = columns.names.as_ref().or(self.header.as_ref()) else {
+            if !text.trim_ascii().is_empty() {
+                self.header = Some(header_names(text, &cells));
+            }
+            return;
+        };
+        for (name, span) in names.iter().skip(first_column).zip(cells) {
+            line.fields.push(NamedSpan { name: name.clone(), span, kind });
+        }
+    }
+
+    /// A delimiter between double quotes is text, as in CSV.
+    fn delimited_cells(&mut self, text: &[u8], delimiter: &[u8]) -> Vec<Range<usize>> {
+        let open_column = self.open_column.take();
+        let mut cells = Vec::new();
+        let mut start = 0;
+        loop {
+            let spaces = text[start..].iter().take_while(|&&byte| byte == b' ' && delimiter != b" ").count();
+            let unquoted_from = if cells.is_empty() && open_column.is_some() {
+                quote_end(text, 0)
+            } else if text[start + spaces..].starts_with(b"\"") {
+                quote_end(text, start + spaces + 1)
+            } else {
+                Some(start)
+            };
+            let Some(from) = unquoted_from else {
+                self.open_column = Some(open_column.unwrap_or(0) + cells.len());
+                cells.push(start..text.len());
+                return cells;
+            };
+            let Some(len) = memmem::find(&text[from..], delimiter) else {
+                cells.push(start..text.len());
+                return cells;
+            };
+            cells.push(start..from + len);
+            start = from + len + delimiter.len();
+        }
+    }
+}
+
+/// The byte after the quote that ends a cell. Two quotes in a row stand for one.
+fn quote_end(text: &[u8], mut from: usize) -> Option<usize> {
+    loop {
+        from += memchr(b'"', &text[from..])? + 1;
+        if text.get(from) != Some(&b'"') {
+            return Some(from);
+        }
+        from += 1;
+    }
+}
+
+fn spaced_cells(text: &[u8]) -> Vec<Range<usize>> {
+    let mut cells = Vec::new();
+    let mut start = 0;
+    for word in text.split(u8::is_ascii_whitespace) {
+        if !word.is_empty() {
+            cells.push(start..start + word.len());
+        }
+        start += word.len() + 1;
+    }
+    cells
+}
+
+/// A header may start with a byte-order mark, or with `#` as NumPy's and gnuplot's do.
+fn header_names(text: &[u8], cells: &[Range<usize>]) -> Arc<[CompactString]> {
+    let mut names = Vec::new();
+    for (column, cell) in cells.iter().enumerate() {
+        let written = String::from_utf8_lossy(&text[cell.clone()]);
+        let name = if column == 0 { written.trim_start_matches(['\u{feff}', '#']) } else { &written };
+        let is_lone_hash = column == 0 && written == "#" && text.get(1).is_some_and(|&next| next == b' ');
+        if !is_lone_hash {
+            names.push(name.trim().trim_matches('"').into());
+        }
+    }
+    names.into()
+}

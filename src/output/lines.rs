@@ -1,0 +1,126 @@
+//! Reads bytes as lines.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+
+use memchr::{memchr, memrchr};
+
+use crate::limits;
+use crate::text::mebibytes;
+
+/// Small enough that the buffers of a few sources stay in the processor's cache.
+pub(super) const READ_SIZE: usize = 128 << 10;
+
+/// A stream of lines. Each keeps its newline, so a missing last one shows.
+pub struct Lines<'a> {
+    buffer: Cow<'a, [u8]>,
+    reader: Option<Box<dyn Read + 'a>>,
+    /// `buffer[last..start]` is the line given last, `start..whole` whole lines, `whole..end` part of one.
+    last: usize,
+    start: usize,
+    whole: usize,
+    end: usize,
+    number: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(bytes: &'a [u8]) -> Self {
+        let end = bytes.len();
+        Self { buffer: bytes.into(), reader: None, last: 0, start: 0, whole: end, end, number: 0 }
+    }
+
+    pub fn from_reader(reader: impl Read + 'a) -> Self {
+        Self::from_reader_of_len(reader, u64::MAX)
+    }
+
+    /// A short stream gets a short buffer.
+    pub fn from_reader_of_len(reader: impl Read + 'a, len: u64) -> Self {
+        let size = len.saturating_add(1).min(READ_SIZE as u64) as usize;
+        Self { buffer: vec![0; size].into(), reader: Some(Box::new(reader)), ..Self::of(b"") }
+    }
+
+    /// How many lines have been read.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The line that [`Self::next`] just gave.
+    pub fn last(&self) -> &[u8] {
+        &self.buffer[self.last..self.start]
+    }
+
+    /// The whole lines that are at hand. After [`Self::fill`] there are none only at the end.
+    pub fn window(&self) -> &[u8] {
+        &self.buffer[self.start..self.whole]
+    }
+
+    /// Passes over the first `bytes` of the window, which hold `lines` lines.
+    pub fn skip(&mut self, bytes: usize, lines: u64) {
+        self.last = self.start;
+        self.start += bytes;
+        self.number += lines;
+    }
+
+    pub fn next(&mut self) -> io::Result<Option<&[u8]>> {
+        self.fill()?;
+        let window = self.window();
+        let len = memchr(b'\n', window).map_or(window.len(), |at| at + 1);
+        self.skip(len, u64::from(len > 0));
+        Ok((len > 0).then(|| self.last()))
+    }
+
+    #[inline]
+    pub fn fill(&mut self) -> io::Result<()> {
+        if self.start < self.whole { Ok(()) } else { self.refill() }
+    }
+
+    /// The bytes that come next, whether or not they are whole lines. There are fewer than `least` only at the end.
+    pub fn peek_bytes(&mut self, least: usize) -> io::Result<&[u8]> {
+        while self.end - self.start < least && self.reader.is_some() {
+            self.read_more()?;
+        }
+        Ok(&self.buffer[self.start..self.end])
+    }
+
+    /// Passes over some of those bytes.
+    pub fn skip_bytes(&mut self, bytes: usize) {
+        self.skip(bytes, 0);
+        self.whole = self.whole.max(self.start);
+    }
+
+    fn refill(&mut self) -> io::Result<()> {
+        while self.start == self.whole && self.reader.is_some() {
+            if self.end - self.start > limits::LINE_BYTES {
+                let line = self.number + 1;
+                let limit = mebibytes(limits::LINE_BYTES as u64);
+                return Err(io::Error::other(format!("line {line} is longer than the limit of {limit}")));
+            }
+            self.read_more()?;
+        }
+        Ok(())
+    }
+
+    fn read_more(&mut self) -> io::Result<()> {
+        let Some(reader) = &mut self.reader else { return Ok(()) };
+        let buffer = self.buffer.to_mut();
+        if self.start > 0 {
+            buffer.copy_within(self.start..self.end, 0);
+            self.end -= self.start;
+            self.whole -= self.start;
+            self.last = 0;
+            self.start = 0;
+        }
+        if self.end == buffer.len() {
+            buffer.resize((self.end * 2).min(limits::LINE_BYTES + 1), 0);
+        }
+        let read = reader.read(&mut buffer[self.end..])?;
+        if read == 0 {
+            self.whole = self.end;
+            self.reader = None;
+        } else if let Some(at) = memrchr(b'\n', &buffer[self.end..self.end + read]) {
+            self.whole = self.end + at + 1;
+        }
+        self.end += read;
+        Ok(())
+    }
+}
