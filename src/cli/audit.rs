@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 
 use super::invocation::Invocation;
+use super::report_paths;
 use crate::audit::maths::{FUNCTIONS, MathsFunction};
 use crate::audit::rerun::Auditor;
 use crate::audit::result::AuditResult;
@@ -71,6 +72,7 @@ struct LibmArguments {
 impl AuditArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let path = self.json.as_ref().map(|path| invocation.path(path));
+        report_paths::refuse_inputs(invocation, path.as_slice())?;
         let mut json = JsonFile::create(path.as_deref())?;
         let options = invocation.runner_options(path.into_iter().collect());
         let exit = invocation.project().and_then(|project| {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::invocation::Invocation;
+use super::report_paths;
 use crate::error::{Error, Exit, Result};
 use crate::fuzz::{self, FuzzFinding, FuzzRequest, save::save};
 use crate::project::config::Timeout;
@@ -52,6 +53,7 @@ impl FuzzArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
         let json = self.json.as_ref().map(|path| invocation.path(path));
+        report_paths::refuse_inputs(invocation, json.as_slice())?;
         let mut report = FuzzReport::new(&self.suite, seed, invocation.flags(), json.as_deref())?;
         let exit = invocation.project().and_then(|project| {
             let engines = invocation.engines(&project)?;

@@ -147,7 +147,11 @@ impl Invocation {
     /// `reports` are the files that the command writes.
     pub fn runner_options(&self, reports: Vec<PathBuf>) -> RunnerOptions<'_> {
         let cache = if self.global.rebuild { CacheUse::Rebuild } else { CacheUse::Reuse };
-        RunnerOptions { links: &self.links, build: BuildOptions { cache, reports }, jobs: self.jobs() }
+        RunnerOptions {
+            links: &self.links,
+            build: BuildOptions { cache, reports, jobs: self.jobs() },
+            jobs: self.jobs(),
+        }
     }
 
     /// The global options that a suggested command has to repeat.

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::invocation::Invocation;
+use super::report_paths;
 use super::reports::ReportFiles;
 use crate::error::{Exit, Result};
 use crate::parallel;
@@ -21,7 +22,12 @@ pub struct MergeArgs {
 
 impl MergeArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
-        // They are read first, in case one of them is also where the merged report goes.
+        let paths = self.files.paths(invocation);
+        report_paths::refuse_arguments(&paths, &self.reports)?;
+        // In `merge --json shard-*.json`, the option takes the first shard.
+        if let Some(shard) = paths.iter().find(|path| path.is_file() && Saved::read(path).is_ok()) {
+            return Err(report_paths::refusal(shard, "the report of a shard"));
+        }
         let saved: Result<Vec<Saved>> =
             parallel::map(self.reports, invocation.jobs(), |path| Saved::read(&path)).into_iter().collect();
         let root = invocation.project().ok().map(|project| project.root);

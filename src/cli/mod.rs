@@ -12,6 +12,7 @@ mod invocation;
 mod list;
 mod merge;
 mod new;
+mod report_paths;
 mod reports;
 mod run;
 mod schema;

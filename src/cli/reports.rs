@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::invocation::Invocation;
+use super::report_paths;
 use crate::error::{Exit, Result};
 use crate::report::failure::Flags;
 use crate::report::github::Github;
@@ -62,6 +63,7 @@ impl ReportFiles {
         flags: &Flags,
         command: impl FnOnce(&mut Reports<'a>) -> Result<Exit>,
     ) -> Result<Exit> {
+        report_paths::refuse_inputs(invocation, &self.paths(invocation))?;
         let mut reports = Reports::default();
         if let Some(path) = &self.json {
             reports.add(Json::create(&invocation.path(path))?);

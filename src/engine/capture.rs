@@ -15,8 +15,11 @@ use crate::process::child::Ending;
 use crate::process::piped::{PipedChild, Stdin};
 use crate::process::stopwatch::{Stopwatch, TICK};
 
-/// How long a program's children may keep its output open while they do nothing, once it has ended.
+/// How long a program's children may do nothing while they are waited for, once it has ended.
 const LEAK_LIMIT: Duration = Duration::from_secs(2);
+
+/// The time between looks at children that have no stream to wait on.
+const CHILD_PAUSE: Duration = Duration::from_millis(2);
 
 /// Takes a program's stdout as it comes.
 pub trait Collector {
@@ -41,12 +44,12 @@ impl Collector for Spool {
     }
 }
 
-/// The streams that must end before a program's work is whole.
+/// What must end before a program's work is whole.
 #[derive(Clone, Copy, PartialEq)]
 pub enum WaitFor {
     Stdout,
-    /// A child that writes a file may have only stderr left open.
-    StdoutAndStderr,
+    /// Both streams, and every child that it started, since any of them may yet write a file.
+    Children,
 }
 
 pub struct Capture<'a> {
@@ -108,6 +111,9 @@ impl Capture<'_> {
             if case_time.elapsed() > self.timeout {
                 return Err(if ending.is_some() { leak(process) } else { Cause::TimedOut { limit: self.timeout } });
             }
+            if ending.is_some() && !has_open_stream(process) {
+                std::thread::sleep(CHILD_PAUSE);
+            }
             if ending.is_none() || read.stdout > 0 {
                 idle_time = Stopwatch::start();
             } else if idle_time.elapsed() > LEAK_LIMIT {
@@ -121,13 +127,20 @@ impl Capture<'_> {
     }
 
     fn has_all_output(&self, process: &PipedChild) -> bool {
-        !process.is_stdout_open() && (self.wait_for == WaitFor::Stdout || !process.is_stderr_open())
+        match self.wait_for {
+            WaitFor::Stdout => !process.is_stdout_open(),
+            WaitFor::Children => !has_open_stream(process) && !process.child.has_children_left(),
+        }
     }
+}
+
+fn has_open_stream(process: &PipedChild) -> bool {
+    process.is_stdout_open() || process.is_stderr_open()
 }
 
 fn leak(process: &PipedChild) -> Cause {
     let mut programs: Vec<String> = process.child.survivors().into_iter().map(|survivor| survivor.name).collect();
     programs.sort();
     programs.dedup();
-    Cause::Leaked { programs }
+    if has_open_stream(process) { Cause::Leaked { programs } } else { Cause::LeftRunning { programs } }
 }

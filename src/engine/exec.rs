@@ -44,12 +44,13 @@ impl Exec {
 
         let command = program.env.command_reading(&arguments, stdin.as_deref())?;
         let stdin = stdin.map_or(Stdin::Nothing, |text| Stdin::Bytes(text.into()));
-        let wait_for = if files.is_empty() { WaitFor::Stdout } else { WaitFor::StdoutAndStderr };
+        let wait_for = if files.is_empty() { WaitFor::Stdout } else { WaitFor::Children };
         let capture = Capture { timeout: program.timeout(case), wait_for, terminal: TerminalAccess::Kept, options };
         let mut output = Spool::default();
         let finished = capture.run(&command, stdin, &mut output);
         let finished = finished.and_then(|finished| finished.require_code(case.entry.exit));
         let stderr = finished.map_err(|fault| files.explain(fault))?.stderr;
+        self.outputs.note_matches(&files);
 
         let may_write_nothing = case.entry.exit != 0 || case.entry.allow_empty || options.tracing == Tracing::On;
         let needed = if may_write_nothing { FilesNeeded::None } else { FilesNeeded::OnePerPattern };

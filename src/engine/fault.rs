@@ -51,6 +51,10 @@ pub enum Cause {
     Leaked {
         programs: Vec<String>,
     },
+    /// It ended, and these children of it could still have written its `outputs`.
+    LeftRunning {
+        programs: Vec<String>,
+    },
     /// A `batch` filter printed more or fewer lines than it read.
     Miscounted {
         lines: u64,
@@ -158,6 +162,7 @@ impl Cause {
             | Self::TimedOut { .. }
             | Self::AnsweredLate { .. }
             | Self::Flooded { .. }
+            | Self::LeftRunning { .. }
             | Self::Leaked { .. } => FaultKind::Runaway,
             Self::NotReady { has_started_before: false, .. } | Self::Skipped { .. } | Self::Cancelled => {
                 FaultKind::Unavailable
@@ -201,6 +206,12 @@ impl Display for Cause {
                     "ended, but leaked a child{names} that kept its output open; wait for it, or redirect its output"
                 )
             }
+            Self::LeftRunning { programs } => write!(
+                f,
+                "ended, but left a child (`{}`) that could still write its `outputs`; wait for it, or start it in \
+                 `setup`",
+                programs.join("`, `")
+            ),
             Self::Miscounted { lines, cases } => write!(
                 f,
                 "printed {} for {}, but a `batch` filter prints one line per case",

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::fault::{Cause, Fault, Stream};
+use super::output_search::SharedPattern;
+use super::pattern_use::PatternUse;
 use super::program::{Program, path_of};
 use super::set_aside::SetAside;
 use super::spec::EngineSpec;
@@ -24,16 +26,24 @@ use crate::suite::Case;
 
 /// An engine's `outputs`.
 pub struct OutputFiles {
-    templates: ByOp<Vec<Template>>,
+    templates: ByOp<Vec<OutputTemplate>>,
     span: Span,
+    pattern_use: Arc<Mutex<PatternUse>>,
+    root: PathBuf,
     state: StateFolder,
     /// No pattern matches anything in these.
     protected: Arc<[PathBuf]>,
 }
 
+/// One of `outputs`.
+struct OutputTemplate {
+    written: Arc<str>,
+    template: Template,
+}
+
 /// One of `outputs`, filled in for a case.
-#[derive(Clone)]
 pub struct OutputPattern {
+    written: Arc<str>,
     folder: PathBuf,
     glob: String,
     /// Outside `{tmp}`, every case and engine has the same files.
@@ -61,6 +71,8 @@ impl OutputFiles {
         let mut outputs = Self {
             templates: ByOp::All(Vec::new()),
             span: Span::default(),
+            pattern_use: spec.pattern_use.clone(),
+            root: project.root.clone(),
             state: project.state.clone(),
             protected: protected.into(),
         };
@@ -74,8 +86,7 @@ impl OutputFiles {
 
     /// Patterns under `{tmp}` apply to the ops whose command is told of it. There has to be one.
     fn require_tmp(&self, program: &Program) -> Result<()> {
-        let is_under_tmp =
-            |templates: &[Template]| templates.iter().flat_map(Template::names).any(|name| name == "tmp");
+        let is_under_tmp = |templates: &[OutputTemplate]| templates.iter().any(OutputTemplate::is_under_tmp);
         // An op that it has no command for is another error.
         let is_told =
             |op: &str| program.uses_tmp(&program.command, op) || (!op.is_empty() && program.command.get(op).is_none());
@@ -95,18 +106,23 @@ impl OutputFiles {
 
     pub fn patterns(&self, program: &Program, case: Case, tmp: Option<&TempFolder>) -> Result<Vec<OutputPattern>> {
         let mut patterns = Vec::new();
-        for template in self.templates.get(case.op()).into_iter().flatten() {
-            if tmp.is_none() && template.names().any(|name| name == "tmp") {
+        for output in self.templates.get(case.op()).into_iter().flatten() {
+            if tmp.is_none() && output.is_under_tmp() {
                 continue;
             }
             let tmp = path_of(tmp);
-            let glob = fill_text(template, &program.env.folder, program.placeholders(case, tmp));
+            let glob = fill_text(&output.template, &program.env.folder, program.placeholders(case, tmp));
             let glob = glob.map_err(|error| program.locate(self.span, case, error))?;
+            let written = output.written.clone();
             let protected = self.protected.clone();
             patterns.push(match Path::new(&glob).strip_prefix(tmp).ok().and_then(Path::to_str) {
-                Some("") => OutputPattern { folder: tmp.into(), glob: "**".into(), is_shared: false, protected },
-                Some(inside) => OutputPattern { folder: tmp.into(), glob: inside.into(), is_shared: false, protected },
-                None => OutputPattern { folder: program.env.folder.clone(), glob, is_shared: true, protected },
+                Some("") => {
+                    OutputPattern { written, folder: tmp.into(), glob: "**".into(), is_shared: false, protected }
+                }
+                Some(inside) => {
+                    OutputPattern { written, folder: tmp.into(), glob: inside.into(), is_shared: false, protected }
+                }
+                None => OutputPattern { written, folder: program.env.folder.clone(), glob, is_shared: true, protected },
             });
         }
         Ok(patterns)
@@ -115,26 +131,50 @@ impl OutputFiles {
     /// Makes room for the files of `case`. If any is outside `{tmp}`, no other case runs until the result is dropped.
     pub fn prepare(&self, program: &Program, case: Case, tmp: Option<&TempFolder>) -> Result<CaseFiles> {
         let patterns = self.patterns(program, case, tmp)?;
-        let shared: Vec<OutputPattern> = patterns.iter().filter(|pattern| pattern.is_shared).cloned().collect();
+        let shared: Vec<SharedPattern> = patterns.iter().filter_map(OutputPattern::shared).collect();
         if shared.is_empty() {
             return Ok(CaseFiles { patterns, set_aside: None });
         }
-        let find_all = move || -> Result<Vec<PathBuf>> {
-            let found: Result<Vec<_>> = shared.iter().map(OutputPattern::files).collect();
-            Ok(found?.concat())
-        };
-        Ok(CaseFiles { patterns, set_aside: Some(SetAside::new(&self.state, find_all)?) })
+        Ok(CaseFiles { patterns, set_aside: Some(SetAside::new(&self.root, &self.state, shared)?) })
+    }
+
+    /// Notes which patterns match, now that the program has ended.
+    pub fn note_matches(&self, files: &CaseFiles) {
+        for pattern in &files.patterns {
+            if !self.pattern_use.lock().unwrap().has_matched(&pattern.written) {
+                let has_matched = pattern.files().is_ok_and(|files| !files.is_empty());
+                self.pattern_use.lock().unwrap().note(&pattern.written, has_matched);
+            }
+        }
     }
 }
 
-fn parse(Texts(patterns): &Texts) -> Result<Vec<Template>> {
+fn parse(Texts(patterns): &Texts) -> Result<Vec<OutputTemplate>> {
     if patterns.is_empty() || patterns.iter().any(String::is_empty) {
         return Err(Error::new("`outputs` is empty").help("name the files, or delete the key"));
     }
-    patterns.iter().map(|pattern| with_variables(pattern)).collect()
+    patterns.iter().map(|pattern| OutputTemplate::parse(pattern)).collect()
+}
+
+impl OutputTemplate {
+    fn parse(written: &str) -> Result<Self> {
+        Ok(Self { written: written.into(), template: with_variables(written)? })
+    }
+
+    fn is_under_tmp(&self) -> bool {
+        self.template.names().any(|name| name == "tmp")
+    }
 }
 
 impl OutputPattern {
+    fn shared(&self) -> Option<SharedPattern> {
+        self.is_shared.then(|| SharedPattern {
+            folder: self.folder.clone(),
+            glob: self.glob.clone(),
+            protected: self.protected.clone(),
+        })
+    }
+
     fn files(&self) -> Result<Vec<PathBuf>> {
         let mut files = glob::files(&self.folder, &self.glob, HiddenFiles::Include)?;
         if self.is_shared {

@@ -1,12 +1,13 @@
 //! An engine's settings, with its files found and its environment worked out.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use indexmap::IndexSet;
 use path_clean::PathClean;
 
 use super::command_env::CommandEnv;
+use super::pattern_use::PatternUse;
 use super::step;
 use crate::error::{Error, Result};
 use crate::process::cleanup::TempFolder;
@@ -25,6 +26,8 @@ pub struct EngineSpec<'a> {
     pub env: CommandEnv,
     /// The files of `sources`, then those of `depends`.
     pub declared_files: Vec<PathBuf>,
+    /// Every copy of the engine adds to it.
+    pub pattern_use: Arc<Mutex<PatternUse>>,
     version: OnceLock<Result<Option<String>>>,
 }
 
@@ -47,7 +50,7 @@ impl<'a> EngineSpec<'a> {
             built_in.push(("out", Value::Text(build_folder(project, config).join("out").to_string_lossy().into())));
         }
         let env = CommandEnv::of_engine(project, config, built_in)?;
-        Ok(Self { project, config, env, declared_files, version: OnceLock::new() })
+        Ok(Self { project, config, env, declared_files, pattern_use: Arc::default(), version: OnceLock::new() })
     }
 
     /// Gives an error the engine's name, and an excerpt of `parity.yaml`.

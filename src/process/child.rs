@@ -99,6 +99,11 @@ impl Child {
         self.tree.survivors()
     }
 
+    /// Whether any that it started is still in its group. Ask only once it has ended.
+    pub fn has_children_left(&self) -> bool {
+        !self.tree.has_ended()
+    }
+
     /// Stops its whole tree, and the daemons that still hold its stdout.
     pub fn stop(&self) {
         self.tree.stop();

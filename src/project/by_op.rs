@@ -10,7 +10,7 @@ use super::value::Value;
 use super::yaml::{Node, Pairs, Texts, schema};
 use crate::error::{Error, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ByOp<T> {
     All(T),
     Each(Vec<(String, T)>),

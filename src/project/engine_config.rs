@@ -137,6 +137,10 @@ impl EngineReader<'_> {
         if matches!(self.name, "golden" | "expect") {
             return Err(self.error(span, "has the name of another kind of source; choose another"));
         }
+        if let (Some(depends), None) = (&written.depends, &written.build) {
+            let error = self.error(depends.span, "has `depends`, which is for `build`");
+            return Err(error.help("delete it, or list the engine's files under `sources`"));
+        }
         Ok(EngineConfig {
             name: self.name.into(),
             span,

@@ -29,14 +29,23 @@ pub fn files(folder: &Path, pattern: &str, hidden: HiddenFiles) -> Result<Vec<Pa
         refuse_dangling_links(&base)?;
         return Ok(if rest == "**" && base.is_file() { vec![base] } else { Vec::new() });
     }
-    let glob = GlobBuilder::new(rest).literal_separator(true).build().context(|| "bad pattern")?;
     let search = FileSearch {
         base: &base,
-        matcher: glob.compile_matcher(),
-        depth: if rest.contains("**") { None } else { Some(rest.split('/').count()) },
+        matcher: matcher(rest)?,
+        depth: depth(rest),
         wants_hidden: hidden == HiddenFiles::Include || rest.split('/').any(|part| part.starts_with('.')),
     };
     search.run().map_err(|error| error.about(format!("can't search for {pattern}")))
+}
+
+pub fn matcher(pattern: &str) -> Result<GlobMatcher> {
+    let glob = GlobBuilder::new(pattern).literal_separator(true).build().context(|| "bad pattern")?;
+    Ok(glob.compile_matcher())
+}
+
+/// How many folders deep `pattern` can match. `None` is for any depth.
+pub fn depth(pattern: &str) -> Option<usize> {
+    if pattern.contains("**") { None } else { Some(pattern.split('/').count()) }
 }
 
 /// The path that `pattern` spells out before its first wildcard, and the glob for what is inside it.
@@ -122,4 +131,8 @@ pub fn relative(path: &Path, folder: &Path) -> PathBuf {
 
 pub fn has_wildcard(pattern: &str) -> bool {
     pattern.contains(WILDCARDS)
+}
+
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|other| ending == *other))
 }

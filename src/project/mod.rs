@@ -10,6 +10,7 @@ pub mod glob;
 pub mod id_pattern;
 pub mod lock;
 pub mod rules;
+mod shell_script;
 pub mod state;
 pub mod submodules;
 pub mod template;
@@ -46,13 +47,19 @@ pub struct Project {
 }
 
 impl Project {
-    /// Opens the project in `start` or the nearest folder above it.
-    pub fn find(start: &Path) -> Result<Self> {
+    /// `start`, or the nearest folder above it, that has a `parity.yaml`.
+    pub fn find_root(start: &Path) -> Result<PathBuf> {
         let start = start.canonicalize().context(|| format!("can't open {}", start.display()))?;
         let root = start.ancestors().find(|folder| folder.join(CONFIG_FILE).exists()).ok_or_else(|| {
             Error::new(format!("there is no {CONFIG_FILE} in {} or above it", start.display()))
                 .help("`parity init` writes a working project")
         })?;
+        Ok(root.to_owned())
+    }
+
+    /// Opens the project in `start` or the nearest folder above it.
+    pub fn find(start: &Path) -> Result<Self> {
+        let root = &Self::find_root(start)?;
         let document = Document::read(&root.join(CONFIG_FILE), CONFIG_FILE, limits::YAML_BYTES)?;
         let file: ConfigFile = yaml::parse(&document)?;
         let mut project = Self {

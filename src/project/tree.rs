@@ -40,7 +40,24 @@ pub fn unignored_files(folders: Vec<PathBuf>, left_out: &[PathBuf]) -> BTreeSet<
     files
 }
 
-fn is_in_repository(folder: &Path) -> bool {
+/// Those of `folders` that aren't inside another.
+pub fn outermost(folders: BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let is_inside_another = |folder: &Path| folder.ancestors().skip(1).any(|above| folders.contains(above));
+    folders.iter().filter(|folder| !is_inside_another(folder)).cloned().collect()
+}
+
+pub fn tracked_files(folder: &Path) -> Vec<PathBuf> {
+    listed_by_git(folder, &["--cached"])
+}
+
+/// Whether git ignores `folder` as a whole.
+pub fn is_ignored(folder: &Path) -> bool {
+    let (Some(above), Some(name)) = (folder.parent(), folder.file_name()) else { return false };
+    let git = duct::cmd!("git", "check-ignore", "--quiet", "--", name);
+    is_in_repository(above) && !folder.join(".git").exists() && git.dir(above).stdin_null().stderr_null().run().is_ok()
+}
+
+pub fn is_in_repository(folder: &Path) -> bool {
     folder.ancestors().any(|folder| folder.join(".git").exists())
 }
 
@@ -65,7 +82,11 @@ fn tracked_in_spite_of_patterns(folder: &Path) -> Vec<PathBuf> {
     if !is_in_repository(folder) {
         return Vec::new();
     }
-    let git = duct::cmd!("git", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard");
+    listed_by_git(folder, &["--cached", "--ignored", "--exclude-standard"])
+}
+
+fn listed_by_git(folder: &Path, options: &[&str]) -> Vec<PathBuf> {
+    let git = duct::cmd("git", ["ls-files", "-z"].iter().chain(options));
     let listed = git.dir(folder).stdin_null().stderr_null().read().unwrap_or_default();
     listed.split_terminator('\0').map(|name| folder.join(name)).collect()
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::command::Command;
+use super::shell_script::refuse_shell_variables;
 use super::template::Template;
 use super::value::Value;
 use crate::error::{Error, Result};
@@ -15,6 +16,7 @@ pub struct Words(Vec<Template>);
 
 impl Words {
     pub fn new(command: &Command) -> Result<Self> {
+        refuse_shell_variables(command)?;
         command.0.iter().map(|word| with_variables(word)).collect::<Result<_>>().map(Self)
     }
 

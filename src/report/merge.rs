@@ -11,13 +11,14 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::json::{Rest, VERSION};
+use crate::engine::PatternUse;
 use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::judge::outcome::Outcome;
 use crate::output::{Output, Spool};
 use crate::plan::shard::Shard;
-use crate::run::Report;
 use crate::run::summary::{Header, Summary};
 use crate::run::tally::Tally;
+use crate::run::{Report, unmatched};
 
 /// One shard's report.
 pub struct Saved {
@@ -97,8 +98,16 @@ pub fn merge(mut parts: Vec<Saved>, report: &mut dyn Report) -> Result<Summary> 
     parts.sort_by_key(|part| part.shard.index);
     check_complete(&parts)?;
     let header = &parts[0].rest.header;
-    let mut tally =
-        Tally::new(Header { shard: None, plan: None, program_files: Default::default(), ..header.clone() }, report);
+    let mut tally = Tally::new(
+        Header {
+            shard: None,
+            plan: None,
+            program_files: Default::default(),
+            output_patterns: PatternUse::default(),
+            ..header.clone()
+        },
+        report,
+    );
     let mut cases: Vec<_> = parts.iter().map(|part| part.cases.lines()).collect();
     for turn in (0..parts.len()).cycle().take(header.selected as usize) {
         let outcome = cases[turn]
@@ -115,6 +124,13 @@ pub fn merge(mut parts: Vec<Saved>, report: &mut dyn Report) -> Result<Summary> 
     let mut summary = tally.finish(faults, times, started.elapsed())?;
     if parts.iter().any(|part| part.failed) {
         summary.exit = Exit::Fails;
+    }
+    let mut patterns = PatternUse::default();
+    for part in &parts {
+        patterns.add(&part.rest.header.output_patterns);
+    }
+    if let Some(pattern) = patterns.first_unmatched().filter(|_| summary.exit == Exit::Holds) {
+        return Err(unmatched::error(pattern));
     }
     report.finish(&summary)?;
     Ok(summary)

@@ -10,6 +10,7 @@ use super::runner::{Runner, RunnerOptions};
 use super::summary::Summary;
 use super::tally::Tally;
 use super::trace::{self, Plotting};
+use super::unmatched;
 use crate::engine::Tracing;
 use crate::error::Result;
 use crate::judge::outcome::{Outcome, Status};
@@ -76,6 +77,7 @@ pub fn run(
     let faults = runner.close(runner.pool());
     let mut summary = tally.finish(faults, Summary::name_times(plan, &times), elapsed + closing.elapsed())?;
     summary.header.program_files = named_files.left_alone(plan);
+    unmatched::check(plan, &runner, &mut summary)?;
     report.finish(&summary)?;
     Ok(summary)
 }

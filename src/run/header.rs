@@ -1,15 +1,23 @@
 //! Describes a run for its reports, and for `merge` to tell whether shards belong together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::runner::Runner;
 use super::summary::{Header, SuiteHeader};
+use crate::engine::PatternUse;
 use crate::error::{ErrorContext, Result};
 use crate::plan::{Orphans, Plan, PlannedSuite};
 use crate::platform::files::FileStamp;
+use crate::project::{glob, tree};
 use crate::suite::case::Spelling;
+
+/// Files that a program could import.
+const SCRIPT_ENDINGS: [&str; 12] = ["py", "js", "mjs", "cjs", "ts", "rb", "lua", "pl", "pm", "php", "sh", "R"];
+/// Files that a build could read. It could also write them, so they count only if git tracks them.
+const COMPILED_ENDINGS: [&str; 13] =
+    ["c", "cc", "cpp", "h", "hpp", "rs", "swift", "go", "java", "kt", "cs", "zig", "hs"];
 
 pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
     let project = plan.project;
@@ -32,6 +40,7 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         shard: plan.shard,
         plan: plan.shard.map(|_| fingerprint(plan, runner)).transpose()?,
         program_files: BTreeMap::new(),
+        output_patterns: PatternUse::default(),
     })
 }
 
@@ -72,21 +81,41 @@ fn content_hash(path: &Path) -> std::io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_hex()[..32].into())
 }
 
-/// The files that a shard's commands name, as they were before its cases. One that the cases leave alone is part of a
-/// program. One that they write, such as a log, differs from shard to shard.
+/// The files that a shard's commands name and the code around them, as they were before its cases. One that the cases
+/// leave alone is part of a program. One that they write, such as a log, differs from shard to shard.
 pub struct NamedFiles(Vec<(PathBuf, Option<FileStamp>)>);
 
 impl NamedFiles {
     pub fn before_cases(plan: &Plan, runner: &Runner) -> Self {
-        let mut files = Vec::new();
-        // What a build writes may differ from machine to machine, so a built engine counts by its sources alone.
-        let specs = plan.live.iter().map(|engine| runner.spec(engine));
-        for spec in specs.filter(|spec| plan.shard.is_some() && spec.config.build.is_none()) {
+        if plan.shard.is_none() {
+            return Self(Vec::new());
+        }
+        let mut files = BTreeSet::new();
+        let mut folders = BTreeSet::from([plan.project.root.clone()]);
+        for spec in plan.live.iter().map(|engine| runner.spec(engine)) {
             let commands = spec.config.commands();
             let words = commands.iter().flat_map(|command| &command.0).filter(|word| Path::new(word).is_relative());
-            files.extend(spec.files_named_in(words).into_iter().map(|path| (path.clone(), FileStamp::at(&path))));
+            let named = spec.files_named_in(words);
+            folders.insert(spec.env.folder.clone());
+            folders.extend(named.iter().chain(&spec.declared_files).filter_map(|file| Some(file.parent()?.to_owned())));
+            // What a build writes may differ from machine to machine.
+            if spec.config.build.is_none() {
+                files.extend(named);
+            }
         }
-        Self(files)
+        let has_build = plan.live.iter().any(|engine| plan.project.engine(engine).build.is_some());
+        for folder in tree::outermost(folders) {
+            if tree::is_in_repository(&folder) {
+                let is_code = |file: &PathBuf| {
+                    glob::has_ending(file, &SCRIPT_ENDINGS) || glob::has_ending(file, &COMPILED_ENDINGS)
+                };
+                files.extend(tree::tracked_files(&folder).into_iter().filter(is_code));
+            } else if !has_build {
+                let found = tree::unignored_files(vec![folder], &plan.project.own_folders());
+                files.extend(found.into_iter().filter(|file| glob::has_ending(file, &SCRIPT_ENDINGS)));
+            }
+        }
+        Self(files.into_iter().map(|path| (path.clone(), FileStamp::at(&path))).collect())
     }
 
     /// A hash of each that is still as it was, by name.

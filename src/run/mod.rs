@@ -11,6 +11,7 @@ mod setup;
 pub mod summary;
 pub mod tally;
 pub mod trace;
+pub mod unmatched;
 
 pub use report::Report;
 pub use runner::{Runner, RunnerOptions};

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::PatternUse;
 use crate::error::Exit;
 use crate::judge::outcome::{EngineError, NormalisedLines, Outcome, Status};
 use crate::plan::Plan;
@@ -31,9 +32,12 @@ pub struct Header {
     /// For a shard, a hash of everything that the other shards must have alike.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<String>,
-    /// For a shard that has run, a hash of each file that its commands name and that it didn't write.
+    /// For a shard that has run, a hash of each file that could be part of an engine and that it didn't write.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub program_files: BTreeMap<String, String>,
+    /// For a shard of all the project's cases, which patterns of `outputs` matched.
+    #[serde(default, skip_serializing_if = "PatternUse::is_empty")]
+    pub output_patterns: PatternUse,
 }
 
 impl Header {

@@ -118,3 +118,16 @@ fn shards_from_checkouts_in_different_folders_merge() {
         .parity(&format!("merge {} {}", one.path("1.json").display(), other.path("2.json").display()))
         .exits(0);
 }
+
+#[test]
+fn merge_refuses_shards_from_before_and_after_an_edit_to_an_imported_file() {
+    for prepare in ["true", "git init -q && git add ."] {
+        let project = project(". ./lib/rules.sh");
+        crate::support::Ran::of(&mut project.write("lib/rules.sh", "echo $1 0").bash(prepare)).exits(0);
+        shard(project.write("machine.log", "one"), "1/2", 0);
+        shard(project.write("machine.log", "another"), "2/2", 0);
+        project.parity("merge 1.json 2.json").exits(0);
+        shard(project.append("lib/rules.sh", "\n# edited"), "2/2", 0);
+        project.parity("merge 1.json 2.json").exits(2).says("lib/rules.sh differs");
+    }
+}

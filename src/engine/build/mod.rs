@@ -1,9 +1,12 @@
 //! Builds engines, and reuses a build only while nothing that could have gone into it has changed.
 
+mod clash;
+mod reach;
 mod record;
 mod snapshot;
 mod steps;
 mod toolchain;
+mod turns;
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -17,11 +20,19 @@ use crate::project::lock::{Access, Lock, LockGuard};
 use record::Reason;
 use steps::Build;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct BuildOptions {
     pub cache: CacheUse,
     /// Files that this run writes, and that so start no build.
     pub reports: Vec<PathBuf>,
+    /// How many builds may run at once.
+    pub jobs: usize,
+}
+
+impl Default for BuildOptions {
+    fn default() -> Self {
+        Self { cache: CacheUse::default(), reports: Vec::new(), jobs: parallel::cores() }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -46,26 +57,33 @@ pub fn build_all<'a>(
     for spec in specs {
         builds.extend(Build::of(spec, &reports)?);
     }
+    clash::refuse_shared_programs(&builds)?;
+    let in_use = bring_up_to_date(project, &builds, options)?;
+    clash::refuse_shared_objects(&builds)?;
+    Ok(Some(in_use))
+}
+
+fn bring_up_to_date(project: &Project, builds: &[Build], options: &BuildOptions) -> Result<LockGuard> {
     let lock = Lock::new(&project.state, "build");
     let in_use = lock.acquire(Access::Shared, "is building")?;
-    let due = due_builds(&builds, options.cache)?;
+    let due = due_builds(builds, options.cache)?;
     if due.is_empty() {
-        return Ok(Some(in_use));
+        return Ok(in_use);
     }
     // A `setup` may call parity. The caller runs no engine until that ends, and its lock keeps all others out.
     if lock.is_held_by_caller() {
-        run_all(due)?;
-        return Ok(Some(in_use));
+        run_all(due, options.jobs)?;
+        return Ok(in_use);
     }
     // A lock can't change its kind in one step, so builders take turns, and no other can build in the gap.
     drop(in_use);
     let _turn = Lock::new(&project.state, "builder").acquire(Access::Exclusive, "is about to build")?;
-    let due = due_builds(&builds, options.cache)?;
+    let due = due_builds(builds, options.cache)?;
     if !due.is_empty() {
         let _alone = lock.acquire(Access::Exclusive, "is running the last build")?;
-        run_all(due)?;
+        run_all(due, options.jobs)?;
     }
-    lock.acquire(Access::Shared, "is building").map(Some)
+    lock.acquire(Access::Shared, "is building")
 }
 
 /// The reports of this run and of earlier ones, which are noted so that one run's report starts no build in the next.
@@ -95,6 +113,8 @@ fn due_builds<'b>(builds: &'b [Build<'b>], cache: CacheUse) -> Result<Vec<(&'b B
     Ok(due)
 }
 
-fn run_all(due: Vec<(&Build, Reason)>) -> Result<()> {
-    parallel::map(due, parallel::cores(), |(build, reason)| build.run(&reason)).into_iter().collect()
+fn run_all(due: Vec<(&Build, Reason)>, jobs: usize) -> Result<()> {
+    let groups = turns::groups(due, |(build, _)| &build.claims);
+    let run_in_turn = |group: Vec<(&Build, Reason)>| group.iter().try_for_each(|(build, reason)| build.run(reason));
+    parallel::map(groups, jobs, run_in_turn).into_iter().collect()
 }

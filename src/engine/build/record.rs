@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,12 @@ pub struct BuildRecord {
     pub files: Snapshot,
     /// Those of the files that the build made itself.
     pub products: BTreeSet<String>,
+    /// What those files pointed at outside the project.
+    pub pointed_at: BTreeSet<PathBuf>,
+    /// The headers and libraries that git ignores, apart from `own_libraries`.
+    pub libraries: Snapshot,
+    /// Those that the build wrote itself. They start no build, or two builds that write one would start each other.
+    pub own_libraries: BTreeSet<String>,
     /// What it wrote as `{out}`, `{out}.jar` and the like.
     pub outputs: Vec<String>,
 }
@@ -64,14 +70,28 @@ impl BuildRecord {
         names.find(|name| now.get(*name) != self.settings.get(*name)).cloned().map(Reason::Changed)
     }
 
+    pub fn changed_file(&self, files: &Snapshot, libraries: &Snapshot) -> Option<Reason> {
+        Self::change_between(&self.files, files).or_else(|| Self::change_between(&self.libraries, libraries))
+    }
+
     /// An edit is named before a new file, which is likelier to be of no account.
-    pub fn changed_file(&self, Snapshot(now): &Snapshot) -> Option<Reason> {
-        let Snapshot(then) = &self.files;
+    fn change_between(Snapshot(then): &Snapshot, Snapshot(now): &Snapshot) -> Option<Reason> {
         let is_edited = |name: &&String| then.get(*name).is_some_and(|old| old.content != now[*name].content);
         let edited = now.keys().find(is_edited).cloned().map(Reason::Changed);
         edited
             .or_else(|| now.keys().find(|name| !then.contains_key(*name)).cloned().map(Reason::Added))
             .or_else(|| then.keys().find(|name| !now.contains_key(*name)).cloned().map(Reason::Removed))
+    }
+
+    /// Notes the ignored libraries, from how they were `before` and `after` the build.
+    pub fn note_libraries(&mut self, before: &Snapshot, after: Snapshot) {
+        for (name, state) in after.0 {
+            if before.0.get(&name).is_some_and(|old| state.is_untouched_since(old)) {
+                self.libraries.0.insert(name, state);
+            } else {
+                self.own_libraries.insert(name);
+            }
+        }
     }
 
     /// The record of the build that followed this one, from the files `before` and `after` it.

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
+use super::reach::{self, BuildReach, TEXT_BYTES};
 use super::record::{BuildRecord, Reason, Settings};
 use super::snapshot::Snapshot;
 use super::toolchain;
+use super::turns::{self, BuildClaim};
 use crate::engine::spec::{EngineSpec, build_folder};
 use crate::engine::step::Step;
 use crate::error::{Error, ErrorContext, Result};
@@ -14,16 +16,14 @@ use crate::notice;
 use crate::project::command::Steps;
 use crate::project::document::At;
 use crate::project::words::Words;
-use crate::project::{glob, tree};
 
 /// How often a build is tried while its sources keep changing under it.
 const TRIES: usize = 3;
-/// A larger file is no script.
-const SCRIPT_BYTES: u64 = 1 << 20;
 
 pub struct Build<'a> {
-    spec: &'a EngineSpec<'a>,
-    written: &'a At<Steps>,
+    pub spec: &'a EngineSpec<'a>,
+    pub claims: BTreeSet<BuildClaim>,
+    pub written: &'a At<Steps>,
     steps: Vec<Vec<String>>,
     /// The folder that holds `{out}`.
     folder: PathBuf,
@@ -44,7 +44,18 @@ impl<'a> Build<'a> {
         }
         let folder = build_folder(spec.project, spec.config);
         let is_cached = writes_out && spec.config.sources.is_some();
-        Ok(Some(Self { spec, written, steps, folder, is_cached, reports }))
+        let claims = turns::claims(&steps, &spec.env.folder);
+        Ok(Some(Self { spec, claims, written, steps, folder, is_cached, reports }))
+    }
+
+    /// The path of `{out}`.
+    pub fn out(&self) -> PathBuf {
+        self.folder.join("out")
+    }
+
+    /// The words of its steps, and of any script in them.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().flatten().flat_map(|argument| reach::parts_of(argument))
     }
 
     /// `None` if the last build can be reused.
@@ -59,12 +70,15 @@ impl<'a> Build<'a> {
         if record.outputs.is_empty() || record.outputs.iter().any(|name| !self.folder.join(name).exists()) {
             return Ok(Some(Reason::NothingCached));
         }
-        let files = self.snapshot(&record.files);
+        let files = self.snapshot(&record.pointed_at, &record.files);
+        let mut libraries = self.ignored_libraries(&files, &record.libraries);
+        libraries.0.retain(|name, _| !record.own_libraries.contains(name));
         let settings = self.settings()?;
-        let reason = record.changed_file(&files).or_else(|| record.changed_setting(&settings));
-        if reason.is_none() && files != record.files {
+        let reason = record.changed_file(&files, &libraries).or_else(|| record.changed_setting(&settings));
+        if reason.is_none() && (files != record.files || libraries != record.libraries) {
             // With the new stamps, the next run needn't read those files again.
             record.files = files;
+            record.libraries = libraries;
             _ = record.write(&self.record_path());
         }
         Ok(reason)
@@ -91,9 +105,13 @@ impl<'a> Build<'a> {
         self.spec.project.state.prepare("build/records")?;
         last.write(&self.record_path()).context(recording)?;
         let settings = self.settings()?;
-        let before = self.snapshot(&last.files);
+        let pointed_at = self.reach().map(|reach| reach.pointed_at()).unwrap_or_default();
+        let before = self.snapshot(&pointed_at, &last.files);
+        let libraries_before = self.ignored_libraries(&before, &last.libraries);
         let result = self.run_steps();
-        let mut record = last.next(settings, &before, self.snapshot(&before));
+        let mut record = last.next(settings, &before, self.snapshot(&pointed_at, &before));
+        record.note_libraries(&libraries_before, self.ignored_libraries(&record.files, &libraries_before));
+        record.pointed_at = pointed_at;
         record.outputs = self.outputs();
         if result.is_err() {
             record.doubt = Some(Reason::NothingCached);
@@ -126,7 +144,7 @@ impl<'a> Build<'a> {
         }
         fs::create_dir_all(folder).context(|| format!("can't make {}", folder.display()))?;
         // `cc -o {out}/game` needs the folder, whereas `mkdir {out}` needs it absent.
-        let out = folder.join("out");
+        let out = self.out();
         let first_use = self.steps.iter().flatten().find_map(|word| word.split_once(&*out.to_string_lossy()));
         if first_use.is_some_and(|(_, after)| after.starts_with('/')) {
             fs::create_dir_all(out)?;
@@ -156,25 +174,25 @@ impl<'a> Build<'a> {
         self.spec.files_named_in(self.steps.iter().flatten())
     }
 
-    fn snapshot(&self, earlier: &Snapshot) -> Snapshot {
-        let mut files = match self.spec.config.depends {
-            Some(_) => BTreeSet::new(),
-            None => tree::unignored_files(self.searched_folders(), &self.spec.project.own_folders()),
-        };
+    /// `None` if `depends` says what the build reads.
+    fn reach(&self) -> Option<BuildReach<'a>> {
+        self.spec.config.depends.is_none().then(|| BuildReach::of(self.spec, &self.steps))
+    }
+
+    fn snapshot(&self, pointed_at: &BTreeSet<PathBuf>, earlier: &Snapshot) -> Snapshot {
+        let mut files = self.reach().map(|reach| reach.files(pointed_at)).unwrap_or_default();
         files.retain(|file| !self.reports.contains(file));
         files.extend(self.spec.declared_files.iter().cloned());
         files.extend(self.named_files());
         Snapshot::take(self.spec.project, files.into_iter().collect(), earlier)
     }
 
-    /// The project's folder, the engine's, and those of its sources.
-    fn searched_folders(&self) -> Vec<PathBuf> {
-        let root = &self.spec.project.root;
-        let patterns = self.spec.config.sources.iter().flat_map(|sources| &sources.0);
-        let mut of_sources: BTreeSet<PathBuf> = patterns.map(|pattern| glob::split(root, pattern).0).collect();
-        of_sources.retain(|path| path.is_dir());
-        of_sources.extend(self.spec.declared_files.iter().filter_map(|file| Some(file.parent()?.to_owned())));
-        [root.clone(), self.spec.env.folder.clone()].into_iter().chain(of_sources).collect()
+    /// The headers and libraries within its reach that aren't among its other `files`.
+    fn ignored_libraries(&self, files: &Snapshot, earlier: &Snapshot) -> Snapshot {
+        let project = self.spec.project;
+        let mut libraries = self.reach().map(|reach| reach.libraries()).unwrap_or_default();
+        libraries.retain(|library| !files.0.contains_key(&project.name_of(library)));
+        Snapshot::take(project, libraries.into_iter().collect(), earlier)
     }
 
     fn settings(&self) -> Result<Settings> {
@@ -202,7 +220,7 @@ impl<'a> Build<'a> {
         if self.steps.iter().flatten().any(|word| word.split_whitespace().any(|word| word == "make")) {
             files.extend(["Makefile", "makefile", "GNUmakefile"].map(|name| self.spec.env.folder.join(name)));
         }
-        files.retain(|file| file.metadata().is_ok_and(|about| about.len() <= SCRIPT_BYTES));
+        files.retain(|file| file.metadata().is_ok_and(|about| about.len() <= TEXT_BYTES));
         let texts = files.iter().filter_map(|file| fs::read_to_string(file).ok());
         self.steps.iter().flatten().cloned().chain(texts).collect::<Vec<_>>().join("\n")
     }

@@ -9,7 +9,7 @@ use crate::engine::step;
 use crate::platform::files::{FileStamp, real_compiler_query};
 
 /// A step such as `make` or `sh build.sh` could run any of these.
-const COMPILERS: [&str; 17] = [
+pub const COMPILERS: [&str; 17] = [
     "cc", "c++", "gcc", "g++", "clang", "clang++", "gfortran", "rustc", "swiftc", "go", "javac", "kotlinc", "dotnet",
     "zig", "emcc", "ghc", "tsc",
 ];
@@ -57,6 +57,11 @@ pub fn add_variables(settings: &mut Settings, env: &CommandEnv, scripts: &str) {
             add(settings, format!("the variable {name}"), value);
         }
     }
+}
+
+/// Whether a program that has been built is unlikely to read the variable.
+pub fn is_only_for_builds(name: &str) -> bool {
+    COMPILER_VARIABLES.contains(&name) || name.ends_with("FLAGS")
 }
 
 fn steers_compilers(name: &str) -> bool {

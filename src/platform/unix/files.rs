@@ -71,3 +71,30 @@ pub fn real_compiler_query(program: &Path) -> Option<[&'static str; 2]> {
     let is_xcode_stand_in = cfg!(target_os = "macos") && program.starts_with("/usr/bin");
     is_xcode_stand_in.then_some(["/usr/bin/xcrun", "--find"])
 }
+
+/// Whether `path`, which has no links, is the system's own or a folder that every program writes in.
+pub fn is_system_path(path: &Path) -> bool {
+    const TREES: [&str; 19] = [
+        "/Applications",
+        "/Library",
+        "/System",
+        "/bin",
+        "/dev",
+        "/etc",
+        "/lib",
+        "/nix",
+        "/opt/homebrew",
+        "/proc",
+        "/run",
+        "/sys",
+        "/usr/bin",
+        "/usr/include",
+        "/usr/lib",
+        "/usr/lib64",
+        "/usr/local",
+        "/usr/sbin",
+        "/usr/share",
+    ];
+    const FOLDERS: [&str; 7] = ["/", "/opt", "/private/tmp", "/tmp", "/usr", "/var", "/var/tmp"];
+    TREES.iter().any(|tree| path.starts_with(tree)) || FOLDERS.iter().any(|folder| path == Path::new(folder))
+}

@@ -239,3 +239,38 @@ $as "$TMPDIR/parity" run && $as "$TMPDIR/parity" run; code=$?; chmod -R u+w .; e
     assert_eq!(ran.stderr.matches("building c").count(), 1);
     assert!(!project.path(".parity").exists());
 }
+
+#[test]
+fn what_a_step_or_a_source_points_at_outside_the_project_counts() {
+    for (build, include) in [
+        ("make -s -C ../eng OUT={out}", "k.h"),
+        ("cc -I ../eng/include -o {out} {sources}", "k.h"),
+        ("sh -c \"cc -I../eng/include -o {out} ../eng/src/m.c\"", "k.h"),
+        ("sh build.sh {out}", "k.h"),
+        ("cc -o {out} {sources}", "../include/k.h"),
+    ] {
+        let project = Project::empty();
+        let config = format!("engines: {{ c: {{ sources: [../eng/src/m.c], build: '{build}', exec: '{{out}}' }} }}");
+        project.write("gate/parity.yaml", config).write("gate/suites/s.yaml", "cases: [{ name: c, expect: [1] }]");
+        project.write("gate/build.sh", "cc -I../eng/include -o $1 ../eng/src/m.c");
+        project.write("eng/Makefile", "all:\n\tcc -Iinclude -o $(OUT) src/m.c\n");
+        project
+            .write("eng/src/m.c", format!("#include <stdio.h>\n#include \"{include}\"\nint main(void) {{ puts(K); }}"));
+        project.write("eng/include/k.h", "#include \"../../common/k.h\"").write("common/k.h", "#define K \"1\"");
+        project.parity("run -C gate").exits(0);
+        project.write("unrelated.txt", "").parity("run -C gate").exits(0).never_says("building");
+        project.edit("common/k.h", "1", "2").parity("run -C gate").exits(1).says("since ../common/k.h changed");
+        project.write("eng/include/k.h", "#define K \"1\"").parity("run -C gate").exits(0);
+    }
+}
+
+#[test]
+fn an_ignored_header_or_library_counts_unless_the_build_writes_it() {
+    let project = project();
+    project.edit("parity.yaml", "{out}\n", "{out} -Lmade\n").append(".gitignore", "made/\nsrc/k.h\n");
+    project.append("build.sh", "\ndate +%N > made/libown.a").write("made/libown.a", "").write("made/libk.a", "1");
+    project.write("src/k.h", "#define K 1").run("").exits(0);
+    project.write("made/log", "").run("").exits(0).never_says("building");
+    project.write("made/libk.a", "2").run("").exits(0).says("since made/libk.a changed");
+    project.edit("src/k.h", "1", "2").run("").exits(1).says("since src/k.h changed");
+}

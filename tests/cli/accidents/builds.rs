@@ -139,3 +139,44 @@ fn asking_swift_for_its_version_leaves_no_temporary_folder() {
     assert!(project.read("golden/s.txt").contains("Swift version"));
     assert_eq!(project.path("tmp").read_dir().unwrap().count(), 0);
 }
+
+/// Two engines, each with its `build` and its `exec`.
+fn pair([a, b]: [(&str, &str); 2]) -> Project {
+    let engine = |name, (build, exec)| format!("  {name}: {{ build: '{build}', exec: '{exec}' }}\n");
+    Project::new(&format!("engines:\n{}{}", engine("a", a), engine("b", b)), "cases: [{ name: c }]")
+}
+
+#[test]
+fn different_builds_that_end_in_one_program_are_refused() {
+    let run = |engines| pair(engines).write("one", "1").write("two", "2").run("");
+    run([("sh -c \"cat one > prog\"", "cat prog"), ("sh -c \"cat two > prog\"", "cat prog")])
+        .exits(2)
+        .says("both run the same command")
+        .says("parity.yaml:3");
+    run([("cp one prog", "cat prog"), ("cp two prog", "head prog")]).exits(2).says("both write and run prog");
+    run([("cp one prog", "cat prog"), ("cp one prog", "head prog")]).exits(0);
+    run([("cp one {out}", "cat {out}"), ("cp two {out}", "cat {out}")]).exits(1);
+}
+
+#[test]
+fn builds_that_link_one_object_file_are_refused() {
+    let project = pair([("make -s OUT={out} K=1", "cat {out}"), ("make -s OUT={out} K=2", "cat {out}")]);
+    project.write("Makefile", "$(OUT): m.o\n\tcp m.o $@\nm.o:\n\techo $(K) > $@\n");
+    project.run("").exits(2).says("may share object files");
+    project.write("parity.yaml", project.read("parity.yaml").replace("-s", "-s -B"));
+    project.run("").exits(1).fails_on(&["s/c differ b"]);
+}
+
+#[test]
+fn builds_take_turns_with_one_job_or_one_makefile_and_else_run_side_by_side() {
+    let logged = "echo start >> log; sleep 0.3; echo end >> log";
+    for (builds, jobs) in [(["sh a.sh", "sh b.sh"], 1), (["make a", "make b"], 2), (["sh a.sh 1", "sh a.sh 2"], 2)] {
+        let project = pair([(builds[0], "echo 1"), (builds[1], "expr 1")]);
+        project.write("a.sh", logged).write("b.sh", logged).write("Makefile", format!("a b:\n\t{logged}\n"));
+        project.run(&format!("--jobs {jobs}")).exits(0);
+        assert_eq!(project.read("log"), "start\nend\nstart\nend\n", "{builds:?}");
+    }
+    let meet = "echo >> met; for n in $(seq 1000); do [ $(wc -l < met) = 2 ] && exit; sleep 0.02; done; exit 1";
+    let project = pair([("sh a.sh", "echo 1"), ("sh b.sh", "expr 1")]);
+    project.write("a.sh", meet).write("b.sh", meet).run("--jobs 2").exits(0);
+}

@@ -27,7 +27,8 @@ fn a_key_of_an_engine_that_would_do_nothing_is_refused() {
         ("build:", "there is no step"),
         ("version:", "the command is empty"),
         ("sources: []", "the list is empty"),
-        ("depends: ['*.nothing']", "matches no file"),
+        ("sources: ['*.nothing']", "matches no file"),
+        ("depends: []", "has `depends`, which is for `build`"),
         ("outputs:", "has no value"),
         ("outputs: []", "`outputs` is empty"),
         ("stdin: {}", "names no op"),
@@ -166,4 +167,21 @@ fn only_a_near_name_is_suggested() {
     project.run("--engine '*'").exits(2).says("the choices are `a`, `b`").never_says("did you mean");
     project.append("suites/s.yaml", "\ncompare: { rules: [{ tolerance: { size: 1 } }] }");
     project.run("").exits(2).says("the choices are `abs`, `rel`").never_says("did you mean");
+}
+
+#[test]
+fn a_variable_that_a_shell_script_sets_is_left_to_the_shell_or_refused() {
+    let project = |script: &str| {
+        let config = format!("engines: {{ a: {{ exec: [sh, -c, '{script}', '{{n}}', '{{n}}'] }} }}");
+        crate::support::Project::new(&config, "cases: [{ name: c, input: { n: 1 }, expect: [1] }]")
+    };
+    for script in
+        ["x=$0; echo ${x:-none}", "for x in $0; do echo ${x:-none}; done", "echo $0 | (read -r x; echo ${x:-none})"]
+    {
+        project(script).run("").exits(2).says("write `${{x:-none}}`").says("parity.yaml:1");
+        project(&script.replace("${x:-none}", "${{x:-none}}")).run("").exits(0);
+    }
+    project("echo ${1:-none}").run("").exits(2).says("write `${{1:-none}}`");
+    project("export PATH=\"/no where:${PATH}\"; x=${x:-$0}; echo $x").run("").exits(0);
+    project("echo $0 | awk \"{{print}}\"").run("").exits(0);
 }

@@ -14,6 +14,7 @@ mod outputs;
 mod programs;
 mod protocol;
 mod records;
+mod report_paths;
 mod setups;
 mod signals;
 mod slips;

@@ -1,5 +1,7 @@
 //! Every file that `outputs` names is the engine's own, and is compared.
 
+use std::os::unix::fs::symlink;
+
 use super::{ONE_CASE, count, names_in, numbered, send, start, wait_until};
 use crate::support::Project;
 
@@ -101,4 +103,88 @@ fn shards_that_run_at_once_take_turns_and_merge() {
     let shards = [1, 2].map(|shard| start(&mut project.command(&format!("run --shard {shard}/2 --json {shard}.json"))));
     assert_eq!(shards.map(|mut shard| shard.wait().unwrap().code()), [Some(0); 2]);
     project.parity("merge 1.json 2.json").exits(0).says("40 cases");
+}
+
+#[test]
+fn only_a_link_is_removed_or_set_aside_and_never_what_it_leads_to() {
+    for (outputs, links) in [
+        ("out", "mkdir -p out; ln -s ../assets out/assets"),
+        ("'out/**/*.css'", "mkdir -p out; ln -s ../assets out/assets"),
+        ("out/assets/site.css", "mkdir -p out; ln -s ../assets out/assets"),
+        ("out", "ln -s assets out"),
+    ] {
+        let script = format!("set -e; {links}; cat assets/site.css");
+        let project = project(outputs, [&script; 2], &numbered(2));
+        project.write("assets/site.css", "mine").run("").exits(0);
+        assert_eq!(project.read("assets/site.css"), "mine");
+        assert!(!project.path("out").exists(), "{outputs}");
+    }
+    let project = project("out", ["set -e; ln -s ../assets out/assets; cat assets/site.css"; 2], ONE_CASE);
+    project.write("assets/site.css", "mine").write("out/old", "");
+    symlink("../assets", project.path("out/assets")).unwrap();
+    project.run("").exits(0);
+    assert_eq!(project.read("out/assets/site.css"), "mine");
+}
+
+#[test]
+fn the_users_link_to_the_folder_of_the_outputs_stays_and_no_file_is_inherited_through_it() {
+    for outputs in ["out", "'*/r.txt'"] {
+        let project = project(outputs, ["echo 1 > out/r.txt", "echo 1"], ONE_CASE);
+        project.write("far/away/r.txt", "mine");
+        symlink("far/away", project.path("out")).unwrap();
+        project.run("--jobs 1").exits(1).fails_on(&["s/c error b"]);
+        assert_eq!(project.read("out/r.txt"), "mine");
+    }
+}
+
+#[test]
+fn what_the_user_saves_during_a_case_is_kept() {
+    let script = "touch started; until [ -e go ]; do sleep 0.01; done; echo $1 > out.txt";
+    let project = project("'*.txt'", [script; 2], &numbered(12));
+    project.write("notes.txt", "old");
+    std::thread::scope(|scope| {
+        let run = scope.spawn(|| project.run(""));
+        wait_until(|| project.path("started").exists());
+        project.write("notes.txt", "edited").write("todo.txt", "new").write("go", "");
+        run.join().unwrap().says("go to .parity/removed/");
+    });
+    assert_eq!(project.read("notes.txt"), "old");
+    assert_eq!(project.read(".parity/removed/notes.txt/~1~"), "edited");
+    assert_eq!(project.read(".parity/removed/todo.txt/~1~"), "new");
+    assert_eq!(names_in(&project, ".parity/removed/out.txt").len(), 10);
+}
+
+#[test]
+fn folders_that_a_case_made_go_and_the_users_stay() {
+    for outputs in ["kept/out", "'kept/out/*/r'", "'**/r'"] {
+        let project =
+            project(outputs, ["set -e; mkdir kept/out kept/out/deep; echo $1 > kept/out/deep/r"; 2], &numbered(2));
+        std::fs::create_dir(project.path("kept")).unwrap();
+        project.run("").exits(0);
+        assert_eq!(project.path("kept").read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn a_child_with_no_stream_is_waited_for_or_fails_the_case() {
+    let late = |seconds| format!("echo head > $2/r; (sleep {seconds}; echo more >> $2/r) > /dev/null 2>&1 &");
+    project("'{tmp}/r'", ["echo head > $2/r", &late("0.2")], ONE_CASE).run("").exits(1).fails_on(&["s/c differ b"]);
+    project("'{tmp}/r'", ["echo head > $2/r", &late("600")], ONE_CASE).run("").exits(1).says("could still write");
+}
+
+#[test]
+fn allow_empty_hides_no_pattern_that_never_matches() {
+    let suite = numbered(2) + "allow_empty: true";
+    let project = project("'{tmp}/a.text'", ["[ $1 = 1 ] || echo $1 > $2/a.txt"; 2], &suite);
+    let merged = || {
+        project.parity("run --shard 1/2 --json 1.json").exits(0);
+        project.parity("run --shard 2/2 --json 2.json").exits(0);
+        project.parity("merge 1.json 2.json")
+    };
+    project.run("").exits(2).says("`{tmp}/a.text` of `outputs` matched no file in any case").says("parity.yaml:2");
+    merged().exits(2).says("matched no file");
+    project.write("parity.yaml", project.read("parity.yaml").replace("a.text", "a.txt"));
+    project.run("").exits(0).never_says("matched no file");
+    project.run("s/1").exits(0).says("matched no file in these cases");
+    merged().exits(0);
 }

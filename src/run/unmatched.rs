@@ -1,0 +1,45 @@
+//! Refuses a pass in which a pattern of `outputs` never matched a file.
+
+use super::runner::Runner;
+use super::summary::Summary;
+use crate::engine::PatternUse;
+use crate::error::{Error, Exit, Result};
+use crate::notice;
+use crate::plan::Plan;
+use crate::suite::load;
+
+/// Only a run of everything can tell. A shard of one leaves it to `merge`, and any other run gets a notice.
+pub fn check(plan: &Plan, runner: &Runner, summary: &mut Summary) -> Result<()> {
+    let mut patterns = PatternUse::default();
+    for engine in plan.live.iter() {
+        patterns.add(&runner.spec(engine).pattern_use.lock().unwrap());
+    }
+    if plan.shard.is_some() {
+        if selects_everything(plan)? {
+            summary.header.output_patterns = patterns;
+        }
+        return Ok(());
+    }
+    let Some(pattern) = patterns.first_unmatched().filter(|_| summary.exit == Exit::Holds) else { return Ok(()) };
+    if !selects_everything(plan)? {
+        notice::say(&format!("`{pattern}` of `outputs` matched no file in these cases"));
+        return Ok(());
+    }
+    let project = plan.project;
+    let mut settings = plan.live.iter().filter_map(|engine| project.engine(engine).program()?.outputs.as_ref());
+    let outputs =
+        settings.find(|outputs| outputs.settings().iter().any(|texts| texts.0.iter().any(|text| text == pattern)));
+    Err(project.document.locate(outputs.expect("an engine has the pattern").span, error(pattern)))
+}
+
+pub fn error(pattern: &str) -> Error {
+    Error::new(format!("`{pattern}` of `outputs` matched no file in any case"))
+        .help("correct the pattern, or delete it")
+}
+
+fn selects_everything(plan: &Plan) -> Result<bool> {
+    let has_every_suite = plan.suites.len() == load::find(plan.project)?.len();
+    let has_every_case = plan.suites.iter().all(|planned| planned.selected.len() == planned.suite.len() as usize);
+    let is_overridden = !plan.suites[0].suite.overrides.is_empty();
+    Ok(has_every_suite && has_every_case && plan.left_out.is_empty() && !is_overridden)
+}
