@@ -81,7 +81,8 @@ fn an_outputs_pattern_that_matches_nothing_fails() {
     project.write("w.sh", "echo done; echo $1 > $2/result.csv");
     project.run("").exits(1).fails_on(&["s/c error a,b"]).says("wrote no file that matches `*.txt`");
     project.edit("w.sh", "csv", "txt").run("").exits(1).fails_on(&["s/c differ b"]);
-    project.write("w.sh", "echo done").append("suites/s.yaml", "allow_empty: true").run("").exits(0);
+    project.write("w.sh", "echo done").append("suites/s.yaml", "allow_empty: true");
+    project.run("").exits(2).says("matched no file in any case");
 }
 
 #[test]
