@@ -10,6 +10,7 @@ use super::runner::{Runner, RunnerOptions};
 use super::summary::Summary;
 use super::tally::Tally;
 use super::trace::{self, Plotting};
+use super::unmatched;
 use crate::engine::Tracing;
 use crate::error::Result;
 use crate::judge::outcome::{Outcome, Status};
@@ -77,6 +78,7 @@ pub fn run(
     let mut summary = tally.finish(faults, Summary::name_times(plan, &times), elapsed + closing.elapsed())?;
     summary.note_idle_rules(plan);
     summary.header.program_files = named_files.left_alone(plan);
+    unmatched::check(plan, &runner, &mut summary)?;
     report.finish(&summary)?;
     Ok(summary)
 }
