@@ -29,7 +29,7 @@ impl Exec {
     pub fn new(spec: &EngineSpec, config: &ProgramConfig, env: CommandEnv) -> Result<Self> {
         let program = Program::new(spec, config, env)?;
         let trace = config.trace.as_ref().map(|trace| program::words(spec, trace)).transpose()?;
-        let outputs = OutputFiles::new(spec, config.outputs.as_ref(), &program)?;
+        let outputs = OutputFiles::new(spec, config, &program)?;
         Ok(Self { program, trace, outputs })
     }
 
@@ -54,8 +54,8 @@ impl Exec {
 
         let may_write_nothing = case.entry.exit != 0 || case.entry.allow_empty || options.tracing == Tracing::On;
         let needed = if may_write_nothing { FilesNeeded::None } else { FilesNeeded::OnePerPattern };
-        match files.append_to(output.finish()?, needed, case) {
-            Ok(output) => Ok(Printed { transcript: output.into(), stderr }),
+        match files.transcript(output.finish()?, tmp.as_ref(), needed, case) {
+            Ok(transcript) => Ok(Printed { transcript, stderr }),
             Err(fault) => Err(files.explain(Fault::new(fault.cause, stderr))),
         }
     }
@@ -67,7 +67,7 @@ impl Engine for Exec {
         for case in cases {
             self.program.arguments("exec", &self.program.command, case, tmp)?;
             self.program.stdin(case, tmp)?;
-            self.outputs.patterns(&self.program, case, None)?;
+            self.outputs.of_case(&self.program, case, None)?;
         }
         Ok(())
     }

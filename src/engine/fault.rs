@@ -68,6 +68,11 @@ pub enum Cause {
     MissingOutput {
         pattern: String,
     },
+    /// `prints_to` matches more than one file.
+    PrintedToSeveral {
+        pattern: String,
+        files: usize,
+    },
     Blank,
     /// A `serve` engine never came to its first case.
     NotReady {
@@ -149,6 +154,7 @@ impl Cause {
             | Self::Exited { ending: Ending::Code(_), .. }
             | Self::Miscounted { .. }
             | Self::MissingOutput { .. }
+            | Self::PrintedToSeveral { .. }
             | Self::Blank
             | Self::Unmeasurable { .. } => FaultKind::Refusal,
             Self::Exited { ending: Ending::Signal(_), .. }
@@ -224,7 +230,10 @@ impl Display for Cause {
                 counted(*cases, "case")
             ),
             Self::MissingOutput { pattern } => {
-                write!(f, "wrote no file that matches `{pattern}`; if that is right, set `allow_empty: true`")
+                write!(f, "wrote no file that matches `{pattern}`; if it may be missing, set `allow_empty: true`")
+            }
+            Self::PrintedToSeveral { pattern, files } => {
+                write!(f, "wrote {files} files that match `{pattern}`, and `prints_to` needs one")
             }
             Self::Blank => f.write_str("printed nothing to compare; if that is right, set `allow_empty: true`"),
             Self::NotReady { problem, .. } => problem.fmt(f),

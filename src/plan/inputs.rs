@@ -47,6 +47,7 @@ impl<'a> EngineText<'a> {
         if let Some(outputs) = &program.outputs {
             words.extend(outputs.get(op).into_iter().flat_map(|globs| &globs.0).map(|glob| (glob, outputs.span)));
         }
+        words.extend(program.prints_to.iter().map(|path| (&path.value, path.span)));
         let parsed: Result<Vec<_>> = words.into_iter().map(|(word, span)| Ok((with_variables(word)?, span))).collect();
         if let Ok(templates) = parsed {
             text.takes_every_input = false;

@@ -75,7 +75,9 @@ pub struct TempFolder {
 impl TempFolder {
     pub fn new() -> io::Result<Self> {
         let (path, _registration) = register(|| {
-            let path = tempfile::Builder::new().prefix("parity-").tempdir()?.keep();
+            // With no link in it, a program prints the same path whether or not it resolves links.
+            let parent = std::env::temp_dir().canonicalize()?;
+            let path = tempfile::Builder::new().prefix("parity-").tempdir_in(parent)?.keep();
             let to_remove = path.clone();
             Ok((path, Resource::Files(Arc::new(move || _ = std::fs::remove_dir_all(&to_remove)))))
         })?;

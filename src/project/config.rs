@@ -55,9 +55,12 @@ pub struct WrittenEngine {
     /// The command that an `exec` engine runs for a trace.
     #[serde(default, deserialize_with = "present")]
     pub trace: Option<At<ByOp<Command>>>,
-    /// Files that an `exec` engine writes, to be compared after its stdout.
+    /// Files that an `exec` engine writes. Each is compared with the other engines' file of that name.
     #[serde(default, deserialize_with = "present")]
     pub outputs: Option<At<ByOp<Texts>>>,
+    /// A file that an `exec` engine writes, and that stands in for its stdout.
+    #[serde(default, deserialize_with = "present")]
+    pub prints_to: Option<At<String>>,
     /// A step per line or per item. It is cached if it writes to `{out}` and has `sources`.
     #[serde(default, deserialize_with = "present")]
     pub build: Option<At<Steps>>,

@@ -40,13 +40,14 @@ pub enum EngineKind {
     Batch(ProgramConfig),
 }
 
-/// An unchanged program. Only `exec` can have `trace` and `outputs`.
+/// An unchanged program. Only `exec` can have `trace`, `outputs` and `prints_to`.
 #[derive(Debug)]
 pub struct ProgramConfig {
     pub command: At<ByOp<Command>>,
     pub stdin: Option<At<ByOp<Template>>>,
     pub trace: Option<At<ByOp<Command>>>,
     pub outputs: Option<At<ByOp<Texts>>>,
+    pub prints_to: Option<At<String>>,
 }
 
 impl EngineConfig {
@@ -165,14 +166,19 @@ impl EngineReader<'_> {
                 stdin: written.stdin.take(),
                 trace: written.trace.take(),
                 outputs: written.outputs.take(),
+                prints_to: written.prints_to.take(),
             }),
             (None, None, None, Some(command)) if written.stdin.is_none() => {
                 let problem = "has `batch`, so it needs `stdin`: the line that it reads for a case";
                 return Err(self.error(command.span, problem));
             }
-            (None, None, None, Some(command)) => {
-                EngineKind::Batch(ProgramConfig { command, stdin: written.stdin.take(), trace: None, outputs: None })
-            }
+            (None, None, None, Some(command)) => EngineKind::Batch(ProgramConfig {
+                command,
+                stdin: written.stdin.take(),
+                trace: None,
+                outputs: None,
+                prints_to: None,
+            }),
             _ => return Err(self.error(span, "needs exactly one of `linked`, `serve`, `exec` and `batch`")),
         };
         if let Some(stdin) = &written.stdin {
@@ -183,6 +189,9 @@ impl EngineReader<'_> {
         }
         if let Some(outputs) = &written.outputs {
             return Err(self.error(outputs.span, "has `outputs`, which is for `exec`"));
+        }
+        if let Some(prints_to) = &written.prints_to {
+            return Err(self.error(prints_to.span, "has `prints_to`, which is for `exec`"));
         }
         Ok(kind)
     }

@@ -6,6 +6,8 @@ use crate::engine::PatternUse;
 use crate::error::{Error, Exit, Result};
 use crate::notice;
 use crate::plan::Plan;
+use crate::project::document::Span;
+use crate::project::engine_config::ProgramConfig;
 use crate::suite::load;
 
 /// Only a run of everything can tell. A shard of one leaves it to `merge`, and any other run gets a notice.
@@ -22,19 +24,25 @@ pub fn check(plan: &Plan, runner: &Runner, summary: &mut Summary) -> Result<()> 
     }
     let Some(pattern) = patterns.first_unmatched().filter(|_| summary.exit == Exit::Holds) else { return Ok(()) };
     if !selects_everything(plan)? {
-        notice::say(&format!("`{pattern}` of `outputs` matched no file in these cases"));
+        notice::say(&format!("`{pattern}` matched no file in these cases"));
         return Ok(());
     }
     let project = plan.project;
-    let mut settings = plan.live.iter().filter_map(|engine| project.engine(engine).program()?.outputs.as_ref());
-    let outputs =
-        settings.find(|outputs| outputs.settings().iter().any(|texts| texts.0.iter().any(|text| text == pattern)));
-    Err(project.document.locate(outputs.expect("an engine has the pattern").span, error(pattern)))
+    let mut programs = plan.live.iter().filter_map(|engine| project.engine(engine).program());
+    let span = programs.find_map(|program| span_of(pattern, program)).expect("an engine has the pattern");
+    Err(project.document.locate(span, error(pattern)))
+}
+
+fn span_of(pattern: &str, program: &ProgramConfig) -> Option<Span> {
+    if let Some(path) = program.prints_to.as_ref().filter(|path| path.value == pattern) {
+        return Some(path.span);
+    }
+    let outputs = program.outputs.as_ref()?;
+    outputs.settings().iter().flat_map(|texts| &texts.0).any(|text| text == pattern).then_some(outputs.span)
 }
 
 pub fn error(pattern: &str) -> Error {
-    Error::new(format!("`{pattern}` of `outputs` matched no file in any case"))
-        .help("correct the pattern, or delete it")
+    Error::new(format!("`{pattern}` matched no file in any case")).help("correct the pattern, or delete it")
 }
 
 fn selects_everything(plan: &Plan) -> Result<bool> {

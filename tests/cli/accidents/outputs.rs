@@ -181,7 +181,7 @@ fn allow_empty_hides_no_pattern_that_never_matches() {
         project.parity("run --shard 2/2 --json 2.json").exits(0);
         project.parity("merge 1.json 2.json")
     };
-    project.run("").exits(2).says("`{tmp}/a.text` of `outputs` matched no file in any case").says("parity.yaml:2");
+    project.run("").exits(2).says("`{tmp}/a.text` matched no file in any case").says("parity.yaml:2");
     merged().exits(2).says("matched no file");
     project.write("parity.yaml", project.read("parity.yaml").replace("a.text", "a.txt"));
     project.run("").exits(0).never_says("matched no file");
