@@ -30,11 +30,8 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Marked(pub Vec<String>);
 
-/// The bytes of each text that stand where the other has something else.
-struct DifferingSpans {
-    left: Range<usize>,
-    right: Range<usize>,
-}
+/// Some bytes of each text, which stand in one place.
+type SpanPair = [Range<usize>; 2];
 
 impl Marked {
     pub fn none(text: &[u8]) -> Self {
@@ -85,48 +82,53 @@ pub fn texts(one: &[u8], other: &[u8]) -> [Marked; 2] {
 }
 
 /// Long texts are cut down to the `first` place where they differ.
-fn mark_from(texts: [&[u8]; 2], first: [usize; 2], allowed: &[[Range<usize>; 2]]) -> [Marked; 2] {
+fn mark_from(texts: [&[u8]; 2], first: [usize; 2], allowed: &[SpanPair]) -> [Marked; 2] {
     let fits = texts.iter().all(|text| text.len() <= SHOWN_BYTES);
-    let [left, right] = [0, 1].map(|side| {
+    let shown = [0, 1].map(|side| {
         let from = if fits { 0 } else { char_start(texts[side], first[side].saturating_sub(LEAD_BYTES)) };
         shown_part(texts[side], from)
     });
-    // What lies between the allowed numbers is matched piece by piece.
-    let mut marks = Vec::new();
-    let mut done = [left.start, right.start];
-    let is_shown = |[one, other]: &&[Range<usize>; 2]| one.end > left.start && other.end > right.start;
-    let the_end = [left.end..left.end, right.end..right.end];
-    for [one, other] in allowed.iter().filter(is_shown).chain([&the_end]) {
-        let in_left = done[0]..one.start.clamp(done[0], left.end);
-        let in_right = done[1]..other.start.clamp(done[1], right.end);
-        for spans in differing(&texts[0][in_left.clone()], &texts[1][in_right.clone()]) {
-            marks.push(DifferingSpans {
-                left: shifted(spans.left, in_left.start - left.start),
-                right: shifted(spans.right, in_right.start - right.start),
-            });
-        }
-        done = [one.end.max(done[0]), other.end.max(done[1])];
-        if done[0] >= left.end && done[1] >= right.end {
-            break;
-        }
-        done = [done[0].min(left.end), done[1].min(right.end)];
-    }
-    // Lines of unequal length are cut at unlike places, which is no difference of theirs.
-    let is_cut = left.end < texts[0].len() && right.end < texts[1].len();
-    if is_cut && marks.len() > 1 {
-        marks.pop_if(|last| last.left.end == left.len() && last.right.end == right.len());
-    }
-    let in_left: Vec<_> = marks.iter().map(|mark| mark.left.clone()).collect();
-    let in_right: Vec<_> = marks.iter().map(|mark| mark.right.clone()).collect();
-    [Marked::new(texts[0], left, &in_left), Marked::new(texts[1], right, &in_right)]
+    let (before, after) = allowed.split_at(allowed.partition_point(|[_, span]| span.start < first[1]));
+    // The texts are in step from the last allowed number on, however long the numbers before it were.
+    let in_step = |side: usize| {
+        let since = before.last().map_or(0, |spans| spans[side].end).max(shown[side].start);
+        first[side].saturating_sub(since)
+    };
+    let lead = in_step(0).min(in_step(1));
+    let marks = differing_between(texts, first.map(|byte| byte - lead), after, &shown);
+    [0, 1].map(|side| {
+        let part = shown[side].clone();
+        let within = |byte: usize| byte.clamp(part.start, part.end) - part.start;
+        let spans: Vec<_> = marks.iter().map(|mark| within(mark[side].start)..within(mark[side].end)).collect();
+        Marked::new(texts[side], part, &spans)
+    })
 }
 
-fn shifted(span: Range<usize>, by: usize) -> Range<usize> {
-    span.start + by..span.end + by
+/// Matches what lies between the `allowed` numbers piece by piece, from `start` to the end of what is `shown`.
+fn differing_between(texts: [&[u8]; 2], start: [usize; 2], allowed: &[SpanPair], shown: &SpanPair) -> Vec<SpanPair> {
+    let the_end = texts.map(|text| text.len()..text.len());
+    let mut marks = Vec::new();
+    let mut done = start;
+    for next in allowed.iter().chain([&the_end]) {
+        let room = shown[0].end.saturating_sub(done[0]).max(shown[1].end.saturating_sub(done[1]));
+        let ends = [0, 1].map(|side| next[side].start.min(char_start(texts[side], done[side] + room)).max(done[side]));
+        for [one, other] in differing(&texts[0][done[0]..ends[0]], &texts[1][done[1]..ends[1]]) {
+            marks.push([done[0] + one.start..done[0] + one.end, done[1] + other.start..done[1] + other.end]);
+        }
+        if ends[0] < next[0].start || ends[1] < next[1].start {
+            // Pieces of unequal length are cut at unlike places, which is no difference of theirs.
+            if marks.len() > 1 {
+                marks.pop_if(|last| last[0].end == ends[0] && last[1].end == ends[1]);
+            }
+            break;
+        }
+        done = [next[0].end.max(done[0]), next[1].end.max(done[1])];
+    }
+    marks
 }
 
 /// Words are matched first, since the digits of unrelated numbers match by chance.
-fn differing(one: &[u8], other: &[u8]) -> Vec<DifferingSpans> {
+fn differing(one: &[u8], other: &[u8]) -> Vec<SpanPair> {
     let left_words = words(one);
     let right_words = words(other);
     let deadline = Instant::now() + TIME_LIMIT;
@@ -140,7 +142,7 @@ fn differing(one: &[u8], other: &[u8]) -> Vec<DifferingSpans> {
         let common = &one[left.start..][..common_prefix(&one[left.clone()], &other[right.clone()])];
         // A mark must not start inside a character or an escape.
         let same = common.iter().take_while(|&&byte| byte.is_ascii() && byte != b'\\').count();
-        spans.push(DifferingSpans { left: left.start + same..left.end, right: right.start + same..right.end });
+        spans.push([left.start + same..left.end, right.start + same..right.end]);
     }
     spans
 }

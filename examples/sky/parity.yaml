@@ -1,0 +1,8 @@
+reference: c
+engines:
+  c:
+    sources: sky.c
+    build: cc -O2 -o {out} {sources} -lm
+    exec: "{out} {latitude}"
+  node:
+    exec: node sky.mjs {latitude}
