@@ -14,6 +14,8 @@ pub const NESTING: usize = 64;
 pub const TABLE_BYTES: usize = 256 * MIB;
 /// Values in a `rows` table.
 pub const TABLE_VALUES: usize = 20_000_000;
+/// Bytes in the copies of what one `setup` wrote in a run that failed.
+pub const KEPT_SETUP_BYTES: u64 = 256 * MIB as u64;
 /// Cases in a suite.
 pub const CASES: u64 = 20_000_000;
 /// Engines in a project, and files in one `compare`. With `expect` and a golden they fit a bit mask.

@@ -15,7 +15,7 @@ use crate::project::value::Value;
 use crate::project::{ByEngine, EngineId, EngineSet};
 use crate::run::Runner;
 use crate::schedule::Pool;
-use crate::suite::{Case, Entry, Suite};
+use crate::suite::{Case, Entry, ExitCodes, Op, Suite};
 use ArgumentRange::{Between, Scales};
 
 const HEX_DIGITS: usize = 16;
@@ -82,11 +82,12 @@ impl MathsBatch {
         Entry {
             name: Template::parse(self.function.name),
             span: Span::default(),
-            op: OP.into(),
+            op: Op::Fixed(OP.into()),
             engines,
             timeout,
             allow_empty: false,
-            exit: 0,
+            exit: ExitCodes::SUCCESS,
+            refused: None,
             expect: None,
             input: input.map(|(key, text)| (key.into(), Value::Text(text.into()))).collect(),
             axes: Vec::new(),

@@ -15,7 +15,7 @@ use crate::judge::outcome::EngineError;
 use crate::output::{Output, Spool};
 use crate::plan::{Plan, SuiteId, SuiteWork};
 use crate::project::{ByEngine, EngineId, EngineSet};
-use crate::run::Runner;
+use crate::run::{Runner, Stages};
 use crate::suite::Case;
 
 /// Planned cases, and the engines that have been checked against them.
@@ -107,13 +107,16 @@ impl EngineWork {
 }
 
 impl Auditor<'_> {
-    pub(super) fn id(&self, case: CaseKey) -> String {
-        self.plan.suite(case.suite).suite.case(case.number).id()
+    pub(super) fn for_each_stage(mut stages: Stages, mut audit: impl FnMut(&Auditor) -> Result<()>) -> Result<()> {
+        while let Some(plan) = stages.next_plan()? {
+            let runner = stages.runner(&plan)?;
+            audit(&Auditor { plan: &plan, runner: &runner })?;
+        }
+        Ok(())
     }
 
-    /// Runs the suite's `setup`, before several threads put its cases to the engines.
-    pub(super) fn enter(&self, suite: SuiteId) -> Result<()> {
-        self.runner.enter(&self.plan.suite(suite).suite, self.runner.pool())
+    pub(super) fn id(&self, case: CaseKey) -> String {
+        self.plan.suite(case.suite).suite.case(case.number).id()
     }
 
     /// The numbers of a suite's selected cases that name `engine`, less those that are `left_out`.

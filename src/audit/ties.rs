@@ -18,7 +18,8 @@ use crate::normalise::exact::narrowest_window;
 use crate::normalise::line::{Line, Mark};
 use crate::normalise::token::ulps;
 use crate::plan::{Plan, PlannedSuite, SuiteId};
-use crate::project::ByEngine;
+use crate::project::{ByEngine, Project};
+use crate::run::Stages;
 use crate::suite::Case;
 
 const LISTED: usize = 10;
@@ -101,12 +102,25 @@ struct CaseStats {
     errors: Vec<EngineError>,
 }
 
-pub fn audit(&Auditor { plan, runner }: &Auditor) -> Result<AuditResult<TieFindings>> {
+pub fn audit(_project: &Project, stages: Stages) -> Result<AuditResult<TieFindings>> {
+    let mut suites = Vec::new();
+    let mut failures = EngineFailures::default();
+    Auditor::for_each_stage(stages, |auditor| {
+        suites.extend(count_stage(auditor, &mut failures)?);
+        Ok(())
+    })?;
+    let mut all = TieStats::default();
+    for suite in &suites {
+        all.add(suite.stats.clone());
+    }
+    Ok(AuditResult::measured(TieFindings { all, suites }, failures))
+}
+
+fn count_stage(&Auditor { plan, runner }: &Auditor, failures: &mut EngineFailures) -> Result<Vec<SuiteTies>> {
     let names = plan.live.iter().map(|engine| (engine, plan.project.engine_name(engine).into())).collect();
     let empty =
         |planned: &PlannedSuite| SuiteTies { suite: planned.suite.name.to_string(), stats: TieStats::default() };
     let mut suites: Vec<SuiteTies> = plan.suites.iter().map(empty).collect();
-    let mut failures = EngineFailures::default();
     let count = |suite, case: Case, answers: &mut ByEngine<Answer>| count_case(plan, &names, suite, case, answers);
     runner.run(runner.pool(), &plan.work(), Tracing::Off, count, |counted| {
         suites[counted.suite.place()].stats.add(counted.stats);
@@ -116,11 +130,7 @@ pub fn audit(&Auditor { plan, runner }: &Auditor) -> Result<AuditResult<TieFindi
         Ok(ControlFlow::Continue(()))
     })?;
     failures.add_all(runner.close(runner.pool()));
-    let mut all = TieStats::default();
-    for suite in &suites {
-        all.add(suite.stats.clone());
-    }
-    Ok(AuditResult::measured(TieFindings { all, suites }, failures))
+    Ok(suites)
 }
 
 fn count_case(

@@ -5,16 +5,15 @@ use clap::{Args, Subcommand};
 
 use super::invocation::Invocation;
 use crate::audit::maths::{FUNCTIONS, MathsFunction};
-use crate::audit::rerun::Auditor;
 use crate::audit::result::AuditResult;
 use crate::audit::{libm, nudge, repeat, ties};
 use crate::error::{Exit, Result};
-use crate::plan::{Goldens, Plan, RunRequest};
+use crate::plan::{Goldens, RunRequest};
 use crate::project::{EngineSet, Project};
 use crate::report::audit::{AuditReport, report};
 use crate::report::failure::Flags;
 use crate::report::json::JsonFile;
-use crate::run::{Runner, RunnerOptions};
+use crate::run::{RunnerOptions, SetupFiles, Stages};
 use crate::suite::select::Filters;
 
 /// Measure what the suites can and can't see
@@ -103,12 +102,11 @@ impl AuditCall<'_> {
     fn on_cases<T: AuditReport>(
         self,
         cases: &CaseFilters,
-        audit: fn(&Auditor) -> Result<AuditResult<T>>,
+        audit: fn(&Project, Stages) -> Result<AuditResult<T>>,
     ) -> Result<Exit> {
-        let plan =
-            Plan::new(self.project, &RunRequest::new(Filters::new(&cases.filters), self.engines, Goldens::LeaveOut))?;
-        let runner = Runner::for_plan(&plan, self.options)?;
-        report(&audit(&Auditor { plan: &plan, runner: &runner })?, self.json, &self.flags)
+        let request = RunRequest::new(Filters::new(&cases.filters), self.engines, Goldens::LeaveOut);
+        let stages = Stages::new(self.project, request, self.options, SetupFiles::Fresh)?;
+        report(&audit(self.project, stages)?, self.json, &self.flags)
     }
 
     fn on_functions(self, LibmArguments { functions, count, seed }: &LibmArguments) -> Result<Exit> {

@@ -6,12 +6,12 @@ use super::invocation::Invocation;
 use crate::error::{Exit, Result};
 use crate::golden::store::GoldenLock;
 use crate::judge::outcome::Status;
-use crate::plan::{Goldens, Plan, RunRequest};
+use crate::plan::{Goldens, RunRequest};
 use crate::project::{EngineId, EngineSet, Project};
 use crate::report::terminal::Terminal;
 use crate::report::{self, screen};
 use crate::run::bless::{BlessOptions, BlessResult, Pruning, bless};
-use crate::run::{Report, RunnerOptions};
+use crate::run::{Report, RunnerOptions, SetupFiles, Stages};
 use crate::suite::select::Filters;
 
 /// Record goldens, if the engines agree
@@ -54,10 +54,11 @@ impl BlessArgs {
         options: &RunnerOptions,
     ) -> Result<Exit> {
         let lock = GoldenLock::take(project)?;
-        let plan = Plan::new(project, &RunRequest::new(Filters::new(&self.filters), engines, Goldens::Read))?;
+        let request = RunRequest::new(Filters::new(&self.filters), engines, Goldens::Read);
+        let stages = Stages::new(project, request, options, SetupFiles::Fresh)?;
         let pruning = if self.prune { Pruning::Delete } else { Pruning::Keep };
         let mut terminal = Terminal::new(screen::styled(), invocation.flags()).with_progress();
-        match bless(&plan, &lock, BlessOptions { from, pruning }, options, &mut terminal)? {
+        match bless(stages, &lock, BlessOptions { from, pruning }, &mut terminal)? {
             BlessResult::Written(changes) => {
                 drop(terminal);
                 report::bless::write(&mut screen::styled(), &changes, &invocation.flags())?;

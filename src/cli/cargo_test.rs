@@ -16,13 +16,13 @@ use crate::engine::linked::links::{self, Links, SERVE_VARIABLE};
 use crate::engine::linked::server;
 use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::parallel;
-use crate::plan::{Goldens, Plan, RunRequest};
+use crate::plan::{Goldens, RunRequest};
 use crate::process::child::run_other_parity;
 use crate::project::Project;
 use crate::report::failure::Flags;
 use crate::report::terminal::Terminal;
-use crate::run::RunnerOptions;
 use crate::run::gate::{self, GateOptions};
+use crate::run::{RunnerOptions, SetupFiles, Stages};
 use crate::suite::select::Filters;
 
 /// Names the folder of the hand-over.
@@ -122,12 +122,11 @@ fn take_over(links: &Links, receiver: &HandoverReceiver) -> Result<TestResult> {
 
 fn gate(links: &Links, task: &TestTask) -> Result<TestResult> {
     let project = Project::find(&task.project)?;
-    let plan =
-        Plan::new(&project, &RunRequest::new(Filters::new(&task.filters), project.all_engines(), Goldens::Read))?;
+    let request = RunRequest::new(Filters::new(&task.filters), project.all_engines(), Goldens::Read);
     let options = RunnerOptions { links, build: BuildOptions::default(), jobs: parallel::cores() };
+    let stages = Stages::new(&project, request, &options, SetupFiles::Fresh)?;
     let mut styled = Vec::new();
-    let summary =
-        gate::run(&plan, &options, GateOptions::default(), &mut Terminal::new(&mut styled, Flags::default()))?;
+    let summary = gate::run(stages, GateOptions::default(), &mut Terminal::new(&mut styled, Flags::default()))?;
     let styled = String::from_utf8(styled).context(|| "the report is not text")?;
     Ok(TestResult { holds: summary.exit == Exit::Holds, report: anstream::adapter::strip_str(&styled).to_string() })
 }

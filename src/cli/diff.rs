@@ -3,11 +3,11 @@ use clap::Args;
 use super::invocation::{Invocation, SetOptions};
 use super::reports::ReportFiles;
 use crate::error::{Exit, Result};
-use crate::plan::{Goldens, Plan, RunRequest};
+use crate::plan::{Goldens, RunRequest};
 use crate::report::diff::Explanation;
 use crate::report::screen;
-use crate::run::gate;
 use crate::run::trace::Plotting;
+use crate::run::{SetupFiles, Stages, gate};
 use crate::suite::select::Filters;
 
 /// Explain one case: the lines that differ, and the step at which the engines' state first did
@@ -39,7 +39,8 @@ impl DiffArgs {
                 request.overrides = self.set.fields()?;
                 let plotting = if self.files.has_page() { Plotting::On } else { Plotting::Off };
                 reports.add(Explanation::new(screen::styled(), flags.clone()));
-                Ok(gate::diff(&Plan::new(&project, &request)?, &options, plotting, reports)?.exit)
+                let stages = Stages::new(&project, request, &options, SetupFiles::OfFailedRun)?;
+                Ok(gate::diff(stages, plotting, reports)?.exit)
             })
         })
     }

@@ -5,8 +5,8 @@ use clap::Args;
 use super::invocation::Invocation;
 use crate::error::{Exit, Result};
 use crate::report::screen;
-use crate::run::failed;
-use crate::suite::select::{Filters, SelectedSuite, select};
+use crate::run::{SetupFiles, failed, select_all};
+use crate::suite::select::{Filters, SelectedSuite};
 
 /// Print case ids, one per line
 #[derive(Args)]
@@ -24,9 +24,12 @@ impl ListArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let project = invocation.project()?;
         let filters = Filters { only: self.failed.then(|| failed::ids(&project)), ..Filters::new(&self.filters) };
+        let files = if self.failed { SetupFiles::OfFailedRun } else { SetupFiles::Fresh };
+        let options = invocation.runner_options(Vec::new());
+        let suites = select_all(&project, &filters, invocation.engines(&project)?, &options, files)?;
         let mut out = screen::raw();
         let mut id = String::new();
-        for case in select(&project, &filters)?.suites.iter().flat_map(SelectedSuite::cases) {
+        for case in suites.iter().flat_map(SelectedSuite::cases) {
             case.write_id(&mut id)?;
             id.push('\n');
             out.write_all(id.as_bytes())?;

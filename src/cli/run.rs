@@ -5,12 +5,12 @@ use super::reports::ReportFiles;
 use super::watch::Watch;
 use crate::error::{Exit, Result};
 use crate::plan::shard::Shard;
-use crate::plan::{Goldens, Plan, RunRequest};
+use crate::plan::{Goldens, RunRequest};
 use crate::project::{EngineSet, Project};
 use crate::report::Reports;
-use crate::run::RunnerOptions;
 use crate::run::failed::{self, FailedList};
 use crate::run::gate::{self, GateOptions};
+use crate::run::{RunnerOptions, SetupFiles, Stages};
 use crate::suite::select::Filters;
 
 /// How many differing cases are traced for `--html`.
@@ -73,9 +73,9 @@ impl RunArgs {
         if overrides.is_empty() {
             reports.add(FailedList::new(project));
         }
-        let plan =
-            Plan::new(project, &RunRequest { filters, engines, overrides, shard: self.shard, goldens: Goldens::Read })?;
+        let request = RunRequest { filters, engines, overrides, shard: self.shard, goldens: Goldens::Read };
+        let stages = Stages::new(project, request, options, SetupFiles::Fresh)?;
         let cases_to_trace = if self.files.has_page() { TRACED_FOR_PAGE } else { 0 };
-        Ok(gate::run(&plan, options, GateOptions { fail_fast: self.fail_fast, cases_to_trace }, reports)?.exit)
+        Ok(gate::run(stages, GateOptions { fail_fast: self.fail_fast, cases_to_trace }, reports)?.exit)
     }
 }

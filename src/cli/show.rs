@@ -11,11 +11,11 @@ use crate::judge::outcome::EngineError;
 use crate::normalise::Normaliser;
 use crate::notice;
 use crate::output::Output;
-use crate::plan::{Goldens, Plan, RunRequest};
+use crate::plan::{Goldens, RunRequest};
 use crate::platform::streams;
 use crate::project::{EngineId, EngineSet, Project};
 use crate::report::{failure, screen};
-use crate::run::{Runner, RunnerOptions};
+use crate::run::{RunnerOptions, SetupFiles, Stages};
 use crate::suite::select::Filters;
 use crate::text::printable;
 
@@ -54,9 +54,10 @@ impl ShowArgs {
     fn show(&self, project: &Project, engine: EngineId, options: &RunnerOptions) -> Result<Exit> {
         let mut request = RunRequest::new(Filters::one(&self.case), EngineSet::only(engine), Goldens::LeaveOut);
         request.overrides = self.set.fields()?;
-        let plan = Plan::new(project, &request)?;
+        let mut stages = Stages::new(project, request, options, SetupFiles::OfFailedRun)?;
+        let plan = stages.only_plan()?;
         let (planned, _) = plan.only_case()?;
-        let runner = Runner::for_plan(&plan, options)?;
+        let runner = stages.runner(&plan)?;
         let tracing = if self.trace { Tracing::On } else { Tracing::Off };
         let (answers, _) = runner.ask(runner.pool(), planned.work(), tracing)?;
         let error = match &answers[engine] {

@@ -69,6 +69,14 @@ impl Finished {
         }
         Err(Fault::new(Cause::Exited { ending: self.ending, wanted }, self.stderr))
     }
+
+    /// For a case with `refused`, where any code but 0 is an error, even the one that is `wanted`.
+    pub fn require_success_or_refuse(self, wanted: i32) -> Result<Self, Box<Fault>> {
+        if self.ending == Ending::SUCCESS {
+            return Ok(self);
+        }
+        Err(Fault::new(Cause::Exited { ending: self.ending, wanted }, self.stderr))
+    }
 }
 
 impl Capture<'_> {

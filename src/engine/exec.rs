@@ -48,10 +48,15 @@ impl Exec {
         let capture = Capture { timeout: program.timeout(case), wait_for, terminal: TerminalAccess::Kept, options };
         let mut output = Spool::default();
         let finished = capture.run(&command, stdin, &mut output);
-        let finished = finished.and_then(|finished| finished.require_code(case.entry.exit));
+        let wanted = case.entry.exit.of(&program.name);
+        let finished = finished.and_then(|finished| match case.entry.refused {
+            Some(_) => finished.require_success_or_refuse(wanted),
+            None => finished.require_code(wanted),
+        });
         let stderr = finished.map_err(|fault| files.explain(fault))?.stderr;
 
-        let may_write_nothing = case.entry.exit != 0 || case.entry.allow_empty || options.tracing == Tracing::On;
+        let is_meant_to_fail = wanted != 0 || case.entry.refused.is_some();
+        let may_write_nothing = is_meant_to_fail || case.entry.allow_empty || options.tracing == Tracing::On;
         let needed = if may_write_nothing { FilesNeeded::None } else { FilesNeeded::OnePerPattern };
         match files.append_to(output.finish()?, needed, case) {
             Ok(output) => Ok(Printed { output, stderr }),

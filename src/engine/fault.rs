@@ -65,6 +65,15 @@ pub enum Cause {
         pattern: String,
     },
     Blank,
+    /// It answered a case that it must refuse. `start` is how its output starts.
+    Answered {
+        start: String,
+    },
+    /// It refused a case with a message that the case's pattern doesn't match.
+    RefusedOtherwise {
+        pattern: String,
+        last_line: String,
+    },
     /// A `serve` engine never came to its first case.
     NotReady {
         problem: StartProblem,
@@ -146,6 +155,8 @@ impl Cause {
             | Self::Miscounted { .. }
             | Self::MissingOutput { .. }
             | Self::Blank
+            | Self::Answered { .. }
+            | Self::RefusedOtherwise { .. }
             | Self::Unmeasurable { .. } => FaultKind::Refusal,
             Self::Exited { ending: Ending::Signal(_), .. }
             | Self::FailedTogether { .. }
@@ -163,6 +174,11 @@ impl Cause {
                 FaultKind::Unavailable
             }
         }
+    }
+
+    /// Whether it is a wrong result on a case with `refused`, and not a breakdown.
+    pub fn is_wrong_refusal(&self) -> bool {
+        matches!(self, Self::Answered { .. } | Self::RefusedOtherwise { .. })
     }
 
     /// "crashed 5 times in a row", for the last of that many `failures`.
@@ -216,6 +232,14 @@ impl Display for Cause {
                 write!(f, "wrote no file that matches `{pattern}`; if that is right, set `allow_empty: true`")
             }
             Self::Blank => f.write_str("printed nothing to compare; if that is right, set `allow_empty: true`"),
+            Self::Answered { start } if start.is_empty() => f.write_str("answered, but it must refuse this case"),
+            Self::Answered { start } => write!(f, "answered, but it must refuse this case; it printed `{start}`"),
+            Self::RefusedOtherwise { pattern, last_line } if last_line.is_empty() => {
+                write!(f, "refused with no message, but `refused` wants one that matches `{pattern}`")
+            }
+            Self::RefusedOtherwise { pattern, last_line } => {
+                write!(f, "refused, but its message doesn't match `{pattern}`: {last_line}")
+            }
             Self::NotReady { problem, .. } => problem.fmt(f),
             Self::BrokeProtocol { breach } => breach.fmt(f),
             Self::StrayOutput { text } => {

@@ -12,6 +12,7 @@ pub mod linked;
 mod outputs;
 mod program;
 pub mod protocol;
+pub mod refusal;
 pub mod runtimes;
 mod serve;
 mod set_aside;

@@ -21,8 +21,13 @@ use crate::suite::Case;
 /// Stands for `{tmp}` until a folder is made.
 pub const NO_FOLDER_YET: &str = "{tmp}";
 
+const SCRIPT_ENDINGS: [&str; 18] = [
+    "bash", "cjs", "dll", "go", "jar", "java", "jl", "js", "lua", "mjs", "mts", "php", "pl", "py", "R", "rb", "sh",
+    "ts",
+];
+
 pub struct Program {
-    name: String,
+    pub name: String,
     document: Document,
     pub env: CommandEnv,
     pub command: At<ByOp<Words>>,
@@ -64,9 +69,32 @@ impl Program {
                 return Err(Error::new("an argument can't hold a NUL character"));
             }
             self.env.find(&arguments[0])?;
+            if case.entry.refused.is_some() {
+                self.require_script(command.require(key, case.op())?)?;
+            }
             Ok(arguments)
         };
         fill().map_err(|error| self.locate(command.span, case, error))
+    }
+
+    /// An interpreter whose script is missing ends with an error, which would pass for a refusal.
+    fn require_script(&self, command: &Words) -> Result<()> {
+        let is_script = |word: &String| {
+            let ending = Path::new(word).extension().and_then(|ending| ending.to_str());
+            !word.starts_with('-')
+                && !word.contains(char::is_whitespace)
+                && ending.is_some_and(|ending| SCRIPT_ENDINGS.contains(&ending))
+        };
+        // Only the words that are the same for every case: an input may well name a missing file.
+        let words = command.templates().iter().skip(1);
+        let mut fixed =
+            words.map_while(|word| fill_text(word, &self.env.folder, |name| self.env.placeholder(name)).ok());
+        match fixed.find(is_script) {
+            Some(script) if !self.env.folder.join(&script).exists() => {
+                Err(Error::new(format!("the script `{script}` was not found")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The text for the program's stdin, which ends with a newline. An op that `stdin` leaves out has none.

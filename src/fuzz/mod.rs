@@ -17,9 +17,9 @@ use std::time::Instant;
 
 use crate::error::{Error, Result};
 use crate::plan::known::KnownFailures;
-use crate::plan::{Goldens, Plan, RunRequest, SuiteId};
+use crate::plan::{Goldens, RunRequest};
 use crate::project::{EngineSet, Project};
-use crate::run::{Runner, RunnerOptions};
+use crate::run::{RunnerOptions, SetupFiles, Stages};
 use crate::suite::Suite;
 use crate::suite::load::{self, SuitePath};
 use crate::suite::select::Filters;
@@ -50,11 +50,9 @@ pub fn fuzz(
     options: &RunnerOptions,
     advance: &dyn Fn(),
 ) -> Result<FuzzSummary> {
-    let mut plan =
-        Plan::new(project, &RunRequest::new(Filters::new(&[&found.name]), request.engines, Goldens::LeaveOut))?;
-    // A filter also selects the suites in a folder of that name.
-    plan.suites.retain(|planned| *planned.suite.name == found.name);
-    plan.suites[0].id = SuiteId::FIRST;
+    let of_suite = RunRequest::new(Filters::suite(&found.name), request.engines, Goldens::LeaveOut);
+    let mut stages = Stages::new(project, of_suite, options, SetupFiles::Fresh)?;
+    let mut plan = stages.only_plan()?;
     let suite = &plan.suites[0].suite;
     let SuiteShapes { shapes, known, unpaired_ops } = SuiteShapes::new(&plan, suite, request.named_engines)?;
     plan.live = shapes.iter().fold(EngineSet::default(), |live, shape| live.or(shape.engines));
@@ -62,14 +60,14 @@ pub fn fuzz(
     let suite = &plan.suites[0].suite;
     plan.known = KnownFailures::default();
     let mut summary = FuzzSummary {
-        shapes: shapes.iter().map(|shape| ShapeSummary::new(project, suite, shape)).collect(),
+        shapes: shapes.iter().map(|shape| ShapeSummary::new(project, shape)).collect(),
         known,
         unpaired_ops: unpaired_ops.into_iter().collect(),
         left_out: project.names_in(project.all_engines().without(request.engines)),
         ..FuzzSummary::default()
     };
 
-    let runner = Runner::for_plan(&plan, options)?;
+    let runner = stages.runner(&plan)?;
     let started = Instant::now();
     let pool = runner.new_pool()?.stopping_at_breakdowns();
     let bare = Suite { entries: Vec::new(), defaults: Vec::new(), ..suite.clone() };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::shape::comes_from_file;
+use super::shape::{InputShape, comes_from_file};
 use crate::error::Result;
 use crate::project::value::{Fields, Value};
 use crate::project::{Project, yaml};
@@ -27,19 +27,25 @@ pub struct NewCase {
 }
 
 impl NewCase {
-    /// A case with `input`, and the settings that the suite's entry number `model` has of its own.
-    pub fn new(project: &Project, suite: &Suite, model: usize, input: Fields, seed: u64) -> Result<Self> {
+    /// A case with `input`, and the settings that the first entry of `shape` has of its own.
+    pub fn new(project: &Project, suite: &Suite, shape: &InputShape, input: Fields, seed: u64) -> Result<Self> {
         let file: SuiteFile = yaml::parse(&suite.document)?;
-        let written = &file.cases[model];
-        let entry = &suite.entries[model];
+        let written = &file.cases[shape.entry];
+        let entry = &suite.entries[shape.entry];
         let engines: Vec<String> = entry.engines.iter().map(|engine| scalar(project.engine_name(engine))).collect();
         let path = input.iter().find(|(_, value)| matches!(value, Value::Path(_)));
+        // The new input needn't be one that engines refuse.
+        let exit = match entry.refused {
+            Some(_) => file.exit.as_ref().map(|_| "0".into()),
+            None => written.exit.as_ref().map(|_| entry.exit.yaml(&project.names_in(entry.engines))),
+        };
         let settings = [
-            ("op", written.op.as_ref().map(|op| scalar(op))),
+            ("op", (written.op.is_some() || entry.op.template().is_some()).then(|| scalar(&shape.op))),
             ("engines", written.engines.as_ref().map(|_| format!("[{}]", engines.join(", ")))),
             ("timeout", written.timeout.map(|timeout| humantime::format_duration(timeout.0).to_string())),
             ("allow_empty", written.allow_empty.map(|allow| allow.to_string())),
-            ("exit", written.exit.map(|exit| exit.to_string())),
+            ("exit", exit),
+            ("refused", file.refused.as_ref().map(|_| "false".into())),
             ("files", path.map(|(_, path)| scalar(&path.text(&suite.folder)))),
         ];
         let own = input.iter().filter(|(key, _)| !comes_from_file(&input, key));

@@ -82,8 +82,8 @@ fn send_batches(mut inputs: impl Iterator<Item = FuzzInput>, largest: usize, sen
 pub fn shrink_and_confirm(trials: &TrialRunner, failed: FailedTrial, seed: u64) -> Result<FuzzFinding> {
     let project = trials.plan.project;
     let suite = &trials.plan.suites[0].suite;
-    let model = trials.shape(failed.input.shape).entry;
-    let entry = &suite.entries[model];
+    let shape = trials.shape(failed.input.shape);
+    let entry = &suite.entries[shape.entry];
     let timeout = timeout_while_shrinking(project, entry, failed.symptom);
     let shrunk = shrink(&TrialRunner { timeout, ..*trials }, failed.input.clone(), failed.symptom)?;
 
@@ -94,8 +94,8 @@ pub fn shrink_and_confirm(trials: &TrialRunner, failed: FailedTrial, seed: u64) 
     let repeats = repeated.is_some();
     let original = failed.input.fields.clone();
     let FailedTrial { input, symptom, outcome } = repeated.unwrap_or(failed);
-    let case = NewCase::new(project, suite, model, input.fields, seed)?;
-    Ok(FuzzFinding { kind: symptom.kind, op: entry.op.to_string(), case, original, outcome, repeats })
+    let case = NewCase::new(project, suite, shape, input.fields, seed)?;
+    Ok(FuzzFinding { kind: symptom.kind, op: shape.op.clone(), case, original, outcome, repeats })
 }
 
 /// `None` leaves the case's own timeout in force.

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::project::EngineSet;
 use crate::project::value::{Fields, Value};
-use crate::suite::{Case, Entry, Suite};
+use crate::suite::{Case, Entry, ExitCodes, Suite};
 
 /// How many cases of one entry are read.
 const SAMPLE: u32 = 10_000;
@@ -21,6 +21,7 @@ const SAMPLE: u32 = 10_000;
 pub struct InputShape {
     /// The place in the suite of the first entry that has such a case.
     pub entry: usize,
+    pub op: String,
     /// The engines that are compared.
     pub engines: EngineSet,
     pub written: Vec<Fields>,
@@ -63,7 +64,7 @@ struct ShapeKey<'a> {
     engines: EngineSet,
     timeout: Option<Duration>,
     allow_empty: bool,
-    exit: i32,
+    exit: &'a ExitCodes,
     /// Each input's name, and whether it is a file.
     inputs: BTreeSet<(CompactString, bool)>,
 }
@@ -72,6 +73,7 @@ struct ShapeKey<'a> {
 struct CaseGroup {
     /// The place in the suite of the first one's entry.
     entry: usize,
+    op: String,
     /// Each is a map.
     inputs: Vec<Value>,
 }
@@ -93,8 +95,8 @@ impl SuiteShapes {
 
         let mut found = Self { shapes: Vec::new(), known: Vec::new(), unpaired_ops: BTreeSet::new() };
         for group in groups {
-            let Entry { op, engines, .. } = &suite.entries[group.entry];
-            let live = engines.and(plan.live);
+            let op = &group.op;
+            let live = suite.entries[group.entry].engines.and(plan.live);
             let known = known_by_op.get(&**op).copied().unwrap_or_default().and(live).without(named_engines);
             for engine in plan.project.names_in(known) {
                 found.known.push(KnownToFail { op: op.to_string(), engine });
@@ -131,15 +133,16 @@ impl SuiteShapes {
 }
 
 impl InputShape {
-    fn new(suite: &Suite, CaseGroup { entry, inputs }: CaseGroup, engines: EngineSet) -> Self {
+    fn new(suite: &Suite, CaseGroup { entry, op, inputs }: CaseGroup, engines: EngineSet) -> Self {
         let mut domains = fields_of("", &inputs.iter().collect::<Vec<_>>(), &suite.fuzz);
         let bytes = inputs.iter().map(|input| input.text(&suite.folder).len()).max().unwrap_or(1);
         let fields = |input| if let Value::Map(fields) = input { Some(fields) } else { None };
         let written: Vec<Fields> = inputs.into_iter().filter_map(fields).collect();
-        for (key, _) in written[0].iter().filter(|(key, _)| comes_from_file(&written[0], key)) {
+        let is_kept = |key: &str| comes_from_file(&written[0], key) || suite.entries[entry].op.reads(key);
+        for (key, _) in written[0].iter().filter(|(key, _)| is_kept(key)) {
             domains[key] = InputDomain::Kept;
         }
-        Self { entry, engines, written, bytes, domains }
+        Self { entry, op, engines, written, bytes, domains }
     }
 
     /// The value of the input `key`, if the suite holds it still while it varies another.
@@ -154,14 +157,15 @@ fn group_cases(suite: &Suite) -> Vec<CaseGroup> {
         for case in sample(suite, entry) {
             let fields = fields_in(case);
             let key = ShapeKey {
-                op: &entry.op,
+                op: case.op(),
                 engines: entry.engines,
                 timeout: entry.timeout,
                 allow_empty: entry.allow_empty,
-                exit: entry.exit,
+                exit: if entry.refused.is_some() { &ExitCodes::SUCCESS } else { &entry.exit },
                 inputs: fields.iter().map(|(key, value)| (key.clone(), is_file(value))).collect(),
             };
-            let group = groups.entry(key).or_insert(CaseGroup { entry: at, inputs: Vec::new() });
+            let group =
+                groups.entry(key).or_insert_with(|| CaseGroup { entry: at, op: case.op().into(), inputs: Vec::new() });
             group.inputs.push(Value::Map(fields));
         }
     }

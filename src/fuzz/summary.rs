@@ -13,7 +13,6 @@ use crate::judge::outcome::{EngineError, NormalisedLines, Outcome};
 use crate::project::Project;
 use crate::project::value::Fields;
 use crate::run::tally::add_normalised;
-use crate::suite::Suite;
 
 #[derive(Default)]
 pub struct FuzzSummary {
@@ -101,16 +100,11 @@ impl FuzzSummary {
 }
 
 impl ShapeSummary {
-    pub(super) fn new(project: &Project, suite: &Suite, shape: &InputShape) -> Self {
+    pub(super) fn new(project: &Project, shape: &InputShape) -> Self {
         let mut domains = IndexMap::new();
         for (key, domain) in &shape.domains {
             domain.describe(key, &mut domains);
         }
-        Self {
-            op: suite.entries[shape.entry].op.to_string(),
-            engines: project.names_in(shape.engines),
-            domains,
-            counts: TrialCounts::default(),
-        }
+        Self { op: shape.op.clone(), engines: project.names_in(shape.engines), domains, counts: TrialCounts::default() }
     }
 }

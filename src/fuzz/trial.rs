@@ -17,7 +17,7 @@ use crate::project::{ByEngine, EngineId, EngineSet};
 use crate::run::Runner;
 use crate::schedule::Pool;
 use crate::suite::axis::Axis;
-use crate::suite::{Case, Entry, Suite};
+use crate::suite::{Case, Entry, ExitCodes, Op, Suite};
 
 /// A finding has the first of these that holds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -148,16 +148,17 @@ impl TrialRunner<'_> {
         Entry {
             name: Template::parse(&name),
             span: written.span,
-            op: written.op.clone(),
+            op: Op::Fixed(shape.op.as_str().into()),
             engines: shape.engines,
             timeout: self.timeout.or(written.timeout),
             allow_empty: written.allow_empty,
-            exit: written.exit,
+            exit: if written.refused.is_some() { ExitCodes::SUCCESS } else { written.exit.clone() },
+            refused: None,
             expect: None,
             input: Fields::new(),
             first,
             len: rows.len() as u32,
-            axes: vec![Axis::Rows(rows)],
+            axes: vec![Axis::Rows { numbers: (1..=rows.len() as u32).collect(), rows, file: None }],
         }
     }
 

@@ -9,6 +9,7 @@ use crate::engine::{Answer, Cause, Fault, Printed};
 use crate::error::Result;
 use crate::golden::Facts;
 use crate::output::{Output, Spool};
+use crate::plan::known::KnownSource;
 use crate::plan::{Plan, PlannedSuite, SuiteId};
 use crate::project::engine_config::EngineConfig;
 use crate::project::{ByEngine, EngineId, EngineSet};
@@ -37,13 +38,16 @@ pub struct Referee<'a> {
     answers: &'a ByEngine<Answer>,
     /// The engines that were asked, and that no known failure excuses.
     pub trusted: EngineSet,
+    /// False if a known failure says that `expect` is wrong.
+    pub trusts_expect: bool,
 }
 
 impl<'a> Referee<'a> {
     pub fn new(plan: &'a Plan<'a>, suite: SuiteId, case: Case<'a>, answers: &'a ByEngine<Answer>) -> Self {
         let id = case.id();
         let trusted = answers.engines().without(plan.known.excused(case, &id));
-        Self { plan, planned: plan.suite(suite), case, id, answers, trusted }
+        let trusts_expect = !plan.known.excuses_expect(case, &id);
+        Self { plan, planned: plan.suite(suite), case, id, answers, trusted, trusts_expect }
     }
 
     /// The outcome that the gate gives.
@@ -88,10 +92,11 @@ impl<'a> Referee<'a> {
             }
             lineup.sources.push(Source::new(project.engine_name(engine), printed.output.lines()));
         }
-        if expectations.expect.is_some() || expectations.golden.is_some() {
+        let expect = expectations.expect.as_ref().filter(|_| self.trusts_expect);
+        if expect.is_some() || expectations.golden.is_some() {
             lineup.baseline = Some(lineup.sources.len());
         }
-        if let Some(lines) = &expectations.expect {
+        if let Some(lines) = expect {
             lineup.sources.push(Source::new(EXPECT, lines.lines()));
         }
         if let Some(RecordedLines { facts, lines }) = &expectations.golden {
@@ -123,7 +128,8 @@ impl<'a> Referee<'a> {
         for (engine, answer) in self.answers.iter() {
             let Err(fault) = answer else { continue };
             let mut error = EngineError::new(self.plan.project.engine_name(engine), fault);
-            if self.plan.known.expects_fault(self.case, engine) {
+            let is_known_difference = fault.cause.is_wrong_refusal() && !self.trusted.contains(engine);
+            if is_known_difference || self.plan.known.expects_fault(self.case, engine) {
                 outcome.add_error(Status::Known, error);
                 continue;
             }
@@ -145,7 +151,7 @@ impl<'a> Referee<'a> {
                 return None;
             }
         };
-        if !result.comparison.has_text && !self.case.entry.allow_empty {
+        if !result.comparison.has_text && !self.case.entry.allow_empty && self.case.entry.refused.is_none() {
             self.blame_trusted(&Cause::Blank, outcome);
         }
         outcome.lines = result.comparison.lines;
@@ -184,22 +190,29 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Compares each excused engine with the trusted sources, on its own so that it can witness for none of them.
+    /// Compares each excused source with the trusted sources, on its own so that it can witness for none of them.
     /// `baseline` is the one that they found among themselves, so that it has no vote either.
     fn compare_excused(&self, baseline: Option<usize>, expectations: &Expectations, outcome: &mut Outcome) {
         let others_pass = !outcome.status.fails();
         for entry in self.plan.known.matching(self.case, &self.id) {
-            let engine = self.plan.known.entries[entry].engine;
-            let Some(answer) = self.answers.get(engine) else { continue };
-            let Ok(printed) = answer else {
-                outcome.known.push(KnownMark { entry, passed: false });
-                continue;
+            let (name, output) = match self.plan.known.entries[entry].source {
+                KnownSource::Expect => {
+                    let Some(lines) = &expectations.expect else { continue };
+                    (EXPECT, lines)
+                }
+                KnownSource::Engine(engine) => {
+                    let Some(answer) = self.answers.get(engine) else { continue };
+                    let Ok(printed) = answer else {
+                        outcome.known.push(KnownMark { entry, passed: false });
+                        continue;
+                    };
+                    (self.plan.project.engine_name(engine), &printed.output)
+                }
             };
-            let name = self.plan.project.engine_name(engine);
             let mut lineup = self.lineup(self.trusted, expectations);
             let is_alone = lineup.sources.is_empty();
             lineup.baseline = lineup.baseline.or(baseline);
-            lineup.sources.push(Source::new(name, printed.output.lines()));
+            lineup.sources.push(Source::new(name, output.lines()));
             let differences = lineup.compare(&self.planned.normaliser).map(|result| result.differences);
             let agrees = !is_alone && differences.as_ref().is_ok_and(Vec::is_empty);
             let mut own = differences.unwrap_or_default();

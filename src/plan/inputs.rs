@@ -1,165 +1,76 @@
 //! Finds inputs and placeholders that don't meet. Every engine then gets the same wrong text, and they agree on it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
+use super::engine_text::{EngineText, is_slip_for};
 use crate::error::{Error, Result};
-use crate::project::document::Span;
-use crate::project::engine_config::EngineConfig;
-use crate::project::template::{Template, is_word};
-use crate::project::value::Value;
-use crate::project::words::with_variables;
+use crate::project::value::{Fields, Value};
 use crate::project::{EngineSet, Project};
 use crate::suite::axis::Axis;
-use crate::suite::{Entry, Expect, Suite};
+use crate::suite::file::KEYS;
+use crate::suite::{Entry, Suite};
 use crate::text::near_name;
 
-/// Words in braces that start with one of these are a statement, as in awk's `{print x}`, and not a name.
-const STATEMENTS: [&str; 18] = [
-    "break", "continue", "delete", "die", "echo", "exit", "getline", "new", "next", "p", "print", "printf", "puts",
-    "raise", "return", "say", "throw", "yield",
-];
-
-/// What one engine is told of a case of one op.
-struct EngineText<'a> {
-    config: &'a EngineConfig,
-    /// It is sent whole requests, or its commands can't be read here.
-    takes_every_input: bool,
-    templates: Vec<(Template, Span)>,
-    /// The values of its `env`, in which only `{out}` and `{sources}` are filled in.
-    settings: Vec<(Template, Span)>,
-}
-
-impl<'a> EngineText<'a> {
-    fn new(config: &'a EngineConfig, op: &str) -> Self {
-        let mut text = Self { config, takes_every_input: true, templates: Vec::new(), settings: Vec::new() };
-        for value in config.env.values() {
-            let template = value.as_deref().and_then(|setting| with_variables(setting).ok());
-            text.settings.extend(template.map(|template| (template, value.span)));
-        }
-        let Some(program) = config.program().filter(|program| program.command.get(op).is_some()) else { return text };
-        let mut words: Vec<(&String, Span)> = Vec::new();
-        for command in std::iter::once(&program.command).chain(&program.trace) {
-            words.extend(command.get(op).into_iter().flat_map(|words| &words.0).map(|word| (word, command.span)));
-        }
-        if let Some(outputs) = &program.outputs {
-            words.extend(outputs.get(op).into_iter().flat_map(|globs| &globs.0).map(|glob| (glob, outputs.span)));
-        }
-        let parsed: Result<Vec<_>> = words.into_iter().map(|(word, span)| Ok((with_variables(word)?, span))).collect();
-        if let Ok(templates) = parsed {
-            text.takes_every_input = false;
-            text.templates = templates;
-        }
-        if let Some(stdin) = &program.stdin {
-            text.templates.extend(stdin.get(op).map(|template| (template.clone(), stdin.span)));
-        }
-        text
-    }
-
-    fn gets(&self, input: &str) -> bool {
-        self.takes_every_input
-            || self.templates.iter().flat_map(|(template, _)| template.names()).any(|name| name == input)
-    }
-
-    fn is_built_in(&self, name: &str) -> bool {
-        match name {
-            "tmp" => true,
-            "out" => self.config.build.is_some(),
-            "sources" => self.config.sources.is_some(),
-            _ => false,
-        }
-    }
-
-    /// The first of its placeholders that wouldn't get what the user meant from a case with `inputs`.
-    fn find_slip(&self, inputs: &IndexSet<&str>) -> Option<(Error, Span)> {
-        let in_settings =
-            self.settings.iter().find_map(|(template, span)| Some((self.slip_in_setting(template, inputs)?, *span)));
-        in_settings.or_else(|| {
-            self.templates.iter().find_map(|(template, span)| Some((self.slip_in(template, inputs)?, *span)))
-        })
-    }
-
-    fn slip_in_setting(&self, template: &Template, inputs: &IndexSet<&str>) -> Option<Error> {
-        let is_of_a_case = |name: &&str| match *name {
-            "tmp" | "op" | "row" => true,
-            name => inputs.contains(name) && !self.is_built_in(name),
-        };
-        let name = template.names().find(is_of_a_case)?;
-        let error = Error::new(format!("`{{{name}}}` would stay as it is: `env` is the same for every case"));
-        Some(
-            error.help(format!(
-                "start the command with `env NAME={{{name}}}`, or write `{{{{{name}}}}}` for plain braces"
-            )),
-        )
-    }
-
-    fn slip_in(&self, template: &Template, inputs: &IndexSet<&str>) -> Option<Error> {
-        if let Some(name) = template.names().find(|name| self.is_built_in(name) && inputs.contains(name)) {
-            let error = Error::new(format!("`{{{name}}}` is parity's own placeholder, so it hides the input `{name}`"));
-            return Some(error.help("give the input another name"));
-        }
-        let never_given = || inputs.iter().copied().filter(|input| !self.gets(input));
-        if let Some(name) = template.doubled_names().find(|name| never_given().any(|input| input == *name)) {
-            let error =
-                Error::new(format!("doubled braces are plain text, so the program never gets the input `{name}`"));
-            return Some(error.help(format!("write `{{{name}}}`")));
-        }
-        for name in template.loose_names().filter(|name| !inputs.contains(name)) {
-            let error = || Error::new(format!("the placeholder `{{{name}}}` has no input of that name"));
-            let plain = || format!("write `{{{{{name}}}}}` for plain braces");
-            if let Some(input) = never_given().find(|input| is_slip_for(name.trim(), input)) {
-                return Some(error().help(format!("did you mean `{{{input}}}`? If not, {}", plain())));
-            }
-            if reads_as_a_name(name) {
-                return Some(error().help(format!("give the case an input `{name}`, or {}", plain())));
-            }
-        }
-        None
-    }
-}
-
-/// Several plain words, such as `first name`.
-fn reads_as_a_name(text: &str) -> bool {
-    let mut words = text.split(' ');
-    let starts_a_name = words.next().is_some_and(|first| is_word(first) && !STATEMENTS.contains(&first));
-    starts_a_name && words.all(|word| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_'))
-}
-
-/// Stricter than a suggestion needs to be, since it makes an error.
-fn is_slip_for(written: &str, meant: &str) -> bool {
-    let length = written.chars().count().min(meant.chars().count());
-    let slips_allowed = if length < 4 { 0 } else { 1 + length / 10 };
-    strsim::damerau_levenshtein(&written.to_lowercase(), &meant.to_lowercase()) <= slips_allowed
-}
-
 pub fn check_suite(project: &Project, suite: &Suite) -> Result<()> {
-    let mut texts: HashMap<(&str, EngineSet), Vec<EngineText>> = HashMap::default();
+    let mut texts: HashMap<(&[Arc<str>], EngineSet), Vec<EngineText>> = HashMap::default();
     let mut calls: HashMap<_, &Entry> = HashMap::default();
+    let mut calls_without_op: HashMap<_, &Entry> = HashMap::default();
+    let mut idle_defaults: Vec<&str> = suite.defaults.iter().map(|(key, _)| key.as_str()).collect();
     for entry in &suite.entries {
-        let read = || entry.engines.iter().map(|engine| EngineText::new(project.engine(engine), &entry.op)).collect();
-        let engines = texts.entry((&entry.op, entry.engines)).or_insert_with(read);
+        let engines = texts.entry((entry.op.names(), entry.engines)).or_insert_with(|| texts_of(project, entry));
         let check = EntryCheck { project, suite, entry, engines };
         check.placeholders()?;
         // With `--set`, `expect` has been left out, and an input may have been there for that.
         if !suite.overrides.is_empty() || engines.iter().any(|engine| engine.takes_every_input) {
+            idle_defaults.clear();
             continue;
         }
+        idle_defaults.retain(|key| !check.is_used(key));
+        let own = entry.input.iter().map(|(key, _)| key.as_str());
+        require_no_misplaced_key(suite, entry, own.filter(|key| !check.is_used(key)), "input")?;
         check.axes()?;
         check.input_behind_default()?;
         if entry.axes.is_empty()
-            && let Some(twin) = calls.insert((&entry.op, entry.engines, check.given_inputs()), entry)
+            && let Some(twin) = calls.insert((entry.op.names(), entry.engines, check.first_call()), entry)
         {
             check.same_call_as(twin)?;
         }
+        if !check.op_reaches_an_engine() {
+            check.one_op_only(calls_without_op.insert((entry.engines, check.first_call()), entry))?;
+        }
     }
-    Ok(())
+    require_no_misplaced_key(suite, &suite.entries[0], idle_defaults.into_iter(), "defaults")
+}
+
+/// What each of its engines is told, for each of its ops.
+fn texts_of<'a>(project: &'a Project, entry: &Entry) -> Vec<EngineText<'a>> {
+    let mut texts = Vec::new();
+    for op in entry.op.names() {
+        texts.extend(entry.engines.iter().map(|engine| EngineText::new(project.engine(engine), op)));
+    }
+    texts
 }
 
 /// Whether any engine that runs `entry` would be given the input `key`.
 pub fn reaches_an_engine(project: &Project, entry: &Entry, key: &str) -> bool {
-    entry.engines.iter().any(|engine| EngineText::new(project.engine(engine), &entry.op).gets(key))
+    entry.op.reads(key) || texts_of(project, entry).iter().any(|text| text.gets(key))
+}
+
+/// An `unused` input such as `expect` is a key that was indented too far. They stand under the key `place`.
+fn require_no_misplaced_key<'k>(
+    suite: &Suite,
+    entry: &Entry,
+    mut unused: impl Iterator<Item = &'k str>,
+    place: &str,
+) -> Result<()> {
+    let Some(key) = unused.find(|key| KEYS.contains(key)) else { return Ok(()) };
+    let error = suite.document.error(entry.span, format!("`{key}` under `{place}` is an input, and reaches no engine"));
+    Err(error.help(format!("if it is meant as the key `{key}`, move it out of `{place}`; if not, rename it")))
 }
 
 fn unused(key: &str, engines: &[EngineText]) -> Error {
@@ -171,6 +82,10 @@ fn unused(key: &str, engines: &[EngineText]) -> Error {
     }
 }
 
+fn columns_of(row: &Fields) -> impl Iterator<Item = &str> {
+    row.iter().map(|(column, _)| column.as_str())
+}
+
 struct EntryCheck<'a, 'e> {
     project: &'a Project,
     suite: &'a Suite,
@@ -180,20 +95,29 @@ struct EntryCheck<'a, 'e> {
 
 impl<'a> EntryCheck<'a, '_> {
     fn reaches_an_engine(&self, key: &str) -> bool {
-        self.engines.iter().any(|engine| engine.gets(key))
+        self.engines.iter().any(|engine| engine.gets(key)) || (self.entry.op.reads(key) && self.op_reaches_an_engine())
+    }
+
+    fn op_reaches_an_engine(&self) -> bool {
+        self.engines.iter().any(EngineText::gets_op)
+    }
+
+    /// For an entry whose op reaches no engine. `twin` is an earlier one that starts with the same call.
+    fn one_op_only(&self, twin: Option<&Entry>) -> Result<()> {
+        let own = self.entry.op.names();
+        let mut ops = own.iter().chain(twin.into_iter().flat_map(|twin| twin.op.names()));
+        let Some(other) = ops.find(|op| **op != own[0]) else { return Ok(()) };
+        let message = format!("the op reaches no engine, so `{}` and `{other}` make the same call", own[0]);
+        let error = self.suite.document.error(self.entry.span, message);
+        Err(error.help("put `{op}` in the commands, or give a command for each op"))
     }
 
     fn is_in_expect(&self, key: &str) -> bool {
-        let templates = match &self.entry.expect {
-            Some(Expect::Lines(lines)) => &lines[..],
-            Some(Expect::File(name)) => std::slice::from_ref(name),
-            None => &[],
-        };
-        templates.iter().flat_map(Template::names).any(|name| name == key)
+        self.entry.expectations().any(|template| template.reads(key))
     }
 
     fn is_used(&self, key: &str) -> bool {
-        self.reaches_an_engine(key) || self.is_in_expect(key) || self.entry.name.names().any(|name| name == key)
+        self.reaches_an_engine(key) || self.is_in_expect(key) || self.entry.name.reads(key) || self.entry.op.reads(key)
     }
 
     fn placeholders(&self) -> Result<()> {
@@ -213,10 +137,10 @@ impl<'a> EntryCheck<'a, '_> {
         Ok(())
     }
 
-    /// The inputs of a case with no axis that its engines are given, by name.
-    fn given_inputs(&self) -> BTreeMap<&'a str, &'a Value> {
-        let written = self.suite.defaults.iter().chain(&self.entry.input);
-        written.filter(|(key, _)| self.reaches_an_engine(key)).map(|(key, value)| (key.as_str(), value)).collect()
+    /// The inputs of its first case that its engines are given, by name.
+    fn first_call(&self) -> BTreeMap<&'a str, Cow<'a, Value>> {
+        let input = self.suite.case(self.entry.first).input();
+        input.into_iter().filter(|(key, _)| self.reaches_an_engine(key)).collect()
     }
 
     /// An input that reaches no engine may be a note, as a table's column may. It may not be all that sets a case
@@ -250,27 +174,31 @@ impl<'a> EntryCheck<'a, '_> {
     fn axes(&self) -> Result<()> {
         let here = |error| self.suite.document.locate(self.entry.span, error);
         for axis in &self.entry.axes {
-            let is_numbered = matches!(axis, Axis::Rows(_)) && self.reaches_an_engine("row");
+            let is_numbered = matches!(axis, Axis::Rows { .. }) && self.reaches_an_engine("row");
             let varies_the_call = is_numbered || axis.keys().any(|key| self.reaches_an_engine(key));
             let is_one_value = axis.len() == 1 && axis.keys().any(|key| self.is_used(key));
             if !varies_the_call && !is_one_value {
                 let error = unused(axis.keys().next().unwrap_or("row"), self.engines);
                 return Err(here(error.about(format!("all of these {} cases would be the same", axis.len()))));
             }
-            if let Axis::Rows(_) = axis {
-                self.misspelt_column(axis).map_err(here)?;
+            if let Axis::Rows { rows, .. } = axis {
+                // The rows of a JSON table may differ in their keys.
+                let is_alike = |one: &Fields, next: &Fields| columns_of(one).eq(columns_of(next));
+                for alike in rows.chunk_by(is_alike) {
+                    self.misspelt_column(&alike[0]).map_err(here)?;
+                }
             }
         }
         Ok(())
     }
 
     /// A table may have columns that nothing uses, but not one that was meant to take the place of a default.
-    fn misspelt_column(&self, table: &Axis) -> Result<()> {
+    fn misspelt_column(&self, row: &Fields) -> Result<()> {
         let defaults = self.suite.defaults.iter().chain(&self.entry.input).map(|(key, _)| key.as_str());
-        for key in defaults.filter(|key| !table.keys().any(|column| column == *key)) {
-            if let Some(column) = table.keys().find(|column| !self.is_used(column) && is_slip_for(column, key)) {
+        for key in defaults.filter(|key| !columns_of(row).any(|column| column == *key)) {
+            if let Some(column) = columns_of(row).find(|column| !self.is_used(column) && is_slip_for(column, key)) {
                 let error =
-                    Error::new(format!("the column `{column}` reaches no engine, and every row gets one `{key}`"));
+                    Error::new(format!("the column `{column}` reaches no engine, so its rows get the default `{key}`"));
                 return Err(error.help(format!("did you mean `{key}`? If not, give the column another name")));
             }
         }

@@ -3,15 +3,16 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::compare::source::EXPECT;
 use crate::error::Result;
 use crate::project::config::KnownFailure;
-use crate::project::document::Document;
+use crate::project::document::{At, Document, Span};
 use crate::project::id_pattern::IdPattern;
 use crate::project::{EngineId, EngineSet, Project};
 use crate::suite::Case;
 use crate::suite::select::Selection;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct KnownFailures {
     pub entries: Vec<KnownEntry>,
     /// Entries by the whole id that they spell, so that thousands of them cost no more than one.
@@ -19,14 +20,27 @@ pub struct KnownFailures {
     globs: Vec<usize>,
 }
 
+/// What a known failure excuses.
+#[derive(Clone, Copy, PartialEq)]
+pub enum KnownSource {
+    Engine(EngineId),
+    Expect,
+}
+
+/// One source on one case or glob. A known failure with lists is an entry for each pair.
+#[derive(Clone)]
 pub struct KnownEntry {
-    pub engine: EngineId,
+    pub source: KnownSource,
     /// Whether it also excuses a crash, an error or a timeout.
     pub excuses_faults: bool,
     pub description: KnownDescription,
     pattern: IdPattern,
     /// The suite that it is written in; `None` for `parity.yaml`.
     suite: Option<String>,
+    document: Document,
+    span: Span,
+    /// How many cases it matches in the suites that have been counted.
+    matches: u64,
 }
 
 /// A known failure, as reports give it.
@@ -39,6 +53,9 @@ pub struct KnownDescription {
     pub line: u32,
     /// How many cases it matches, selected or not; `None` if some may be in suites that weren't read.
     pub cases: Option<u64>,
+    /// Whether it may match cases that a `setup` has yet to write.
+    #[serde(skip)]
+    pub awaits_setup: bool,
 }
 
 /// A known failure, and where it is written.
@@ -49,47 +66,91 @@ struct WrittenKnown<'a> {
 }
 
 impl KnownFailures {
-    /// Reads the entries of the project and the selected suites. One that matches no case is an error.
+    /// Reads the entries of the project and the selected suites. Their cases have yet to be counted.
     pub fn new(project: &Project, selection: &Selection) -> Result<Self> {
-        let mut written = Vec::new();
+        let mut known = Self::default();
         for failure in &project.known_failures {
-            written.push(WrittenKnown { failure, document: &project.document, suite: None });
+            known.add(project, &WrittenKnown { failure, document: &project.document, suite: None })?;
         }
-        for suite in selection.suites.iter().map(|selected| &selected.suite) {
+        let read = selection.suites.iter().map(|selected| &selected.suite);
+        for suite in read.chain(selection.waiting.iter().map(|outline| &outline.suite)) {
             for failure in &suite.known_failures {
-                written.push(WrittenKnown { failure, document: &suite.document, suite: Some(&suite.name) });
+                known.add(project, &WrittenKnown { failure, document: &suite.document, suite: Some(&suite.name) })?;
             }
         }
-        let mut known = Self::default();
-        if written.is_empty() {
-            return Ok(known);
-        }
-        for one in &written {
-            known.add(project, one)?;
-        }
-        known.settle_globs(selection);
-        known.count_cases(selection, &written)?;
         Ok(known)
     }
 
-    fn add(&mut self, project: &Project, &WrittenKnown { failure, document, suite }: &WrittenKnown) -> Result<()> {
-        let case = failure.case.as_str();
-        let id = suite.map_or(case.into(), |suite| format!("{suite}/{case}"));
+    fn add(&mut self, project: &Project, written: &WrittenKnown) -> Result<()> {
+        let WrittenKnown { failure, document, .. } = written;
+        let engines = &failure.engine.0;
+        if failure.error && engines.iter().all(|engine| engine.value == EXPECT) {
+            return Err(document.error(engines[0].span, "`error` has no effect here, since `expect` can't crash"));
+        }
+        for case in &failure.case.0 {
+            for engine in engines {
+                self.add_pair(project, written, case, engine)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_pair(
+        &mut self,
+        project: &Project,
+        written: &WrittenKnown,
+        case: &At<String>,
+        engine: &At<String>,
+    ) -> Result<()> {
+        let &WrittenKnown { failure, document, suite } = written;
+        let id = suite.map_or(case.value.clone(), |suite| format!("{suite}/{}", case.value));
+        let source = match engine.as_str() {
+            EXPECT => KnownSource::Expect,
+            _ => KnownSource::Engine(project.engine_written_as(engine, document)?),
+        };
         self.by_id.entry(id.clone()).or_default().push(self.entries.len());
         self.entries.push(KnownEntry {
-            engine: project.engine_written_as(&failure.engine, document)?,
+            source,
             excuses_faults: failure.error,
             description: KnownDescription {
                 case: id,
-                engine: failure.engine.value.clone(),
+                engine: engine.value.clone(),
                 reason: failure.reason.clone(),
                 file: document.name.to_string(),
-                line: failure.case.span.line,
+                line: case.span.line,
                 cases: None,
+                awaits_setup: false,
             },
             pattern: IdPattern::new(case),
             suite: suite.map(Into::into),
+            document: document.clone(),
+            span: case.span,
+            matches: 0,
         });
+        Ok(())
+    }
+
+    /// Counts the cases that the selection holds now, which no earlier call has seen.
+    ///
+    /// An entry that matches no case is an error, once there is no other suite in which it could.
+    pub fn count_cases(&mut self, selection: &Selection) -> Result<()> {
+        if self.entries.is_empty() {
+            return Ok(());
+        }
+        self.settle_globs(selection);
+        for case in selection.suites.iter().flat_map(|selected| selected.suite.cases()) {
+            for number in Vec::from_iter(self.matching(case, &case.id())) {
+                self.entries[number].matches += 1;
+            }
+        }
+        for entry in &mut self.entries {
+            entry.description.awaits_setup = selection.waiting.iter().any(|outline| entry.reaches(&outline.suite.name));
+            if entry.description.awaits_setup || selection.unread.iter().any(|found| entry.reaches(&found.name)) {
+                continue;
+            }
+            entry.require_match()?;
+            entry.description.cases = Some(entry.matches);
+        }
         Ok(())
     }
 
@@ -106,50 +167,66 @@ impl KnownFailures {
         self.globs = (0..self.entries.len()).filter(|&number| self.entries[number].pattern.is_glob()).collect();
     }
 
-    fn count_cases(&mut self, selection: &Selection, written: &[WrittenKnown]) -> Result<()> {
-        let mut counts = vec![0; written.len()];
-        for case in selection.suites.iter().flat_map(|selected| selected.suite.cases()) {
-            for number in self.matching(case, &case.id()) {
-                counts[number] += 1;
-            }
-        }
-        for ((entry, count), written) in self.entries.iter_mut().zip(counts).zip(written) {
-            let reaches_unread = selection.unread.iter().any(|suite| entry.pattern.reaches(&suite.name));
-            if entry.suite.is_none() && reaches_unread {
-                continue;
-            }
-            if count == 0 {
-                let form = if entry.suite.is_some() { "a name in this suite" } else { "a whole id, SUITE/NAME" };
-                let message = format!("this known failure matches no case that `{}` runs", entry.description.engine);
-                let error = written.document.error(written.failure.case.span, message);
-                return Err(error.help(format!("delete it, or correct it: `case` is {form}")));
-            }
-            entry.description.cases = Some(count);
-        }
-        Ok(())
+    pub fn descriptions(&self) -> Vec<KnownDescription> {
+        self.entries.iter().map(|entry| entry.description.clone()).collect()
     }
 
     /// The engines that an entry excuses on `case`.
     pub fn excused(&self, case: Case, id: &str) -> EngineSet {
-        self.matching(case, id).map(|number| self.entries[number].engine).collect()
+        self.matching(case, id).filter_map(|number| self.entries[number].engine()).collect()
+    }
+
+    pub fn excuses_expect(&self, case: Case, id: &str) -> bool {
+        self.matching(case, id).any(|number| self.entries[number].source == KnownSource::Expect)
     }
 
     /// Whether an entry has `error: true` for `engine` on `case`.
     pub fn expects_fault(&self, case: Case, engine: EngineId) -> bool {
         let id = case.id();
         let mut entries = self.matching(case, &id).map(|number| &self.entries[number]);
-        entries.any(|entry| entry.engine == engine && entry.excuses_faults)
+        entries.any(|entry| entry.engine() == Some(engine) && entry.excuses_faults)
     }
 
-    /// The numbers of the entries that match `case` and name one of its engines.
+    /// The numbers of the entries that match `case` and name one of its sources.
     pub fn matching<'a>(&'a self, case: Case<'a>, id: &'a str) -> impl Iterator<Item = usize> {
         self.by_id.get(id).into_iter().flatten().chain(&self.globs).copied().filter(move |&number| {
-            let KnownEntry { engine, pattern, suite, .. } = &self.entries[number];
+            let KnownEntry { source, pattern, suite, .. } = &self.entries[number];
             let is_named = match suite {
                 Some(suite) => **suite == *case.suite.name && pattern.matches(case.name_in(id)),
                 None => pattern.matches(id),
             };
-            is_named && case.entry.engines.contains(*engine)
+            let is_its_source = match source {
+                KnownSource::Engine(engine) => case.entry.engines.contains(*engine),
+                KnownSource::Expect => case.entry.expect.is_some(),
+            };
+            is_named && is_its_source
         })
+    }
+}
+
+impl KnownEntry {
+    pub fn engine(&self) -> Option<EngineId> {
+        match self.source {
+            KnownSource::Engine(engine) => Some(engine),
+            KnownSource::Expect => None,
+        }
+    }
+
+    /// Whether it could match a case of `suite`.
+    fn reaches(&self, suite: &str) -> bool {
+        self.suite.as_ref().map_or_else(|| self.pattern.reaches(suite), |own| own == suite)
+    }
+
+    fn require_match(&self) -> Result<()> {
+        if self.matches > 0 {
+            return Ok(());
+        }
+        let form = if self.suite.is_some() { "a name in this suite" } else { "a whole id, SUITE/NAME" };
+        let which = match self.source {
+            KnownSource::Engine(_) => format!("`{}` runs", self.description.engine),
+            KnownSource::Expect => "has an `expect`".into(),
+        };
+        let error = self.document.error(self.span, format!("this known failure matches no case that {which}"));
+        Err(error.help(format!("delete it, or correct it: `case` is {form}")))
     }
 }

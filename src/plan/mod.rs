@@ -1,14 +1,17 @@
 //! Works out what a run will do, and finds what would end it with no verdict. Nothing here starts a process.
 
+mod engine_text;
 mod inputs;
 pub mod known;
 mod planner;
 mod request;
 pub mod shard;
+mod stage;
 mod unused;
 mod work;
 
-pub use planner::{Orphans, Plan, PlannedSuite};
+pub use planner::Planner;
 pub use request::{Goldens, RunRequest};
-pub use unused::require_everything_counts;
+pub use stage::{Orphans, Plan, PlannedSuite};
+pub use unused::require_suites_count;
 pub use work::{SuiteId, SuiteWork};

@@ -1,215 +1,152 @@
-//! Picks the cases, the engines and the goldens of a run.
+//! Plans a run, one stage after another.
+//!
+//! A `setup` may change what other suites read, and may write its own suite's cases. So the suites without one are the
+//! first stage. Each other suite is a stage of its own, which is planned once its `setup` has run.
 
-use std::sync::Arc;
-
-use foldhash::HashSet;
+use std::collections::VecDeque;
 
 use super::known::KnownFailures;
 use super::request::RunRequest;
-use super::shard::Shard;
-use super::work::{SuiteId, SuiteWork};
+use super::stage::{Orphans, Plan, PlannedSuite};
+use super::unused::WholeRun;
+use super::work::SuiteId;
 use crate::error::{Error, Result};
 use crate::golden::store::{self, GoldenFile};
-use crate::normalise::Normaliser;
 use crate::parallel;
 use crate::project::{EngineSet, Project};
-use crate::suite::load::SuitePath;
-use crate::suite::select::{self, Filters, SelectedSuite};
-use crate::suite::{Case, Suite};
+use crate::suite::Suite;
+use crate::suite::select::{self, Filters, SelectedSuite, Selection};
 
-pub struct Plan<'a> {
-    pub project: &'a Project,
-    /// The suites that have a selected case.
-    pub suites: Vec<PlannedSuite>,
-    /// The engines that run any case.
-    pub live: EngineSet,
-    /// The engines that the command line left out.
-    pub left_out: EngineSet,
+pub struct Planner<'a> {
+    project: &'a Project,
+    request: RunRequest,
+    /// Its suites are taken out as they are read.
+    selection: Selection,
+    /// The suites with a selected case that are in no plan yet. Those with a `setup` come last.
+    chosen: VecDeque<SelectedSuite>,
     pub known: KnownFailures,
-    /// The goldens whose suite is gone.
-    pub strays: Vec<GoldenFile>,
-    pub orphans: Vec<Orphans>,
-    pub shard: Option<Shard>,
-    pub(super) others: OtherSuites,
+    strays: Vec<GoldenFile>,
+    /// How many selected cases the plans so far have.
+    dealt: u64,
+    whole: WholeRun,
 }
 
-/// What is known of all the project's suites, selected or not.
-pub(super) struct OtherSuites {
-    /// Of the suites that were read.
-    pub engines: EngineSet,
-    pub ops: HashSet<Arc<str>>,
-    pub unread: Vec<SuitePath>,
-}
-
-pub struct PlannedSuite {
-    pub id: SuiteId,
-    pub suite: Suite,
-    /// The numbers of the selected cases.
-    pub selected: Vec<u32>,
-    /// Those of them that are in this shard, if the run is sharded.
-    share: Option<Vec<u32>>,
-    pub engines: EngineSet,
-    pub normaliser: Normaliser,
-    /// `None` if the run leaves goldens out.
-    pub golden: Option<GoldenFile>,
-    /// The places of its records whose case is gone.
-    pub orphaned: Vec<usize>,
-}
-
-/// The selected records of one golden whose cases are gone.
-pub struct Orphans {
-    pub suite: String,
-    pub names: Vec<String>,
-}
-
-impl<'a> Plan<'a> {
-    pub fn new(project: &'a Project, request: &RunRequest) -> Result<Self> {
+impl<'a> Planner<'a> {
+    pub fn new(project: &'a Project, request: RunRequest) -> Result<Self> {
         let selection = select::select(project, &request.filters)?;
         let known = if request.overrides.is_empty() {
             KnownFailures::new(project, &selection)?
         } else {
             KnownFailures::default()
         };
-        let mut strays = Vec::new();
-        if request.reads_goldens() {
-            let read = selection.suites.iter().map(|selected| &*selected.suite.name);
-            let names: Vec<&str> = read.chain(selection.unread.iter().map(|found| &*found.name)).collect();
-            for name in store::strays(project, &names)?.into_iter().filter(|name| selection.filters.reach(name)) {
-                strays.push(GoldenFile::load(project, &name)?);
+        let strays = if request.reads_goldens() { strays(project, &selection)? } else { Vec::new() };
+        let whole = WholeRun::default();
+        let mut planner = Self { project, request, selection, chosen: VecDeque::new(), known, strays, dealt: 0, whole };
+        planner.take_selected()?;
+        planner.chosen.make_contiguous().sort_by_key(|selected| selected.suite.setup.is_some());
+        Ok(planner)
+    }
+
+    /// Plans the next stage. `set_up` is to run a suite's `setup`, and is told which engines the suite needs.
+    pub fn next_stage(&mut self, mut set_up: impl FnMut(&Suite, EngineSet) -> Result<()>) -> Result<Option<Plan<'a>>> {
+        let without_setup = self.chosen.iter().take_while(|selected| selected.suite.setup.is_none()).count();
+        if without_setup > 0 {
+            return self.plan(without_setup).map(Some);
+        }
+        while let Some(outline) = self.selection.waiting.front() {
+            if self.chosen.front().is_some_and(|next| next.suite.name < outline.suite.name) {
+                break;
+            }
+            set_up(&outline.suite, outline.engines().and(self.request.engines))?;
+            self.selection.read_next_waiting(self.project)?;
+            let earlier = self.chosen.len();
+            self.take_selected()?;
+            if self.chosen.len() > earlier {
+                self.chosen.rotate_right(1);
+                return self.plan(1).map(Some);
             }
         }
-        let mut others =
-            OtherSuites { engines: EngineSet::default(), ops: HashSet::default(), unread: selection.unread };
-        for entry in selection.suites.iter().flat_map(|selected| &selected.suite.entries) {
-            others.engines = others.engines.or(entry.engines);
-            others.ops.insert(entry.op.clone());
-        }
-
-        let chosen = selection.suites.into_iter().filter(|selected| !selected.numbers.is_empty()).enumerate();
-        let plan_suite = |(place, selected)| PlannedSuite::new(project, SuiteId::at(place), selected, request);
-        let mut suites =
-            parallel::map(chosen.collect(), parallel::cores(), plan_suite).into_iter().collect::<Result<Vec<_>>>()?;
-        if let Some(shard) = request.shard {
-            deal(&mut suites, shard);
-        }
-        Ok(Self {
-            project,
-            live: suites.iter().fold(EngineSet::default(), |live, planned| live.or(planned.engines)),
-            left_out: project.all_engines().without(request.engines),
-            orphans: selected_orphans(&strays, &suites, &selection.filters),
-            shard: request.shard,
-            suites,
-            known,
-            strays,
-            others,
-        })
+        let Some(next) = self.chosen.front() else { return Ok(None) };
+        let engines = next.cases().fold(EngineSet::default(), |engines, case| engines.or(case.entry.engines));
+        set_up(&next.suite, engines.and(self.request.engines))?;
+        self.plan(1).map(Some)
     }
 
-    pub fn suite(&self, id: SuiteId) -> &PlannedSuite {
-        &self.suites[id.place()]
+    /// Whether every stage has been planned.
+    pub fn is_done(&self) -> bool {
+        self.chosen.is_empty() && self.selection.waiting.is_empty()
     }
 
-    /// Every selected case, in all shards.
-    pub fn cases(&self) -> impl Iterator<Item = (&PlannedSuite, Case<'_>)> {
-        self.suites.iter().flat_map(|planned| planned.cases().map(move |case| (planned, case)))
+    /// Whether a stage that isn't planned yet is sure to have a selected case.
+    pub fn has_more_cases(&self) -> bool {
+        !self.chosen.is_empty()
     }
 
-    /// What this run, or this shard of it, asks of the engines.
-    pub fn work(&self) -> Vec<SuiteWork<'_>> {
-        self.suites.iter().map(PlannedSuite::work).collect()
-    }
-
-    /// The plan's one case, for a command that takes a single id.
-    pub fn only_case(&self) -> Result<(&PlannedSuite, Case<'_>)> {
-        let mut cases = self.cases();
-        let first = cases.next().expect("a selection is never empty");
-        if cases.next().is_some() {
-            return Err(
-                Error::new("that names more than one case").help(format!("give one id, such as `{}`", first.1.id()))
-            );
-        }
-        Ok(first)
-    }
-
-    /// Refuses a run that could pass without having compared anything.
-    pub fn require_comparisons(&self) -> Result<()> {
-        let sources = |planned: &PlannedSuite, case: Case, excused: EngineSet| {
-            let others = usize::from(case.entry.expect.is_some()) + usize::from(planned.has_golden_for(case));
-            case.entry.engines.and(self.live).without(excused).len() + others
-        };
-        let nobody = EngineSet::default();
-        if let Some((_, case)) = self.cases().find(|&(planned, case)| sources(planned, case, nobody) < 2) {
-            let error = Error::new(format!("{} runs on one engine, and has nothing to be compared with", case.id()));
-            let help = "select a second engine, give the case an `expect`, or record a golden with `parity bless`";
-            return Err(case.locate(error.help(help)));
-        }
-        if self.cases().all(|(planned, case)| sources(planned, case, self.known.excused(case, &case.id())) < 2) {
+    /// Refuses a run that could pass without having compared anything. It can tell only once it [`Self::is_done`].
+    pub fn require_comparison(&self) -> Result<()> {
+        if self.is_done() && !self.whole.has_trusted_pair {
             return Err(Error::new("known failures leave no case with two sources to compare")
                 .help("record a golden with `parity bless`"));
         }
         Ok(())
     }
-}
 
-impl PlannedSuite {
-    fn new(project: &Project, id: SuiteId, selected: SelectedSuite, request: &RunRequest) -> Result<Self> {
-        let SelectedSuite { mut suite, numbers } = selected;
-        if !request.overrides.is_empty() {
-            suite.overrides = request.overrides.clone();
-            for entry in &mut suite.entries {
-                entry.expect = None;
+    /// Refuses a setting that no stage has a use for. It can tell only once it [`Self::is_done`].
+    pub fn require_everything_counts(&mut self) -> Result<()> {
+        if !self.is_done() {
+            return Ok(());
+        }
+        self.whole.require_everything_counts(self.project, &self.request, &self.selection.unread)
+    }
+
+    fn take_selected(&mut self) -> Result<()> {
+        self.known.count_cases(&self.selection)?;
+        for selected in self.selection.suites.drain(..) {
+            self.whole.note_read(&selected.suite);
+            if !selected.numbers.is_empty() {
+                self.chosen.push_back(selected);
             }
         }
-        let mut engines = EngineSet::default();
-        for case in numbers.iter().map(|&number| suite.case(number)) {
-            let live = case.entry.engines.and(request.engines);
-            if live.is_empty() {
-                let error = Error::new(format!("none of the engines that {} names is selected", case.id()));
-                return Err(case.locate(error.help("select one of them, or name the suites to run")));
+        Ok(())
+    }
+
+    /// Makes a stage of the first `count` chosen suites.
+    fn plan(&mut self, count: usize) -> Result<Plan<'a>> {
+        let project = self.project;
+        let request = &self.request;
+        let chosen = self.chosen.drain(..count).enumerate().collect();
+        let plan_suite = |(place, selected)| PlannedSuite::new(project, SuiteId::at(place), selected, request);
+        let mut suites =
+            parallel::map(chosen, parallel::cores(), plan_suite).into_iter().collect::<Result<Vec<_>>>()?;
+        for planned in &mut suites {
+            if let Some(shard) = request.shard {
+                planned.deal(shard, self.dealt);
             }
-            engines = engines.or(live);
-            // A suite's `setup` may be what writes the expected files.
-            if suite.setup.is_none() {
-                case.expected(&project.root)?;
-            }
+            self.dealt += planned.selected.len() as u64;
         }
-        let normaliser = Normaliser::new(&[(&project.compare, &project.document), (&suite.compare, &suite.document)])?;
-        let golden = if request.reads_goldens() { Some(GoldenFile::load(project, &suite.name)?) } else { None };
-        let orphaned = golden.as_ref().map(|golden| golden.orphaned(&suite)).unwrap_or_default();
-        Ok(Self { id, suite, selected: numbers, share: None, engines, normaliser, golden, orphaned })
-    }
-
-    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
-        self.selected.iter().map(|&number| self.suite.case(number))
-    }
-
-    pub fn work(&self) -> SuiteWork<'_> {
-        let numbers = self.share.as_ref().unwrap_or(&self.selected);
-        SuiteWork { id: self.id, suite: &self.suite, numbers, engines: self.engines }
-    }
-
-    pub fn writes_golden(&self) -> bool {
-        self.suite.golden != Some(false)
-    }
-
-    /// Whether a case with no record fails.
-    pub fn needs_records(&self) -> bool {
-        self.golden.as_ref().is_some_and(|golden| self.suite.golden.unwrap_or(golden.exists()))
-    }
-
-    /// Whether `case` is compared with a record, or fails for want of one.
-    fn has_golden_for(&self, case: Case) -> bool {
-        self.needs_records() || self.golden.as_ref().is_some_and(|golden| golden.find(case, &case.id()).is_some())
+        let strays = std::mem::take(&mut self.strays);
+        let plan = Plan {
+            project,
+            live: suites.iter().fold(EngineSet::default(), |live, planned| live.or(planned.engines)),
+            left_out: project.all_engines().without(request.engines),
+            orphans: selected_orphans(&strays, &suites, &self.selection.filters),
+            shard: request.shard,
+            known: self.known.clone(),
+            suites,
+            strays,
+        };
+        self.whole.note_planned(&plan);
+        Ok(plan)
     }
 }
 
-/// Cases are dealt out in turn, so that every shard gets its share of each suite.
-fn deal(suites: &mut [PlannedSuite], shard: Shard) {
-    let mut positions = 0..;
-    for planned in suites {
-        let dealt = planned.selected.iter().zip(&mut positions).filter(|(_, position)| shard.has(*position));
-        planned.share = Some(dealt.map(|(number, _)| *number).collect());
-    }
+/// The goldens that the filters reach, and whose suite is gone.
+fn strays(project: &Project, selection: &Selection) -> Result<Vec<GoldenFile>> {
+    let mut names: Vec<&str> = selection.suites.iter().map(|selected| &*selected.suite.name).collect();
+    names.extend(selection.waiting.iter().map(|outline| &*outline.suite.name));
+    names.extend(selection.unread.iter().map(|found| &*found.name));
+    let reached = store::strays(project, &names)?.into_iter().filter(|name| selection.filters.reach(name));
+    reached.map(|name| GoldenFile::load(project, &name)).collect()
 }
 
 fn selected_orphans(strays: &[GoldenFile], suites: &[PlannedSuite], filters: &Filters) -> Vec<Orphans> {

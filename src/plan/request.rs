@@ -9,7 +9,7 @@ pub struct RunRequest {
     pub filters: Filters,
     /// The engines that `--engine` and `--without` leave.
     pub engines: EngineSet,
-    /// Inputs from `--set`. With any, goldens, `expect` and known failures no longer apply.
+    /// Inputs from `--set`. With any, goldens, `expect`, `refused` and known failures no longer apply.
     pub overrides: Fields,
     pub shard: Option<Shard>,
     pub goldens: Goldens,

@@ -39,10 +39,4 @@ impl<'a> SuiteWork<'a> {
     pub fn asks(&self, engine: EngineId, case: Case) -> bool {
         self.engines.and(case.entry.engines).contains(engine)
     }
-
-    /// Cuts `work` into stages that run one after another. A suite with a `setup` is a stage of its own, since that
-    /// may change what other suites' cases read.
-    pub fn stages(work: &[Self]) -> impl Iterator<Item = &[Self]> {
-        work.chunk_by(|one, next| one.suite.setup.is_none() && next.suite.setup.is_none())
-    }
 }

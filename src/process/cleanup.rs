@@ -92,6 +92,10 @@ pub fn stop_all_children() {
     processes::stop_children(&trees());
 }
 
+pub fn has_running_children() -> bool {
+    processes::has_running_children(&trees())
+}
+
 /// Keeps adopted orphans from filling the system's table of processes during a long run.
 pub fn forget_ended_orphans() {
     static LAST: Mutex<Option<Instant>> = Mutex::new(None);

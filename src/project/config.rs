@@ -5,6 +5,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::by_op::ByOp;
 use super::command::{Command, Steps};
@@ -12,7 +13,7 @@ use super::document::At;
 use super::rules::Compare;
 use super::template::Template;
 use super::value::Value;
-use super::yaml::{Texts, present, schema};
+use super::yaml::{Node, Texts, present, schema};
 
 /// The engines of a parity project.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -81,19 +82,39 @@ pub struct WrittenEngine {
     pub timeout: Option<Timeout>,
 }
 
-/// Excuses one engine's difference on some cases.
+/// Excuses some engines' differences on some cases.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KnownFailure {
-    /// A case, or a glob.
-    pub case: At<String>,
-    /// The engine that is behind.
-    pub engine: At<String>,
+    /// A case or a glob, or a list of them.
+    pub case: Names,
+    /// The engine that is behind, or a list of them. `expect` stands for the case's `expect`.
+    pub engine: Names,
     /// Why, for the summary.
     pub reason: Option<String>,
     /// Also excuses a crash, an error or a timeout.
     #[serde(default)]
     pub error: bool,
+}
+
+/// One name or a list of them, each with its place.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "At<Node<Vec<At<Value>>, IgnoredAny>>")]
+pub struct Names(pub Vec<At<String>>);
+
+impl TryFrom<At<Node<Vec<At<Value>>, IgnoredAny>>> for Names {
+    type Error = String;
+
+    fn try_from(written: At<Node<Vec<At<Value>>, IgnoredAny>>) -> std::result::Result<Self, String> {
+        let items = match written.value {
+            Node::Scalar(value) => vec![At { value, span: written.span }],
+            Node::List(items) if items.is_empty() => return Err("the list is empty".into()),
+            Node::List(items) => items,
+            Node::Map(_) => return Err("expected a name or a list of names, not a map".into()),
+        };
+        let name = |item: At<Value>| Ok(At { value: item.scalar_text()?, span: item.span });
+        items.into_iter().map(name).collect::<std::result::Result<_, _>>().map(Self)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -113,4 +134,9 @@ impl TryFrom<String> for Timeout {
     }
 }
 
+schema!(Names, "Names", |_| schemars::json_schema!({
+    "type": ["string", "number", "array"],
+    "items": { "type": ["string", "number"] },
+    "minItems": 1
+}));
 schema!(Timeout, "Timeout", |_| schemars::json_schema!({ "type": ["string", "number"], "examples": ["30s"] }));

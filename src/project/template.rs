@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::value::Value;
+use super::value::{Value, reads_input};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
@@ -91,6 +91,11 @@ impl Template {
             Piece::Placeholder { name, .. } => Some(name.as_str()),
             Piece::Text(_) | Piece::Doubled(_) => None,
         })
+    }
+
+    /// Whether a placeholder reads the input `key`, or a part of it.
+    pub fn reads(&self, key: &str) -> bool {
+        self.names().any(|name| reads_input(name, key))
     }
 
     /// Those of its [`Self::names`] that are plain text where no input has them.

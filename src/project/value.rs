@@ -128,6 +128,27 @@ impl Value {
     }
 }
 
+/// The value that `name` stands for among `fields`. Dots lead into maps, unless a key itself holds them.
+pub fn look_up<'a>(fields: impl Iterator<Item = (&'a str, &'a Value)> + Clone, name: &str) -> Option<&'a Value> {
+    if let Some((_, value)) = fields.clone().find(|(key, _)| *key == name) {
+        return Some(value);
+    }
+    fields.into_iter().find_map(|(key, value)| {
+        let rest = name.strip_prefix(key)?.strip_prefix('.')?;
+        let Value::Map(inner) = value else { return None };
+        look_up_in(inner, rest)
+    })
+}
+
+pub fn look_up_in<'a>(fields: &'a Fields, name: &str) -> Option<&'a Value> {
+    look_up(fields.iter().map(|(key, value)| (key.as_str(), value)), name)
+}
+
+/// Whether the placeholder `name` reads the input `key`, or a part of it.
+pub fn reads_input(name: &str, key: &str) -> bool {
+    name.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
 pub fn write_json_map<'a>(fields: impl Iterator<Item = (&'a str, &'a Value)>, folder: &Path, out: &mut Vec<u8>) {
     out.push(b'{');
     for (at, (key, value)) in fields.enumerate() {

@@ -18,6 +18,10 @@ impl Words {
         command.0.iter().map(|word| with_variables(word)).collect::<Result<_>>().map(Self)
     }
 
+    pub fn templates(&self) -> &[Template] {
+        &self.0
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().flat_map(Template::names)
     }

@@ -113,8 +113,11 @@ fn likeness(outcome: &Outcome) -> Likeness {
 
 impl<W: Write> Report for Terminal<W> {
     fn start(&mut self, header: &Header) {
-        if matches!(self.progress, Progress::Wanted) {
-            self.progress = Progress::new(header.cases());
+        match &mut self.progress {
+            Progress::Silent => {}
+            Progress::Wanted => self.progress = Progress::new(header.cases()),
+            Progress::Bar { bar, .. } => bar.set_length(header.cases()),
+            Progress::Log { all, .. } => *all = header.cases(),
         }
     }
 

@@ -1,12 +1,14 @@
-//! The commands that give a verdict: `run` for a whole plan, and `diff` for one case.
+//! The commands that give a verdict: `run` for every selected case, and `diff` for one case.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::header::{self, NamedFiles};
 use super::inspect::InspectedCase;
 use super::report::Report;
-use super::runner::{Runner, RunnerOptions};
+use super::runner::Runner;
+use super::stages::Stages;
 use super::summary::Summary;
 use super::tally::Tally;
 use super::trace::{self, Plotting};
@@ -14,9 +16,8 @@ use crate::engine::Tracing;
 use crate::error::Result;
 use crate::judge::outcome::{Outcome, Status};
 use crate::judge::referee::Referee;
-use crate::plan::{self, Plan, SuiteWork};
+use crate::plan::{self, Plan};
 use crate::project::EngineSet;
-use crate::schedule::EngineTimes;
 
 #[derive(Clone, Copy, Default)]
 pub struct GateOptions {
@@ -26,64 +27,76 @@ pub struct GateOptions {
 }
 
 /// A runner for `plan`, once it is certain that a pass would mean something.
-fn start<'a>(plan: &'a Plan, options: &RunnerOptions<'a>) -> Result<Runner<'a>> {
+fn start<'a, 'p>(stages: &mut Stages<'a>, plan: &'p Plan<'a>) -> Result<Runner<'p>> {
     plan.require_comparisons()?;
-    let runner = Runner::for_plan(plan, options)?;
-    plan::require_everything_counts(plan)?;
+    stages.planner.require_comparison()?;
+    let runner = stages.runner(plan)?;
+    plan::require_suites_count(plan)?;
+    stages.planner.require_everything_counts()?;
     Ok(runner)
 }
 
-/// Runs `plan`, and tells `report` of every outcome.
-pub fn run(
-    plan: &Plan,
-    runner_options: &RunnerOptions,
-    options: GateOptions,
-    report: &mut dyn Report,
-) -> Result<Summary> {
-    let runner = start(plan, runner_options)?;
-    let named_files = NamedFiles::before_cases(plan, &runner);
-    let mut tally = Tally::new(header::describe(plan, &runner)?, report);
-    let mut times = EngineTimes::new();
+/// Runs every stage, and tells `report` of every outcome.
+pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) -> Result<Summary> {
+    let mut tally = Tally::before_stages(report);
+    let mut times = Vec::new();
+    let mut faults = Vec::new();
+    let mut program_files = BTreeMap::new();
     let mut elapsed = Duration::ZERO;
     let mut room_to_trace = options.cases_to_trace;
-    for stage in SuiteWork::stages(&plan.work()) {
+    while let Some(plan) = &stages.next_plan()? {
+        let runner = start(&mut stages, plan)?;
+        let named_files = NamedFiles::before_cases(plan, &runner);
+        tally.start_stage(header::describe(plan, &runner)?, &plan.project.names_in(plan.project.all_engines()));
         let started = Instant::now();
         let mut to_trace = Vec::new();
+        let mut has_failed = false;
         let receive = |outcome: Outcome| {
             if outcome.status == Status::Differ && to_trace.len() < room_to_trace {
                 to_trace.push(outcome.clone());
             }
+            has_failed |= outcome.status.fails();
             tally.push(outcome)?;
             Ok(if options.fail_fast && tally.has_failed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        let pool = runner.pool();
-        times.extend(runner.run(
-            pool,
-            stage,
+        let stage_times = runner.run(
+            runner.pool(),
+            &plan.work(),
             Tracing::Off,
             |suite, case, answers| Referee::new(plan, suite, case, answers).judge(),
             receive,
-        )?);
+        )?;
+        times.extend(Summary::name_times(plan, &stage_times));
         elapsed += started.elapsed();
-        // Now, while what the stage's `setup` did is still there.
         room_to_trace -= to_trace.len();
-        trace_failures(plan, &runner, &to_trace, tally.report())?;
+        trace_failures(plan, &runner, &to_trace, &mut tally)?;
+        let closing = Instant::now();
+        faults.extend(runner.close(runner.pool()));
+        elapsed += closing.elapsed();
+        program_files.extend(named_files.left_alone(plan));
+        if has_failed {
+            stages.keep_setup_files(plan);
+        } else {
+            stages.forget_setup_files(plan);
+        }
         if options.fail_fast && tally.has_failed() {
             break;
         }
     }
-    let closing = Instant::now();
-    let faults = runner.close(runner.pool());
-    let mut summary = tally.finish(faults, Summary::name_times(plan, &times), elapsed + closing.elapsed())?;
-    summary.header.program_files = named_files.left_alone(plan);
+    // The last suites to be read may have had no selected case, and so no stage.
+    stages.planner.require_comparison()?;
+    stages.planner.require_everything_counts()?;
+    tally.settle_known(stages.planner.known.descriptions());
+    let mut summary = tally.finish(faults, times, elapsed)?;
+    summary.header.program_files = program_files;
     report.finish(&summary)?;
     Ok(summary)
 }
 
-/// Runs again the cases of `outcomes` that could give traces to compare, and tells `report` what it finds.
+/// Runs again the cases of `outcomes` that could give traces to compare, and tells the reports what it finds.
 ///
 /// Their outcomes stand, so a case that can't be run again, or that now differs otherwise, is just left out.
-fn trace_failures(plan: &Plan, runner: &Runner, outcomes: &[Outcome], report: &mut dyn Report) -> Result<()> {
+fn trace_failures(plan: &Plan, runner: &Runner, outcomes: &[Outcome], tally: &mut Tally) -> Result<()> {
     let engines = outcomes.iter().fold(EngineSet::default(), |all, outcome| all.or(plan.suite(outcome.suite).engines));
     let Ok(pool) = runner.subprocess_pool(engines) else { return Ok(()) };
     // Finding out that an op has no trace takes new processes, so it is done once.
@@ -98,23 +111,25 @@ fn trace_failures(plan: &Plan, runner: &Runner, outcomes: &[Outcome], report: &m
         if inspected.outcome.differences != outcome.differences {
             continue;
         }
-        report.inspection(outcome, &inspected.inspection()?)?;
+        let outcome = &tally.as_reported(outcome.clone());
+        tally.report().inspection(outcome, &inspected.inspection()?)?;
         if !ops_without_trace.contains(&case.op()) {
             let traces = trace::compare_traces(runner, &inspected, Plotting::On);
             if traces.pairs.is_empty() && traces.errors.is_empty() {
                 ops_without_trace.push(case.op());
             }
-            report.traces(outcome, &traces)?;
+            tally.report().traces(outcome, &traces)?;
         }
     }
     pool.close_sessions();
     Ok(())
 }
 
-/// The gate for `plan`'s one case, after which `report` also hears of its inspection and traces.
-pub fn diff(plan: &Plan, options: &RunnerOptions, plotting: Plotting, report: &mut dyn Report) -> Result<Summary> {
+/// The gate for one case, after which `report` also hears of its inspection and traces.
+pub fn diff(mut stages: Stages, plotting: Plotting, report: &mut dyn Report) -> Result<Summary> {
+    let plan = &stages.only_plan()?;
     let (planned, case) = plan.only_case()?;
-    let runner = start(plan, options)?;
+    let runner = start(&mut stages, plan)?;
     let started = Instant::now();
     let inspected = InspectedCase::run(plan, &runner, runner.pool(), planned, case)?;
     let mut tally = Tally::new(header::describe(plan, &runner)?, report);

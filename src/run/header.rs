@@ -27,7 +27,7 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         overridden: plan.suites[0].suite.overrides.iter().map(|(key, _)| key.to_string()).collect(),
         suites: plan.suites.iter().map(suite_header).collect(),
         selected: plan.suites.iter().map(|planned| planned.selected.len() as u64).sum(),
-        known_failures: plan.known.entries.iter().map(|entry| entry.description.clone()).collect(),
+        known_failures: plan.known.descriptions(),
         orphans: plan.orphans.iter().flat_map(ids).collect(),
         shard: plan.shard,
         plan: plan.shard.map(|_| fingerprint(plan, runner)).transpose()?,
@@ -46,10 +46,7 @@ fn fingerprint(plan: &Plan, runner: &Runner) -> Result<String> {
     for planned in &plan.suites {
         for case in planned.cases() {
             hasher.update(case.id().as_bytes()).update(&case.input_hash(Spelling::Composed)?.to_be_bytes());
-            // A suite's `setup` may write the expected files, so they can't be read yet.
-            if planned.suite.setup.is_none()
-                && let Some(lines) = case.expected(&project.root)?
-            {
+            if let Some(lines) = case.expected(&project.root)? {
                 lines.copy_to(&mut hasher)?;
             }
         }

@@ -10,6 +10,7 @@ use crate::explain::align::{Alignment, align};
 use crate::explain::difference::Difference;
 use crate::judge::outcome::Outcome;
 use crate::judge::referee::{Expectations, Referee};
+use crate::plan::known::KnownSource;
 use crate::plan::{Plan, PlannedSuite, SuiteWork};
 use crate::project::{ByEngine, EngineId, EngineSet};
 use crate::schedule::{EngineTimes, Pool};
@@ -67,7 +68,7 @@ impl<'a> InspectedCase<'a> {
     pub fn has_failed(&self, engine: EngineId) -> bool {
         let mut known_to_fail = self.outcome.known.iter().filter(|mark| !mark.passed);
         self.outcome.failed_engines.iter().any(|name| name == self.plan.project.engine_name(engine))
-            || known_to_fail.any(|mark| self.plan.known.entries[mark.entry].engine == engine)
+            || known_to_fail.any(|mark| self.plan.known.entries[mark.entry].source == KnownSource::Engine(engine))
     }
 
     pub fn inspection(&self) -> Result<Inspection> {
@@ -99,8 +100,11 @@ impl<'a> InspectedCase<'a> {
 
     /// The sources of the comparison, with `ends` among them even if a known failure excuses them.
     fn sources<'s>(&self, referee: &'s Referee, expectations: &'s Expectations, ends: [&str; 2]) -> Vec<Source<'s>> {
+        let excused_expect = expectations.expect.as_ref().filter(|_| !referee.trusts_expect && ends.contains(&EXPECT));
         let ends: EngineSet = ends.into_iter().filter_map(|name| self.plan.project.engine_named(name).ok()).collect();
-        referee.lineup(referee.trusted.or(ends), expectations).sources
+        let mut sources = referee.lineup(referee.trusted.or(ends), expectations).sources;
+        sources.extend(excused_expect.map(|lines| Source::new(EXPECT, lines.lines())));
+        sources
     }
 
     fn align(&self, referee: &Referee, expectations: &Expectations, difference: &Difference) -> Option<Alignment> {

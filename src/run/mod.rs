@@ -5,12 +5,16 @@ pub mod failed;
 pub mod gate;
 mod header;
 pub mod inspect;
+mod kept;
 mod report;
 mod runner;
 mod setup;
+mod stages;
 pub mod summary;
 pub mod tally;
 pub mod trace;
 
 pub use report::Report;
 pub use runner::{Runner, RunnerOptions};
+pub use setup::SetupFiles;
+pub use stages::{Stages, select_all};

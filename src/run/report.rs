@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::judge::outcome::Outcome;
 
 pub trait Report {
+    /// Called before each stage, with all that is known of the run by then.
     fn start(&mut self, _header: &Header) {}
 
     /// Called for each case, in suite order.

@@ -1,9 +1,8 @@
-//! Owns the engines of a command, from their builds until the last of their processes has ended.
+//! Owns the engines of a stage, from their builds until the last of their processes has ended.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::setup::ActiveSetup;
 use crate::engine::command_env::CommandEnv;
 use crate::engine::launch::BuiltEngines;
 use crate::engine::linked::links::Links;
@@ -11,13 +10,13 @@ use crate::engine::spec::EngineSpec;
 use crate::engine::{Answer, AskOptions, BuildOptions, Engine, Tracing};
 use crate::error::Result;
 use crate::judge::outcome::EngineError;
-use crate::plan::known::KnownFailures;
+use crate::plan::known::{KnownEntry, KnownFailures};
 use crate::plan::{Plan, SuiteId, SuiteWork};
 use crate::platform::processes;
 use crate::process::cleanup;
 use crate::project::{ByEngine, EngineId, EngineSet, Project};
 use crate::schedule::{self, EngineTimes, Pool};
-use crate::suite::{Case, Suite};
+use crate::suite::Case;
 
 #[derive(Clone)]
 pub struct RunnerOptions<'a> {
@@ -35,17 +34,15 @@ pub struct Runner<'a> {
     engines: EngineSet,
     /// Linked engines that have to be restarted, which only a subprocess can be.
     restarted: EngineSet,
-    setup: Mutex<Option<ActiveSetup>>,
     _children: StopChildrenOnDrop,
     built: BuiltEngines<'a>,
 }
 
 impl<'a> Runner<'a> {
     /// Builds the plan's engines, and checks that they can be asked for its cases.
-    pub fn for_plan(plan: &'a Plan<'a>, options: &RunnerOptions<'a>) -> Result<Self> {
-        let has_setup = plan.suites.iter().any(|planned| planned.suite.setup.is_some());
-        let may_crash = plan.known.entries.iter().filter(|entry| entry.excuses_faults).map(|entry| entry.engine);
-        let restarted = if has_setup { plan.live } else { may_crash.collect() };
+    pub(super) fn for_plan(plan: &'a Plan<'a>, options: &RunnerOptions<'a>) -> Result<Self> {
+        let may_crash = plan.known.entries.iter().filter(|entry| entry.excuses_faults).filter_map(KnownEntry::engine);
+        let restarted = may_crash.collect();
         let runner = Self::start(plan.project, plan.live, restarted, &plan.known, options)?;
         runner.pool.check(&plan.work())?;
         Ok(runner)
@@ -74,7 +71,6 @@ impl<'a> Runner<'a> {
             pool: Pool::new(Vec::new(), known, options.jobs),
             engines,
             restarted,
-            setup: Mutex::default(),
             _children: StopChildrenOnDrop,
             built,
         };
@@ -116,7 +112,7 @@ impl<'a> Runner<'a> {
         &self.pool
     }
 
-    /// Puts `work` to the engines of `pool`, with each suite's `setup` before its cases.
+    /// Puts `work` to the engines of `pool`.
     ///
     /// `judge` makes a result of each case's answers, on any thread. `receive` gets them in order, until it breaks.
     pub fn run<T: Send>(
@@ -127,16 +123,10 @@ impl<'a> Runner<'a> {
         judge: impl Fn(SuiteId, Case, &mut ByEngine<Answer>) -> Result<T> + Sync,
         mut receive: impl FnMut(T) -> Result<ControlFlow<()>>,
     ) -> Result<EngineTimes> {
-        let options = AskOptions::new(tracing);
-        let mut times = EngineTimes::new();
-        for stage in SuiteWork::stages(work).filter(|stage| stage.iter().any(|work| !work.numbers.is_empty())) {
-            if options.is_cancelled() {
-                break;
-            }
-            self.enter(stage[0].suite, pool)?;
-            times.extend(schedule::run(pool, stage, &options, &judge, &mut receive)?);
+        if work.iter().all(|work| work.numbers.is_empty()) {
+            return Ok(EngineTimes::new());
         }
-        Ok(times)
+        schedule::run(pool, work, &AskOptions::new(tracing), &judge, &mut receive)
     }
 
     /// The answers to the one case of `work`.
@@ -148,22 +138,6 @@ impl<'a> Runner<'a> {
         };
         let times = self.run(pool, &[work], tracing, |_, _, answers| Ok(std::mem::take(answers)), keep)?;
         Ok((taken, times))
-    }
-
-    /// Ends the `setup` of the suite before, and runs this one's. Engines restart, or they wouldn't see what it did.
-    pub fn enter(&self, suite: &Suite, pool: &Pool) -> Result<()> {
-        let mut active = self.setup.lock().unwrap();
-        let wanted = suite.setup.as_ref().map(|_| &suite.name);
-        if active.as_ref().map(|setup| &setup.suite) == wanted {
-            return Ok(());
-        }
-        self.pool.close_sessions();
-        pool.close_sessions();
-        *active = None;
-        if let Some(setup) = &suite.setup {
-            *active = Some(ActiveSetup::start(self.project, suite, setup)?);
-        }
-        Ok(())
     }
 
     /// Ends the sessions of `pool`, and gives what its engines did wrong after their last case.

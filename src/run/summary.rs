@@ -12,7 +12,7 @@ use crate::plan::known::KnownDescription;
 use crate::plan::shard::Shard;
 use crate::schedule::EngineTimes;
 
-/// What is known of a run before its first case.
+/// What is known of a run before its cases. It grows with each stage.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Header {
     pub engines: Vec<String>,
@@ -37,6 +37,23 @@ pub struct Header {
 }
 
 impl Header {
+    /// Adds the header of the run's next stage. `order` has the name of every engine in the project.
+    pub fn extend(&mut self, next: Self, order: &[String]) {
+        let is_live = |name: &&String| self.engines.contains(name) || next.engines.contains(name);
+        self.engines = order.iter().filter(is_live).cloned().collect();
+        self.left_out = next.left_out;
+        self.overridden = next.overridden;
+        self.suites.extend(next.suites);
+        self.selected += next.selected;
+        self.known_failures = next.known_failures;
+        self.orphans.extend(next.orphans);
+        self.shard = next.shard;
+        self.plan = match (self.plan.take(), next.plan) {
+            (Some(earlier), Some(plan)) => Some(blake3::hash((earlier + &plan).as_bytes()).to_hex()[..32].into()),
+            (_, plan) => plan,
+        };
+    }
+
     pub fn suite_of(&self, outcome: &Outcome) -> &SuiteHeader {
         &self.suites[outcome.suite.place()]
     }

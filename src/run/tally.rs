@@ -4,9 +4,11 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::report::Report;
-use super::summary::{EngineTime, EngineTotals, Header, KnownTotals, SuiteTotals, Summary};
+use super::summary::{EngineTime, Header, KnownTotals, SuiteTotals, Summary};
 use crate::error::{Exit, Result};
 use crate::judge::outcome::{EngineError, NormalisedLines, Outcome, Status};
+use crate::plan::SuiteId;
+use crate::plan::known::KnownDescription;
 
 pub struct Tally<'a> {
     summary: Summary,
@@ -14,25 +16,67 @@ pub struct Tally<'a> {
     /// Outcomes that wait, in order, until it is known whether a known failure is fixed.
     held: VecDeque<Outcome>,
     has_failed: bool,
+    /// How many suites the stages before this one have.
+    earlier_suites: usize,
 }
 
 impl<'a> Tally<'a> {
+    /// For a run that is known in full.
     pub fn new(header: Header, report: &'a mut dyn Report) -> Self {
-        report.start(&header);
-        let suite =
-            SuiteTotals { by_engine: vec![EngineTotals::default(); header.engines.len()], ..SuiteTotals::default() };
+        let mut tally = Self::before_stages(report);
+        let order = header.engines.clone();
+        tally.start_stage(header, &order);
+        tally
+    }
+
+    pub fn before_stages(report: &'a mut dyn Report) -> Self {
         let summary = Summary {
             exit: Exit::Holds,
-            suites: vec![suite; header.suites.len()],
-            known: vec![KnownTotals::default(); header.known_failures.len()],
-            header,
+            suites: Vec::new(),
+            known: Vec::new(),
+            header: Header::default(),
             counts: Default::default(),
             normalised: Vec::new(),
             faults: Vec::new(),
             times: Vec::new(),
             elapsed: Duration::ZERO,
         };
-        Self { summary, report, held: VecDeque::new(), has_failed: false }
+        Self { summary, report, held: VecDeque::new(), has_failed: false, earlier_suites: 0 }
+    }
+
+    /// The outcomes that follow are of the stage that `header` describes. `order` names every engine in the project.
+    pub fn start_stage(&mut self, header: Header, order: &[String]) {
+        let summary = &mut self.summary;
+        let earlier_engines = summary.header.engines.clone();
+        self.earlier_suites = summary.suites.len();
+        summary.header.extend(header, order);
+        summary.suites.resize(summary.header.suites.len(), SuiteTotals::default());
+        for suite in &mut summary.suites {
+            let totals =
+                |name| suite.by_engine.get(earlier_engines.iter().position(|earlier| earlier == name)?).copied();
+            suite.by_engine = summary.header.engines.iter().map(|name| totals(name).unwrap_or_default()).collect();
+        }
+        summary.known.resize(summary.header.known_failures.len(), KnownTotals::default());
+        self.report.start(&summary.header);
+        self.find_fixed();
+    }
+
+    /// Takes the known failures as they are once every suite has been read.
+    pub fn settle_known(&mut self, known_failures: Vec<KnownDescription>) {
+        self.summary.header.known_failures = known_failures;
+        self.find_fixed();
+    }
+
+    fn find_fixed(&mut self) {
+        for entry in 0..self.summary.known.len() {
+            self.summary.known[entry].fixed = Some(self.summary.known[entry].passed) == self.cases_to_fix(entry);
+        }
+    }
+
+    /// `outcome` as reports get it. A plan numbers its own suites, and the header those of all stages.
+    pub fn as_reported(&self, mut outcome: Outcome) -> Outcome {
+        outcome.suite = SuiteId::at(self.earlier_suites + outcome.suite.place());
+        outcome
     }
 
     pub fn report(&mut self) -> &mut dyn Report {
@@ -55,7 +99,7 @@ impl<'a> Tally<'a> {
             }
             totals.fixed = Some(totals.passed) == all;
         }
-        self.held.push_back(outcome);
+        self.held.push_back(self.as_reported(outcome));
         while self.held.front().is_some_and(|first| first.known.iter().all(|mark| self.is_decided(mark.entry))) {
             self.release()?;
         }
@@ -69,7 +113,9 @@ impl<'a> Tally<'a> {
 
     fn is_decided(&self, entry: usize) -> bool {
         let totals = self.summary.known[entry];
-        totals.fixed || totals.failed > 0 || self.cases_to_fix(entry).is_none()
+        let header = &self.summary.header;
+        let may_be_fixed_later = header.known_failures[entry].awaits_setup && header.shard.is_none();
+        totals.fixed || totals.failed > 0 || (self.cases_to_fix(entry).is_none() && !may_be_fixed_later)
     }
 
     fn release(&mut self) -> Result<()> {

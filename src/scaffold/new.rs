@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::project::value::Value;
 use crate::project::{Project, SUITES_FOLDER, glob};
 use crate::suite::select::{Filters, SelectedSuite, select};
-use crate::suite::{Case, Suite, load};
+use crate::suite::{Case, ExitCodes, Suite, load};
 
 const TAKEN: &str = "choose another name, or add your cases to that suite";
 
@@ -26,10 +26,14 @@ pub fn write(project: &Project, name: &str, like: Option<&str>) -> Result<NewSui
     if let Some(other) = found.iter().find(|found| found.name.to_lowercase() == name.to_lowercase()) {
         return Err(Error::new(format!("{} already exists", project.name_of(&other.path))).help(TAKEN));
     }
-    let selection;
+    let mut selection;
     let suites;
     let model = if let Some(like) = like {
         selection = select(project, &Filters::one(like))?;
+        // No `setup` is run for a model, so its files count as they are.
+        while !selection.waiting.is_empty() {
+            selection.read_next_waiting(project)?;
+        }
         selection.suites.iter().flat_map(SelectedSuite::cases).next()
     } else {
         // A suite that doesn't load is for `run` to report.
@@ -62,10 +66,12 @@ fn checked_name(name: &str) -> Result<&str> {
 /// The case most likely to pass outside its suite, of those with the op `name` if there are any.
 fn plainest<'a>(suites: &'a [Suite], name: &str) -> Option<Case<'a>> {
     let firsts = suites.iter().flat_map(|suite| suite.entries.iter().map(|entry| suite.case(entry.first)));
-    firsts.min_by_key(|Case { suite, entry, .. }| {
+    firsts.min_by_key(|case| {
+        let Case { suite, entry, .. } = case;
         let leans_on_suite = suite.setup.is_some() || !suite.compare.rules.is_empty();
-        let fails_on_purpose = entry.exit != 0 || !suite.known_failures.is_empty();
-        (*entry.op != *name, suite.manual, leans_on_suite, fails_on_purpose, entry.allow_empty)
+        let fails_on_purpose =
+            entry.exit != ExitCodes::SUCCESS || entry.refused.is_some() || !suite.known_failures.is_empty();
+        (case.op() != name, suite.manual, leans_on_suite, fails_on_purpose, entry.allow_empty)
     })
 }
 
@@ -82,7 +88,8 @@ fn text(project: &Project, name: &str, file: &str, model: Option<Case>) -> Strin
     lines.push("\n# Every case must match its record in golden/, which `parity bless` writes.".into());
     lines.extend(["golden: true\n", "cases:", "  - name: first"].map(Into::into));
     let path = project.root.join(file);
-    let settings = model.map(|case| settings(case, path.parent().expect("a file has a folder"))).unwrap_or_default();
+    let settings =
+        model.map(|case| settings(project, case, path.parent().expect("a file has a folder"))).unwrap_or_default();
     lines.extend(settings.iter().map(|line| format!("    {line}")));
     if model.is_none() {
         lines.push("    input: {} # what the engines get, such as { seed: 7 }".into());
@@ -92,7 +99,7 @@ fn text(project: &Project, name: &str, file: &str, model: Option<Case>) -> Strin
 }
 
 /// The lines that make a case in `folder` the same as `case`.
-fn settings(case: Case, folder: &Path) -> Vec<String> {
+fn settings(project: &Project, case: Case, folder: &Path) -> Vec<String> {
     let mut lines = Vec::new();
     let mut inputs = Vec::new();
     for (key, value) in case.input() {
@@ -105,10 +112,12 @@ fn settings(case: Case, folder: &Path) -> Vec<String> {
     }
     lines.push(if inputs.is_empty() { "input: {}" } else { "input:" }.into());
     lines.append(&mut inputs);
-    if case.entry.exit != 0 {
-        lines.push(format!("exit: {}", case.entry.exit));
+    if case.entry.exit != ExitCodes::SUCCESS {
+        lines.push(format!("exit: {}", case.entry.exit.yaml(&project.names_in(case.entry.engines))));
     }
-    if case.entry.allow_empty {
+    if case.entry.refused.is_some() {
+        lines.push("refused: true".into());
+    } else if case.entry.allow_empty {
         lines.push("allow_empty: true".into());
     }
     lines

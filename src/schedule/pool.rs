@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::health::Health;
-use crate::engine::{Answer, AskOptions, Cause, Engine, Fault, FaultKind, Pace, Session};
+use crate::engine::{Answer, AskOptions, Cause, Engine, Fault, FaultKind, Pace, Session, refusal};
 use crate::error::Result;
 use crate::output::Overflow;
 use crate::parallel;
@@ -89,7 +89,7 @@ impl<'a> Pool<'a> {
         let mut overflow = Overflow::default();
         let mut is_on_a_good_run = false;
         for (case, answer) in cases.iter().zip(session.ask(cases, options)) {
-            answers.push(answer.and_then(|mut printed| {
+            answers.push(refusal::settle(*case, answer).and_then(|mut printed| {
                 overflow.admit(&mut printed.output)?;
                 Ok(printed)
             }));
@@ -97,6 +97,7 @@ impl<'a> Pool<'a> {
                 return Some(Cause::Cancelled.into());
             }
             let fault = answers.last().and_then(|answer| answer.as_ref().err());
+            let fault = fault.filter(|fault| !fault.cause.is_wrong_refusal());
             let Some(fault) = fault.filter(|fault| fault.kind() != FaultKind::Refusal || counts_refusals) else {
                 if !is_on_a_good_run {
                     pooled.health.lock().unwrap().note_answer(suite);

@@ -1,6 +1,7 @@
 //! The lists, ranges, tables and files that make one entry many cases.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use bigdecimal::ToPrimitive;
 use compact_str::{CompactString, ToCompactString};
@@ -28,7 +29,12 @@ pub enum Axis {
         step: i64,
         len: u64,
     },
-    Rows(Vec<Fields>),
+    Rows {
+        rows: Vec<Fields>,
+        /// Each row's number in its table, from 1. `where` leaves gaps.
+        numbers: Vec<u32>,
+        file: Option<PathBuf>,
+    },
     Files(Vec<Fields>),
 }
 
@@ -68,7 +74,23 @@ impl Axis {
         match self {
             Self::List(_, values) => values.len() as u64,
             Self::Numbers { len, .. } | Self::Dates { len, .. } => *len,
-            Self::Rows(rows) | Self::Files(rows) => rows.len() as u64,
+            Self::Rows { rows, .. } | Self::Files(rows) => rows.len() as u64,
+        }
+    }
+
+    /// `None` unless it is a table.
+    pub fn row_number(&self, at: u32) -> Option<u32> {
+        match self {
+            Self::Rows { numbers, .. } => Some(numbers[at as usize]),
+            _ => None,
+        }
+    }
+
+    /// Whether it gives the input `key` to every case. The rows of a JSON table may differ in their keys.
+    pub fn always_gives(&self, key: &str) -> bool {
+        match self {
+            Self::Rows { rows, .. } => rows.iter().all(|row| row.iter().any(|(column, _)| column == key)),
+            _ => self.keys().any(|own| own == key),
         }
     }
 
@@ -89,7 +111,7 @@ impl Axis {
             Self::Dates { key, from, step, .. } => {
                 take(key, Cow::Owned(Value::Text((*from + (step * i64::from(at)).days()).to_compact_string())));
             }
-            Self::Rows(rows) | Self::Files(rows) => {
+            Self::Rows { rows, .. } | Self::Files(rows) => {
                 for (key, value) in &rows[at as usize] {
                     take(key, Cow::Borrowed(value));
                 }

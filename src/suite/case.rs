@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use compact_str::{CompactString, ToCompactString};
 use indexmap::IndexMap;
+use regex::{Regex, RegexBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 use super::axis::Axis;
-use super::model::{Entry, Expect, Suite};
+use super::model::{Entry, Expect, Refusal, Suite};
+use super::op::Op;
 use crate::error::{Error, ErrorContext, Result};
 use crate::output::Output;
 use crate::project::template::Template;
-use crate::project::value::{Value, write_json_map};
+use crate::project::value::{Value, look_up, write_json_map};
 use crate::project::words::fill_text;
 
 #[derive(Clone, Copy, Debug)]
@@ -53,15 +55,43 @@ impl Suite {
     }
 
     pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
-        self.entries.iter().flat_map(move |entry| {
-            (entry.first..entry.first + entry.len).map(move |number| Case { suite: self, entry, number })
-        })
+        self.entries.iter().flat_map(|entry| self.cases_of(entry))
+    }
+
+    pub fn cases_of<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = Case<'a>> {
+        (entry.first..entry.first + entry.len).map(move |number| Case { suite: self, entry, number })
+    }
+
+    /// Works out the op of each case whose `op` has placeholders.
+    pub fn fill_ops(&mut self) -> Result<()> {
+        for place in 0..self.entries.len() {
+            let entry = &self.entries[place];
+            let Some(template) = entry.op.template() else { continue };
+            let op = Op::filled(template, self.cases_of(entry).map(|case| case.fill_op(template)))?;
+            self.entries[place].op = op;
+        }
+        Ok(())
     }
 }
 
 impl<'a> Case<'a> {
     pub fn op(&self) -> &'a str {
-        &self.entry.op
+        self.entry.op.of_case(self.number - self.entry.first)
+    }
+
+    fn fill_op(&self, template: &Template) -> Result<String> {
+        let of_case = self.placeholders();
+        // Here `{op}` can only be an input of that name.
+        let get = |name: &str| if name == "op" && !self.has_input("op") { None } else { of_case(name) };
+        let op = fill_text(template, &self.suite.folder, get).map_err(|error| self.locate(error.about("`op`")))?;
+        if op.is_empty() {
+            let mut id = String::new();
+            // Its name may need the op, which it doesn't have.
+            let has_id = !self.entry.name.reads("op") && self.write_id(&mut id).is_ok();
+            let which = if has_id { id.as_str() } else { "one of these cases" };
+            return Err(self.locate(Error::new(format!("`op` is empty for {which}"))));
+        }
+        Ok(op)
     }
 
     /// Each axis, with this case's position on it.
@@ -108,10 +138,10 @@ impl<'a> Case<'a> {
             Some((_, value)) => Some(value.clone()),
             None if name == "op" => Some(Cow::Owned(Value::Text(self.op().into()))),
             None if name == "row" => {
-                let (_, at) = self.positions().find(|(axis, _)| matches!(axis, Axis::Rows(_)))?;
-                Some(Cow::Owned(Value::Number((at + 1).to_compact_string())))
+                let number = self.positions().find_map(|(axis, at)| axis.row_number(at))?;
+                Some(Cow::Owned(Value::Number(number.to_compact_string())))
             }
-            None => None,
+            None => look_up(input.iter().map(|(key, value)| (*key, &**value)), name).cloned().map(Cow::Owned),
         }
     }
 
@@ -207,6 +237,33 @@ impl<'a> Case<'a> {
                 .and_then(|path| Output::from_path(&path).context(|| format!("can't read {}", path.display()))),
         };
         output.map(Some).map_err(|error| self.locate(error))
+    }
+
+    /// The pattern of `refused`. What a placeholder brings is plain text in it.
+    pub fn refusal_pattern(&self) -> Result<Option<Regex>> {
+        let Some(Refusal::Matching(template)) = &self.entry.refused else { return Ok(None) };
+        let get = self.placeholders();
+        let write = |name: &str, out: &mut String| {
+            get(name).map(|value| out.push_str(&regex::escape(&value.text(&self.suite.root)))).is_some()
+        };
+        let mut pattern = String::new();
+        template.fill(&mut pattern, write).map_err(|error| self.locate(error.about("`refused`")))?;
+        let regex = RegexBuilder::new(&pattern).multi_line(true).crlf(true).build();
+        regex.map(Some).map_err(|error| self.locate(Error::new(format!("`refused` is no valid pattern: {error}"))))
+    }
+
+    /// The files of `files` and `expect_file`.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for (_, value) in self.input() {
+            if let Value::Path(path) = &*value {
+                files.push(path.clone());
+            }
+        }
+        if let Some(Expect::File(name)) = &self.entry.expect {
+            files.extend(self.expect_path(name));
+        }
+        files
     }
 
     fn expect_path(&self, name: &Template) -> Result<PathBuf> {

@@ -19,7 +19,7 @@ use crate::project::yaml::{Node, Pairs, Texts, present, schema};
 #[serde(deny_unknown_fields)]
 #[schemars(title = "A parity suite")]
 pub struct SuiteFile {
-    /// What the engines are asked to do. The default is the suite's name.
+    /// What the engines are asked to do. It may hold placeholders. The default is the suite's name.
     #[serde(default, deserialize_with = "present")]
     pub op: Option<At<String>>,
     /// The engines that run it. The default is all of them.
@@ -31,7 +31,7 @@ pub struct SuiteFile {
     /// Runs the suite only when a filter names it.
     #[serde(default)]
     pub manual: bool,
-    /// Steps that run before its cases, in the project's folder. What they start lives until the suite ends.
+    /// Steps that run before its cases, in the project's folder. They may write the files of `rows` and `files`.
     #[serde(default, deserialize_with = "present")]
     pub setup: Option<At<Steps>>,
     /// How long one case may take, in place of each engine's own limit.
@@ -40,9 +40,12 @@ pub struct SuiteFile {
     /// Lets a case print nothing but blank lines.
     #[serde(default)]
     pub allow_empty: bool,
-    /// The code that an `exec` engine must end with.
-    #[serde(default)]
-    pub exit: u8,
+    /// The code that an `exec` engine must end with, or a map from engine to code.
+    #[serde(default, deserialize_with = "present")]
+    pub exit: Option<At<WrittenExit>>,
+    /// Every engine must refuse each case. A text is a pattern for the message.
+    #[serde(default, deserialize_with = "present")]
+    pub refused: Option<At<WrittenRefusal>>,
     /// Inputs that every case has unless it says otherwise.
     #[serde(default)]
     pub defaults: Pairs<Value>,
@@ -83,7 +86,7 @@ pub struct CaseFile {
     /// A case per file that this glob matches, with the inputs `path` and `stem`.
     #[serde(default, deserialize_with = "present")]
     pub files: Option<At<Texts>>,
-    /// What the engines are asked to do.
+    /// What the engines are asked to do. It may hold placeholders.
     #[serde(default, deserialize_with = "present")]
     pub op: Option<At<String>>,
     /// The engines that run it.
@@ -94,9 +97,44 @@ pub struct CaseFile {
     pub timeout: Option<Timeout>,
     /// Lets it print nothing but blank lines.
     pub allow_empty: Option<bool>,
-    /// The code that an `exec` engine must end with.
-    pub exit: Option<u8>,
+    /// The code that an `exec` engine must end with, or a map from engine to code.
+    #[serde(default, deserialize_with = "present")]
+    pub exit: Option<Box<At<WrittenExit>>>,
+    /// Every engine must refuse it. A text is a pattern for the message.
+    #[serde(default, deserialize_with = "present")]
+    pub refused: Option<Box<At<WrittenRefusal>>>,
 }
+
+/// The keys of a suite and of a case.
+pub const KEYS: [&str; 21] = [
+    "allow_empty",
+    "cases",
+    "compare",
+    "defaults",
+    "engines",
+    "exit",
+    "expect",
+    "expect_file",
+    "files",
+    "fuzz",
+    "golden",
+    "input",
+    "known_failures",
+    "manual",
+    "matrix",
+    "name",
+    "op",
+    "refused",
+    "rows",
+    "setup",
+    "timeout",
+];
+
+pub type WrittenExit = Node<IgnoredAny, Pairs<At<Value>>>;
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct WrittenRefusal(pub Value);
 
 pub type Dimension = Node<Vec<Value>, WrittenRange>;
 
@@ -107,8 +145,11 @@ pub type Rows = Node<IgnoredAny, Table>;
 pub struct Table {
     /// Relative to the suite's file.
     pub file: String,
-    /// The key that holds a JSON file's rows. Dots lead into nested keys.
+    /// The key that holds a JSON file's rows. Dots lead into nested keys, and `[*]` into every item of a list.
     pub at: Option<String>,
+    /// Keeps only the rows that have these values. A list allows any of its values.
+    #[serde(default, rename = "where", deserialize_with = "present")]
+    pub only: Option<Pairs<Value>>,
     /// The columns' names, for a file that has no header.
     pub columns: Option<Vec<String>>,
     /// Lines that start with this are passed over.
@@ -126,6 +167,11 @@ schema!(Pairs<At<Dimension>>, "Matrix", |generator| json_schema!({
     "type": "object",
     "additionalProperties": { "anyOf": [{ "type": "array", "minItems": 1 }, generator.subschema_for::<WrittenRange>()] }
 }));
+schema!(WrittenExit, "Exit", |_| {
+    let code = json_schema!({ "type": "integer", "minimum": 0, "maximum": 255 });
+    json_schema!({ "anyOf": [code, { "type": "object", "additionalProperties": code }] })
+});
+schema!(WrittenRefusal, "Refusal", |_| json_schema!({ "type": ["boolean", "string", "number"] }));
 schema!(Rows, "Rows", |generator| json_schema!({
     "anyOf": [{ "type": "string" }, generator.subschema_for::<Table>()]
 }));

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::axis::Axis;
+use super::exit::ExitCodes;
 use super::fuzz;
+use super::op::Op;
 use crate::project::EngineSet;
 use crate::project::command::Steps;
 use crate::project::config::KnownFailure;
@@ -18,6 +20,8 @@ use crate::project::value::Fields;
 pub struct Suite {
     pub name: Arc<str>,
     pub document: Document,
+    /// The project's folder.
+    pub root: PathBuf,
     /// The folder of its file, absolute.
     pub folder: PathBuf,
     pub golden: Option<bool>,
@@ -38,11 +42,12 @@ pub struct Entry {
     pub name: Template,
     /// Where its name is written.
     pub span: Span,
-    pub op: Arc<str>,
+    pub op: Op,
     pub engines: EngineSet,
     pub timeout: Option<Duration>,
     pub allow_empty: bool,
-    pub exit: i32,
+    pub exit: ExitCodes,
+    pub refused: Option<Refusal>,
     pub expect: Option<Expect>,
     pub input: Fields,
     /// The last one changes fastest.
@@ -56,6 +61,30 @@ pub struct Entry {
 pub enum Expect {
     Lines(Vec<Template>),
     File(Template),
+}
+
+/// How every engine must refuse a case.
+#[derive(Clone, Debug)]
+pub enum Refusal {
+    Any,
+    /// With a message that this pattern matches.
+    Matching(Template),
+}
+
+impl Entry {
+    /// The templates of `expect`, `expect_file` and `refused`.
+    pub fn expectations(&self) -> impl Iterator<Item = &Template> {
+        let expected = match &self.expect {
+            Some(Expect::Lines(lines)) => &lines[..],
+            Some(Expect::File(name)) => std::slice::from_ref(name),
+            None => &[],
+        };
+        let pattern = match &self.refused {
+            Some(Refusal::Matching(pattern)) => Some(pattern),
+            _ => None,
+        };
+        expected.iter().chain(pattern)
+    }
 }
 
 impl Suite {

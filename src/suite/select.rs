@@ -1,11 +1,12 @@
 //! Picks the cases that the filters name, and checks every id on the way.
 
+use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
 use foldhash::{HashMap, HashSet};
 
 use super::case::{Case, Spelling};
-use super::load::{self, SuitePath};
+use super::load::{self, SuiteOutline, SuitePath};
 use super::model::Suite;
 use crate::error::{Error, Result};
 use crate::parallel;
@@ -21,6 +22,8 @@ pub struct Filters {
     pub only: Option<HashSet<String>>,
     /// Whether an id means its case alone, and not also the cases under it, such as `a/b/c` under `a/b`.
     pub prefer_exact: bool,
+    /// Narrows the choice to this suite, without those in a folder of its name.
+    pub only_suite: Option<String>,
 }
 
 pub struct SelectedSuite {
@@ -38,9 +41,24 @@ impl SelectedSuite {
 pub struct Selection {
     /// The suites that the filters could reach. Only these are read.
     pub suites: Vec<SelectedSuite>,
+    /// Those of them whose cases aren't known until their `setup` has run.
+    pub waiting: VecDeque<SuiteOutline>,
     pub unread: Vec<SuitePath>,
     /// The filters, of which those that are exactly a case's id are no longer globs.
     pub filters: Filters,
+    /// A hash of every id so far, sorted. They are kept only while a suite waits.
+    hashes: Vec<u64>,
+    /// The filters that have matched no case so far.
+    unmatched: Vec<String>,
+    has_chosen: bool,
+}
+
+enum ReadSuite {
+    /// With a hash of each case's id.
+    Whole(Box<Suite>, Vec<u64>),
+    Waiting(Box<SuiteOutline>),
+    /// It would wait for its `setup`, and then have no chosen case.
+    NotWanted(SuitePath),
 }
 
 impl Filters {
@@ -53,8 +71,13 @@ impl Filters {
         Self { prefer_exact: true, ..Self::new(&[text]) }
     }
 
+    pub fn suite(name: &str) -> Self {
+        Self { only_suite: Some(name.into()), ..Self::new(&[name]) }
+    }
+
     pub fn reach(&self, suite: &str) -> bool {
-        self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.reaches(suite))
+        (self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.reaches(suite)))
+            && self.only_suite.as_ref().is_none_or(|only| only == suite)
     }
 
     pub fn cover(&self, id: &str) -> bool {
@@ -66,6 +89,12 @@ impl Filters {
     fn admit(&self, suite: &Suite) -> bool {
         !suite.manual || self.only.is_some() || self.patterns.iter().any(|pattern| !pattern.text.starts_with('*'))
     }
+
+    /// Whether any case of `suite` could be chosen, whatever its cases are.
+    fn could_choose_from(&self, suite: &Suite) -> bool {
+        let prefix = format!("{}/", suite.name);
+        self.admit(suite) && self.only.as_ref().is_none_or(|only| only.iter().any(|id| id.starts_with(&prefix)))
+    }
 }
 
 pub fn select(project: &Project, filters: &Filters) -> Result<Selection> {
@@ -75,58 +104,106 @@ pub fn select(project: &Project, filters: &Filters) -> Result<Selection> {
             Error::new(format!("there is no suite under {SUITES_FOLDER}/")).help("`parity new NAME` writes one")
         );
     }
-    let (reached, unread): (Vec<_>, Vec<_>) = found.into_iter().partition(|found| filters.reach(&found.name));
+    let (reached, mut unread): (Vec<_>, Vec<_>) = found.into_iter().partition(|found| filters.reach(&found.name));
     let mut suites = Vec::new();
+    let mut waiting = VecDeque::new();
     let mut hashes = Vec::new();
-    for loaded in parallel::map(reached, parallel::cores(), |found| load_with_hashes(project, &found)) {
-        let (suite, own_hashes) = loaded?;
-        suites.push(suite);
-        if hashes.is_empty() {
-            hashes = own_hashes;
-        } else {
-            hashes.extend(own_hashes);
+    for read in parallel::map(reached, parallel::cores(), |found| read(project, found, filters)) {
+        match read? {
+            ReadSuite::Whole(suite, own_hashes) => {
+                suites.push(*suite);
+                if hashes.is_empty() {
+                    hashes = own_hashes;
+                } else {
+                    hashes.extend(own_hashes);
+                }
+            }
+            ReadSuite::Waiting(outline) => waiting.push_back(*outline),
+            ReadSuite::NotWanted(found) => unread.push(found),
         }
     }
-    hashes.sort_unstable();
-    check_unique(&suites, &hashes)?;
+    let unmatched = filters.patterns.iter().map(|pattern| pattern.text.clone()).collect();
+    let filters = filters.clone();
+    let mut selection =
+        Selection { suites: Vec::new(), waiting, unread, filters, hashes, unmatched, has_chosen: false };
+    selection.add(project, suites)?;
+    Ok(selection)
+}
 
-    let mut filters = filters.clone();
-    let is_an_id = |text: &str| hashes.binary_search(&hash(text)).is_ok();
-    for pattern in &mut filters.patterns {
-        if is_an_id(&pattern.text) {
-            pattern.make_literal();
-            if filters.prefer_exact {
-                filters.only = Some(HashSet::from_iter([pattern.text.clone()]));
+impl Selection {
+    /// Reads the cases of the first suite that waits, and adds it to [`Self::suites`].
+    pub fn read_next_waiting(&mut self, project: &Project) -> Result<()> {
+        let suite = self.waiting.pop_front().expect("a suite waits").into_suite(project)?;
+        let hashes = hash_ids(&suite)?;
+        if let Some(number) = hashes.iter().position(|hash| self.hashes.binary_search(hash).is_ok()) {
+            let case = suite.case(number as u32);
+            return Err(case.locate(Error::new(format!("another suite also has a case `{}`", case.id()))));
+        }
+        self.hashes.extend(hashes);
+        self.add(project, vec![suite])
+    }
+
+    /// Chooses among the cases of `suites`, whose ids have been hashed.
+    fn add(&mut self, project: &Project, suites: Vec<Suite>) -> Result<()> {
+        self.hashes.sort_unstable();
+        check_unique(&suites, &self.hashes)?;
+        for pattern in &mut self.filters.patterns {
+            if self.hashes.binary_search(&hash(&pattern.text)).is_ok() {
+                pattern.make_literal();
+                if self.filters.prefer_exact {
+                    self.filters.only = Some(HashSet::from_iter([pattern.text.clone()]));
+                }
             }
         }
+        if self.waiting.is_empty() {
+            self.hashes = Vec::new();
+        }
+        for (selected, matched) in parallel::map(suites, parallel::cores(), |suite| choose(suite, &self.filters)) {
+            self.unmatched.retain(|text| !matched.contains(text));
+            self.has_chosen |= !selected.numbers.is_empty();
+            self.suites.push(selected);
+        }
+        self.require_matches(project)
     }
-    drop(hashes);
 
-    let mut unmatched: Vec<&IdPattern> = filters.patterns.iter().collect();
-    let mut selected = Vec::new();
-    for (suite, matched) in parallel::map(suites, parallel::cores(), |suite| choose(suite, &filters)) {
-        unmatched.retain(|pattern| !matched.contains(&pattern.text));
-        selected.push(suite);
-    }
-    if let Some(pattern) = unmatched.first() {
-        return Err(no_match(project, &pattern.text, &selected, &unread));
-    }
-    if selected.iter().all(|selected| selected.numbers.is_empty()) {
-        return Err(match filters.only {
+    /// A filter may yet match a case of a suite that waits.
+    fn require_matches(&self, project: &Project) -> Result<()> {
+        for pattern in self.filters.patterns.iter().filter(|pattern| self.unmatched.contains(&pattern.text)) {
+            let may_match = self.waiting.iter().any(|outline| pattern.reaches(&outline.suite.name));
+            let is_passed_over = |found: &SuitePath| self.filters.reach(&found.name) && pattern.covers(&found.name);
+            if !may_match && !self.unread.iter().any(is_passed_over) {
+                return Err(no_match(project, &pattern.text, &self.suites, &self.unread));
+            }
+        }
+        if self.has_chosen || !self.waiting.is_empty() {
+            return Ok(());
+        }
+        Err(match self.filters.only {
             Some(_) => Error::new("no case is on record as having failed").help("leave out `--failed`"),
             None => Error::new("no case is selected: a `manual` suite runs only when a filter names it"),
-        });
+        })
     }
-    Ok(Selection { suites: selected, unread, filters })
+}
+
+fn read(project: &Project, found: SuitePath, filters: &Filters) -> Result<ReadSuite> {
+    let outline = SuiteOutline::read(project, &found)?;
+    if !outline.waits_for_setup() {
+        let suite = outline.into_suite(project)?;
+        let hashes = hash_ids(&suite)?;
+        Ok(ReadSuite::Whole(Box::new(suite), hashes))
+    } else if filters.could_choose_from(&outline.suite) {
+        Ok(ReadSuite::Waiting(Box::new(outline)))
+    } else {
+        Ok(ReadSuite::NotWanted(found))
+    }
 }
 
 pub fn hash(id: &str) -> u64 {
     foldhash::quality::FixedState::default().hash_one(id)
 }
 
-/// Gives a hash of every case's id too. Hashes take 8 bytes per case, where ids would take far more.
-fn load_with_hashes(project: &Project, found: &SuitePath) -> Result<(Suite, Vec<u64>)> {
-    let suite = load::load(project, found)?;
+/// Checks each case's id, and gives a hash of it. Hashes take 8 bytes per case, where ids would take far more.
+fn hash_ids(suite: &Suite) -> Result<Vec<u64>> {
     let mut hashes = Vec::with_capacity(suite.len() as usize);
     let mut id = String::new();
     for case in suite.cases() {
@@ -137,7 +214,7 @@ fn load_with_hashes(project: &Project, found: &SuitePath) -> Result<(Suite, Vec<
         }
         hashes.push(hash(&id));
     }
-    Ok((suite, hashes))
+    Ok(hashes)
 }
 
 /// Gives the chosen cases, and the patterns that match any case of the suite.

@@ -29,6 +29,12 @@ mod new;
 mod programs;
 mod rules;
 
+// Suites.
+mod generated;
+mod refused;
+mod suite_keys;
+mod table_forms;
+
 // Accidents.
 mod accidents;
 

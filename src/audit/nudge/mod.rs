@@ -10,13 +10,22 @@ use super::rerun::Auditor;
 use super::result::{AuditResult, EngineFailures};
 use crate::error::Result;
 use crate::parallel;
+use crate::project::Project;
+use crate::run::Stages;
 pub use findings::{Detection, NudgeFindings, Sensitivity, UnreachedEngine};
 use nudger::Nudger;
 use preload::Preload;
 
-pub fn audit(auditor: &Auditor) -> Result<AuditResult<NudgeFindings>> {
-    let nudger = Nudger { auditor, preload: Preload::new(auditor.plan.project)? };
+pub fn audit(project: &Project, stages: Stages) -> Result<AuditResult<NudgeFindings>> {
     let mut audit = AuditResult::measured(NudgeFindings::default(), EngineFailures::default());
+    Auditor::for_each_stage(stages, |auditor| {
+        nudge_stage(Nudger { auditor, preload: Preload::new(project)? }, &mut audit)
+    })?;
+    Ok(audit)
+}
+
+fn nudge_stage(nudger: Nudger, audit: &mut AuditResult<NudgeFindings>) -> Result<()> {
+    let auditor = nudger.auditor;
     let mut engines = Vec::new();
     let probed =
         parallel::map(auditor.plan.live.iter().collect(), auditor.runner.jobs, |engine| reach::probe(&nudger, engine));
@@ -25,12 +34,14 @@ pub fn audit(auditor: &Auditor) -> Result<AuditResult<NudgeFindings>> {
         if unreached.as_ref().is_none_or(|unreached| unreached.partly) {
             engines.push(engine);
         }
-        audit.found.unreached.extend(unreached);
+        let is_new = unreached.as_ref().is_some_and(|unreached| !audit.found.unreached.contains(unreached));
+        if is_new {
+            audit.found.unreached.extend(unreached);
+        }
     }
     for planned in &auditor.plan.suites {
-        auditor.enter(planned.id)?;
-        let targets = reach::targets(&nudger, planned.id, &engines, &mut audit)?;
-        search::measure(&nudger, &planned.suite.name, &targets, &mut audit)?;
+        let targets = reach::targets(&nudger, planned.id, &engines, audit)?;
+        search::measure(&nudger, &planned.suite.name, &targets, audit)?;
     }
-    Ok(audit)
+    Ok(())
 }

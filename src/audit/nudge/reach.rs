@@ -64,8 +64,7 @@ pub fn targets(
     let mut works = Vec::new();
     for &engine in engines {
         // The gate would notice nothing in a case that the engine is known to fail.
-        let is_known_failure =
-            |case: Case| plan.known.matching(case, &case.id()).any(|entry| plan.known.entries[entry].engine == engine);
+        let is_known_failure = |case: Case| plan.known.excused(case, &case.id()).contains(engine);
         let numbers = nudger.auditor.numbers(suite, engine, is_known_failure);
         if !numbers.is_empty() {
             works.push(EngineWork { engine, suites: vec![SuiteCases { suite, numbers }] });

@@ -12,7 +12,8 @@ use crate::engine::command_env::CommandEnv;
 use crate::error::Result;
 use crate::parallel;
 use crate::plan::SuiteWork;
-use crate::project::EngineId;
+use crate::project::{EngineId, Project};
+use crate::run::Stages;
 use check::check;
 use findings::UnstableGroups;
 pub use findings::{CheckedEngine, Factor, RepeatFindings, UnstableCases};
@@ -22,25 +23,28 @@ use variation::{LOCALE, TIME_ZONES};
 const STRETCH: usize = 10_000;
 const EXEC_STRETCH: usize = 32;
 
-pub fn audit(auditor: &Auditor) -> Result<AuditResult<RepeatFindings>> {
-    let installed = variation::installed_locale(&CommandEnv::of_project(auditor.plan.project));
+pub fn audit(project: &Project, stages: Stages) -> Result<AuditResult<RepeatFindings>> {
+    let installed = variation::installed_locale(&CommandEnv::of_project(project));
     let locale_installed = installed.is_some();
     let locale = installed.unwrap_or_else(|| LOCALE.into());
     let stand_in = if locale_installed { None } else { Some(variation::stand_in_locale()?) };
     let variations = variation::all(&locale, stand_in.as_ref());
     let mut engines = BTreeMap::new();
-    for engine in auditor.plan.live.iter() {
-        let config = auditor.runner.spec(engine).config;
-        let checked =
-            CheckedEngine { engine: config.name.clone(), cases: 0, failed: false, pinned: variation::pinned(config) };
-        engines.insert(engine, checked);
-    }
     let mut unstable = UnstableGroups::default();
     let mut failures = EngineFailures::default();
 
-    // As in the gate, a suite with a `setup` runs apart from the others.
-    for stage in SuiteWork::stages(&auditor.plan.work()) {
-        auditor.enter(stage[0].id)?;
+    Auditor::for_each_stage(stages, |auditor| {
+        for engine in auditor.plan.live.iter() {
+            let config = project.engine(engine);
+            let pinned = variation::pinned(config);
+            engines.entry(engine).or_insert(CheckedEngine {
+                engine: config.name.clone(),
+                cases: 0,
+                failed: false,
+                pinned,
+            });
+        }
+        let stage = &auditor.plan.work();
         let works: Vec<EngineWork> =
             auditor.plan.live.iter().flat_map(|engine| stretches(auditor, stage, engine)).collect();
         for work in &works {
@@ -52,7 +56,8 @@ pub fn audit(auditor: &Auditor) -> Result<AuditResult<RepeatFindings>> {
             unstable.merge(checked.unstable);
             failures.merge(checked.failures);
         }
-    }
+        Ok(())
+    })?;
     for checked in engines.values_mut() {
         checked.failed = failures.0.iter().any(|failure| failure.error.engine == checked.engine);
     }

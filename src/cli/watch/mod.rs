@@ -48,10 +48,7 @@ impl Watch<'_> {
     fn round(&self, project: &Project) -> Result<Exit> {
         let mut arguments = handover::own_arguments();
         arguments.retain(|word| word != "--watch" && word != "--failed");
-        let failed = failed::ids(project);
-        if !failed.is_empty()
-            && select::select(project, &Filters { only: Some(failed), ..Filters::new(self.filters) }).is_ok()
-        {
+        if self.has_failed_cases(project) {
             let mut first = arguments.clone();
             first.insert(first.iter().position(|word| word == "--").unwrap_or(first.len()), "--failed".into());
             let exit = self.run_anew(project, &first)?;
@@ -60,6 +57,16 @@ impl Watch<'_> {
             }
         }
         self.run_anew(project, &arguments)
+    }
+
+    /// Cases that a `setup` writes don't count, since it may never write the same ones again.
+    fn has_failed_cases(&self, project: &Project) -> bool {
+        let failed = failed::ids(project);
+        if failed.is_empty() {
+            return false;
+        }
+        let selection = select::select(project, &Filters { only: Some(failed), ..Filters::new(self.filters) });
+        selection.is_ok_and(|selection| selection.suites.iter().any(|selected| !selected.numbers.is_empty()))
     }
 
     fn run_anew(&self, project: &Project, arguments: &[OsString]) -> Result<Exit> {

@@ -44,7 +44,7 @@ impl InProcess {
     fn job(&self, case: &Case) -> Job {
         let mut input = Vec::with_capacity(64);
         case.write_json(&self.folder, &mut input);
-        Job { id: case.id(), op: case.entry.op.clone(), input: String::from_utf8(input).expect("JSON is text") }
+        Job { id: case.id(), op: case.op().into(), input: String::from_utf8(input).expect("JSON is text") }
     }
 
     /// Adds each job's answer to `answers`, until nobody wants them.

@@ -111,6 +111,11 @@ pub fn stop_children(trees: &[ProcessTree]) {
     stop_family(|process| is_child_apart(process) || trees.iter().any(|tree| tree.root == process.group));
 }
 
+/// Whether [`stop_children`] would find anything to stop.
+pub fn has_running_children(trees: &[ProcessTree]) -> bool {
+    !living_family(|process| is_child_apart(process) || trees.iter().any(|tree| tree.root == process.group)).is_empty()
+}
+
 /// Lets the system forget the adopted orphans that have ended. The roots of `trees` are left to their owners.
 pub fn forget_ended_orphans(trees: &[ProcessTree]) {
     for process in list_processes() {

@@ -46,7 +46,7 @@ pub struct Editor<'a> {
     pruning: Pruning,
     /// For each suite, in the order of its cases. Their lines are in `lines`.
     new_records: Vec<Vec<NewRecord<Range<u64>>>>,
-    lines: Spool,
+    lines: Output,
 }
 
 /// What is to become of one golden.
@@ -58,36 +58,44 @@ struct GoldenEdit<'a> {
     pruned: HashSet<&'a str>,
 }
 
-impl<'a> Editor<'a> {
-    pub fn new(plan: &'a Plan<'a>, pruning: Pruning) -> Self {
-        Self { plan, pruning, new_records: plan.suites.iter().map(|_| Vec::new()).collect(), lines: Spool::default() }
+/// The records of one stage, as they come.
+pub struct NewRecords {
+    /// By suite.
+    records: Vec<Vec<NewRecord<Range<u64>>>>,
+    lines: Spool,
+}
+
+impl NewRecords {
+    pub fn new(plan: &Plan) -> Self {
+        Self { records: plan.suites.iter().map(|_| Vec::new()).collect(), lines: Spool::default() }
     }
 
     pub fn add(&mut self, suite: SuiteId, record: NewRecord<Output>) -> io::Result<()> {
         let NewRecord { number, facts, engine, lines, former } = record;
         let start = self.lines.len();
         lines.copy_to(&mut self.lines)?;
-        self.new_records[suite.place()].push(NewRecord {
-            number,
-            facts,
-            engine,
-            lines: start..self.lines.len(),
-            former,
-        });
+        self.records[suite.place()].push(NewRecord { number, facts, engine, lines: start..self.lines.len(), former });
         Ok(())
     }
+}
 
-    pub fn write_all(mut self, lock: &GoldenLock, origins: &ByEngine<Arc<str>>) -> Result<Vec<GoldenChanges>> {
-        let lines = std::mem::take(&mut self.lines).finish()?;
+impl<'a> Editor<'a> {
+    pub fn new(plan: &'a Plan<'a>, NewRecords { records, lines }: NewRecords, pruning: Pruning) -> Result<Self> {
+        Ok(Self { plan, pruning, new_records: records, lines: lines.finish()? })
+    }
+
+    /// Fails if a golden that it would write has changed since it was read.
+    pub fn require_unchanged(&self) -> Result<()> {
+        self.edits().iter().filter(|edit| edit.has_changes()).try_for_each(|edit| edit.golden.require_unchanged())
+    }
+
+    pub fn write_all(&self, lock: &GoldenLock, origins: &ByEngine<Arc<str>>) -> Result<Vec<GoldenChanges>> {
         let edits = self.edits();
-        for edit in edits.iter().filter(|edit| edit.has_changes()) {
-            edit.golden.require_unchanged()?;
-        }
         for edit in edits.iter().filter(|edit| edit.has_changes()) {
             if edit.new_records.is_empty() && edit.pruned.len() == edit.golden.len() {
                 lock.empty(edit.golden)?;
             } else {
-                lock.replace(edit.golden, |writer| edit.write(&lines, origins, writer))?;
+                lock.replace(edit.golden, |writer| edit.write(&self.lines, origins, writer))?;
             }
         }
         let formers = self.new_records.iter().flatten().filter_map(|record| record.former.as_ref());

@@ -5,20 +5,20 @@ mod recorder;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::header;
 use super::report::Report;
-use super::runner::{Runner, RunnerOptions};
+use super::stages::Stages;
 use super::summary::Summary;
 use super::tally::Tally;
 use crate::engine::Tracing;
 use crate::engine::spec::EngineSpec;
-use crate::error::{Exit, Result};
+use crate::error::{Error, Exit, Result};
 use crate::golden::store::GoldenLock;
-use crate::plan::{self, Plan};
+use crate::plan::{self, Plan, PlannedSuite};
 use crate::project::{ByEngine, EngineId};
-use editor::Editor;
+use editor::{Editor, NewRecords};
 pub use editor::{GoldenChanges, Pruning, Renaming};
 use recorder::{Recorder, Recording};
 
@@ -35,48 +35,104 @@ pub struct BlessOptions {
     pub pruning: Pruning,
 }
 
-/// `plan` must have been made after `lock` was taken.
+/// A stage that has run, with the records that wait to be written.
+struct RecordedStage<'a> {
+    plan: Plan<'a>,
+    records: NewRecords,
+}
+
+/// `stages` must have been made after `lock` was taken.
 pub fn bless(
-    plan: &Plan,
+    mut stages: Stages,
     lock: &GoldenLock,
     options: BlessOptions,
-    runner_options: &RunnerOptions,
     report: &mut dyn Report,
 ) -> Result<BlessResult> {
-    let recorder = Recorder::new(plan, options.from)?;
-    let runner = Runner::for_plan(plan, runner_options)?;
-    plan::require_everything_counts(plan)?;
-    let started = Instant::now();
-    let mut tally = Tally::new(header::describe(plan, &runner)?, report);
-    let mut editor = Editor::new(plan, options.pruning);
-    let receive = |Recording { mut outcome, new_record }| {
-        if let Some(record) = new_record {
-            editor.add(outcome.suite, record)?;
+    let mut tally = Tally::before_stages(report);
+    let mut recorded: Vec<RecordedStage> = Vec::new();
+    let mut origins = ByEngine::default();
+    let mut times = Vec::new();
+    let mut faults = Vec::new();
+    let mut elapsed = Duration::ZERO;
+    while let Some(plan) = stages.next_plan()? {
+        if stages.planner.is_done() {
+            require_something_to_record(recorded.iter().map(|stage| &stage.plan).chain([&plan]))?;
         }
-        // Whether a known failure is fixed is for the gate to say.
-        outcome.known.retain(|mark| !mark.passed);
-        tally.push(outcome)?;
-        Ok(ControlFlow::Continue(()))
-    };
-    let pool = runner.pool();
-    let times = runner.run(
-        pool,
-        &plan.work(),
-        Tracing::Off,
-        |suite, case, answers| recorder.record(suite, case, answers),
-        receive,
-    )?;
-    let mut summary = tally.finish(runner.close(pool), Summary::name_times(plan, &times), started.elapsed())?;
+        let recorder = Recorder::new(&plan, options.from)?;
+        let runner = stages.runner(&plan)?;
+        plan::require_suites_count(&plan)?;
+        stages.planner.require_everything_counts()?;
+        let started = Instant::now();
+        tally.start_stage(header::describe(&plan, &runner)?, &plan.project.names_in(plan.project.all_engines()));
+        let mut records = NewRecords::new(&plan);
+        let mut has_failed = false;
+        let receive = |Recording { mut outcome, new_record }| {
+            if let Some(record) = new_record {
+                records.add(outcome.suite, record)?;
+            }
+            // Whether a known failure is fixed is for the gate to say.
+            outcome.known.retain(|mark| !mark.passed);
+            has_failed |= outcome.status.fails();
+            tally.push(outcome)?;
+            Ok(ControlFlow::Continue(()))
+        };
+        let stage_times = runner.run(
+            runner.pool(),
+            &plan.work(),
+            Tracing::Off,
+            |suite, case, answers| recorder.record(suite, case, answers),
+            receive,
+        )?;
+        times.extend(Summary::name_times(&plan, &stage_times));
+        faults.extend(runner.close(runner.pool()));
+        elapsed += started.elapsed();
+        if has_failed {
+            stages.keep_setup_files(&plan);
+        } else {
+            stages.forget_setup_files(&plan);
+            for engine in plan.live.iter() {
+                origins.insert(engine, origin(runner.spec(engine))?);
+            }
+        }
+        drop(runner);
+        recorded.push(RecordedStage { plan, records });
+    }
+    // The last suites to be read may have had no selected case, and so no stage.
+    require_something_to_record(recorded.iter().map(|stage| &stage.plan))?;
+    stages.planner.require_everything_counts()?;
+    let mut summary = tally.finish(faults, times, elapsed)?;
     if summary.failed() > 0 || !summary.faults.is_empty() || summary.cases() != summary.header.cases() {
         summary.exit = Exit::Fails;
         summary.header.orphans.clear();
         return Ok(BlessResult::Refused(Box::new(summary)));
     }
-    let mut origins = ByEngine::default();
-    for engine in plan.live.iter() {
-        origins.insert(engine, origin(runner.spec(engine))?);
+    write_all(recorded, options.pruning, lock, &origins).map(BlessResult::Written)
+}
+
+fn require_something_to_record<'a>(mut plans: impl Iterator<Item = &'a Plan<'a>>) -> Result<()> {
+    if plans.any(|plan| !plan.orphans.is_empty() || plan.suites.iter().any(PlannedSuite::writes_golden)) {
+        return Ok(());
     }
-    editor.write_all(lock, &origins).map(BlessResult::Written)
+    Err(Error::new("every selected suite has `golden: false`, so there is nothing to record"))
+}
+
+fn write_all(
+    stages: Vec<RecordedStage>,
+    pruning: Pruning,
+    lock: &GoldenLock,
+    origins: &ByEngine<Arc<str>>,
+) -> Result<Vec<GoldenChanges>> {
+    let (plans, records): (Vec<_>, Vec<_>) = stages.into_iter().map(|stage| (stage.plan, stage.records)).unzip();
+    let editor = |(plan, records)| Editor::new(plan, records, pruning);
+    let editors = plans.iter().zip(records).map(editor).collect::<Result<Vec<_>>>()?;
+    for editor in &editors {
+        editor.require_unchanged()?;
+    }
+    let mut changes = Vec::new();
+    for editor in &editors {
+        changes.extend(editor.write_all(lock, origins)?);
+    }
+    Ok(changes)
 }
 
 /// Which engine, version and platform a record comes from.

@@ -45,9 +45,6 @@ pub struct FormerRecord {
 impl<'a> Recorder<'a> {
     /// Fails if the plan has a case that couldn't be recorded whatever the engines print.
     pub fn new(plan: &'a Plan<'a>, from: Option<EngineId>) -> Result<Self> {
-        if plan.orphans.is_empty() && !plan.suites.iter().any(PlannedSuite::writes_golden) {
-            return Err(Error::new("every selected suite has `golden: false`, so there is nothing to record"));
-        }
         if from.is_none() {
             require_reference(plan)?;
         }

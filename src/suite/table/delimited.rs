@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 use csv::{ReaderBuilder, StringRecord};
 
+use super::dialect::Dialect;
 use super::names::{check_names, is_comment};
 use crate::error::{Error, ErrorContext, Result};
 use crate::project::document::Document;
@@ -10,7 +11,8 @@ use crate::project::value::{Fields, Value};
 use crate::suite::file::Table;
 use crate::text::counted;
 
-pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fields>> {
+pub fn read(document: &Document, table: &Table, dialect: Dialect) -> Result<Vec<Fields>> {
+    let delimiter = dialect.delimiter;
     let text = &*document.text;
     let quotes = table.quotes.unwrap_or(true);
     let mut builder = ReaderBuilder::new();
@@ -26,7 +28,7 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
         // The csv crate's own comments have a mark of one byte only, so they are passed over here.
         let after = reader.position().byte() as usize;
         let start = text.len() - text[after..].trim_start_matches(['\r', '\n']).len();
-        if is_comment(&text[start..], table) {
+        if start < dialect.start || is_comment(&text[start..], table) {
             let mut next = csv::Position::new();
             next.set_byte(text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at + 1) as u64);
             reader.seek(next).context(|| &document.name)?;
@@ -39,6 +41,10 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
         let here = |error| document.locate_at(start, error);
         if quotes {
             check_quotes(line, delimiter).map_err(|error| here(error.help(QUOTES_HELP)))?;
+        }
+        if table.quotes.is_none() && swallows_rows(line, &record, delimiter) {
+            let error = Error::new("a quote here runs on over lines that would be whole rows without it");
+            return Err(here(error.help("set `quotes: false` if `\"` is a plain character, or `quotes: true` if not")));
         }
         // A spreadsheet may save an empty row as `"",""`. Spaces in quotes are text, and so is `""` on its own.
         let is_quoted = quotes && columns.is_some() && line.contains('"');
@@ -66,6 +72,9 @@ pub fn read(document: &Document, table: &Table, delimiter: u8) -> Result<Vec<Fie
                 }
                 rows.push(row(&record, columns, table).map_err(here)?);
                 check_padding(&record, line, columns, &padded_header, table).map_err(here)?;
+                if dialect.is_inferred {
+                    check_decimal_commas(&record, columns, table, delimiter).map_err(here)?;
+                }
             }
         }
     }
@@ -95,6 +104,33 @@ fn check_padding(
         }
     }
     Ok(())
+}
+
+/// Where cells are separated by semicolons, `1,5` is often a number. Engines would get it as text.
+fn check_decimal_commas(record: &StringRecord, columns: &[CompactString], table: &Table, delimiter: u8) -> Result<()> {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    for (name, cell) in columns.iter().zip(record) {
+        let Some((whole, fraction)) = cell.trim_start_matches('-').split_once(',') else { continue };
+        let is_text = || table.strings.iter().any(|text| text.eq_ignore_ascii_case(name));
+        if delimiter != b',' && is_digits(whole) && is_digits(fraction) && !name.is_empty() && !is_text() {
+            let delimiter = delimiter.escape_ascii();
+            return Err(Error::new(format!("`{cell}` under `{name}` may be a number with a decimal comma")).help(format!(
+                "write it with a point; or, to keep it as text, name the column in `strings` or set `delimiter: \"{delimiter}\"`"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the lines of one record would each be a row too, if `"` were a plain character.
+///
+/// Many TSV files have no quoting. In CSV, only a quote that is a cell by itself, as a ditto mark is, looks plain.
+fn swallows_rows(lines: &str, record: &StringRecord, delimiter: u8) -> bool {
+    let Some(long_cell) = record.iter().find(|cell| cell.contains(['\r', '\n'])) else { return false };
+    let separator = char::from(delimiter);
+    let is_lone_quote = record.len() > 1 && long_cell.starts_with([separator, '\r', '\n']);
+    let mut rows = lines.split(['\r', '\n']).filter(|line| !line.is_empty());
+    (delimiter == b'\t' || is_lone_quote) && rows.all(|row| row.split(separator).count() == record.len())
 }
 
 fn is_padded(cell: &str) -> bool {

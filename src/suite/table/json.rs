@@ -11,6 +11,8 @@ use crate::project::value::{Fields, Value};
 use crate::project::yaml::Pairs;
 use crate::suite::file::Table;
 
+const EACH_ITEM: &str = "[*]";
+
 pub fn read_lines(document: &Document, table: &Table) -> Result<Vec<Fields>> {
     let lines = document.text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line, table));
     let reader = JsonTableReader(document);
@@ -19,14 +21,26 @@ pub fn read_lines(document: &Document, table: &Table) -> Result<Vec<Fields>> {
 
 pub fn read_whole(document: &Document, table: &Table) -> Result<Vec<Fields>> {
     let reader = JsonTableReader(document);
-    let mut rows: &RawValue = reader.parse(&document.text)?;
-    if let Some(path) = &table.at {
-        rows = reader.descend(rows, path)?;
+    let whole: &RawValue = reader.parse(&document.text)?;
+    let found = match &table.at {
+        Some(path) => reader.descend(whole, path)?,
+        None => vec![whole],
+    };
+    let is_each_item = table.at.as_ref().is_some_and(|path| path.ends_with(EACH_ITEM));
+    let mut rows = Vec::new();
+    for value in found {
+        if is_each_item && (table.columns.is_some() || !value.get().starts_with('[')) {
+            rows.push(reader.row(value, table)?);
+        } else if value.get().starts_with('[') {
+            for row in reader.parse::<Vec<&RawValue>>(value.get())? {
+                rows.push(reader.row(row, table)?);
+            }
+        } else {
+            let error = reader.error(value.get(), "expected a list of rows");
+            return Err(error.help("`at` names the key that holds the list"));
+        }
     }
-    if !rows.get().starts_with('[') {
-        return Err(reader.error(rows.get(), "expected a list of rows").help("`at` names the key that holds the list"));
-    }
-    reader.parse::<Vec<&RawValue>>(rows.get())?.into_iter().map(|row| reader.row(row, table)).collect()
+    Ok(rows)
 }
 
 /// Every `part` that it is given is a slice of the document, which is how errors find their line.
@@ -50,25 +64,49 @@ impl<'a> JsonTableReader<'a> {
         })
     }
 
-    /// The value at `path` in `value`. A key that holds dots wins over nested keys.
-    fn descend(self, mut value: &'a RawValue, mut path: &str) -> Result<&'a RawValue> {
-        loop {
-            let text = value.get();
-            let Pairs(pairs) = if text.starts_with('{') { self.object(text)? } else { Pairs::default() };
-            let find = |name: &str| pairs.iter().find(|(key, _)| key == name).map(|(_, value)| *value);
-            if let Some(found) = find(path) {
-                return Ok(found);
+    /// The values at `path` in `value`. A key that holds dots or brackets wins over what they would mean.
+    fn descend(self, value: &'a RawValue, path: &str) -> Result<Vec<&'a RawValue>> {
+        let text = value.get();
+        if text.starts_with('[')
+            && let Some((index, rest)) = path.strip_prefix('[').and_then(|path| path.split_once(']'))
+        {
+            let mut found = Vec::new();
+            for item in self.items(text, index)? {
+                found.extend(self.follow(item, rest)?);
             }
-            if let Some((first, rest)) = path.split_once('.')
-                && let Some(inner) = find(first)
-            {
-                value = inner;
-                path = rest;
-            } else {
-                let error = self.error(text, format!("there is no key `{path}` here"));
-                return Err(error.nearest(path, pairs.iter().map(|(key, _)| key.as_str())));
+            return Ok(found);
+        }
+        let Pairs(pairs) = if text.starts_with('{') { self.object(text)? } else { Pairs::default() };
+        let first_key = path.split(['.', '[']).next().unwrap_or(path);
+        let ends = [path.len()].into_iter().chain(path.match_indices(['.', '[']).map(|(at, _)| at));
+        for (name, rest) in ends.map(|end| path.split_at(end)) {
+            if let Some((_, inner)) = pairs.iter().find(|(key, _)| key == name) {
+                return self.follow(inner, rest);
             }
         }
+        if path.starts_with('[') {
+            return Err(self.error(text, format!("`at` goes on with `{path}`, but this is no list")));
+        }
+        let error = self.error(text, format!("there is no key `{first_key}` here"));
+        if text.starts_with('[') {
+            return Err(error.help("this is a list; `[*]` leads into each of its items"));
+        }
+        Err(error.nearest(first_key, pairs.iter().map(|(key, _)| key.as_str())))
+    }
+
+    /// `rest` is what is left of a path after a key or an index.
+    fn follow(self, value: &'a RawValue, rest: &str) -> Result<Vec<&'a RawValue>> {
+        if rest.is_empty() { Ok(vec![value]) } else { self.descend(value, rest.strip_prefix('.').unwrap_or(rest)) }
+    }
+
+    /// The items of the list `text` that `index` picks: `*`, or a number from 0.
+    fn items(self, text: &'a str, index: &str) -> Result<Vec<&'a RawValue>> {
+        let items: Vec<&RawValue> = self.parse(text)?;
+        if index == "*" {
+            return Ok(items);
+        }
+        let item = index.parse().ok().and_then(|place: usize| items.get(place));
+        item.map(|item| vec![*item]).ok_or_else(|| self.error(text, format!("this list has no item `[{index}]`")))
     }
 
     fn object(self, text: &'a str) -> Result<Pairs<&'a RawValue>> {

@@ -1,8 +1,11 @@
 //! Reads the table that `rows` names.
 
 mod delimited;
+mod dialect;
+pub mod filter;
 mod json;
 pub mod names;
+pub mod wanted;
 
 use std::path::Path;
 
@@ -12,7 +15,9 @@ use crate::limits;
 use crate::project::document::Document;
 use crate::project::value::{Fields, Value};
 use crate::text::grouped;
+use dialect::Dialect;
 use names::check_names;
+use wanted::WantedColumns;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TableFormat {
@@ -60,13 +65,14 @@ impl TableFormat {
     }
 }
 
-pub fn read(document: &Document, table: &Table, format: TableFormat) -> Result<Vec<Fields>> {
+pub fn read(document: &Document, table: &Table, format: TableFormat, wanted: &WantedColumns) -> Result<Vec<Fields>> {
     check_size(document, format)?;
     let mut rows = match format {
-        TableFormat::Delimited(delimiter) => delimited::read(document, table, delimiter)?,
+        TableFormat::Delimited(usual) => read_delimited(document, table, Dialect::of(document, table, usual, wanted)?)?,
         TableFormat::JsonLines => json::read_lines(document, table)?,
         TableFormat::Json => json::read_whole(document, table)?,
     };
+    wanted.respell(&mut rows);
     for column in &table.strings {
         let mut found = rows.is_empty();
         for (_, value) in rows.iter_mut().flatten().filter(|(key, _)| key == column) {
@@ -81,6 +87,17 @@ pub fn read(document: &Document, table: &Table, format: TableFormat) -> Result<V
         }
     }
     Ok(rows)
+}
+
+/// Spaces after separators are layout only where they can't be read as part of the values.
+fn read_delimited(document: &Document, table: &Table, dialect: Dialect) -> Result<Vec<Fields>> {
+    if dialect.is_inferred {
+        check_size(document, TableFormat::Delimited(dialect.delimiter))?;
+    }
+    delimited::read(document, table, dialect).or_else(|error| match dialect.without_spaces(document, table) {
+        Some(closed_up) => delimited::read(&closed_up, table, dialect),
+        None => Err(error),
+    })
 }
 
 /// A value takes many times its bytes in memory, so they are counted first, by their separators.

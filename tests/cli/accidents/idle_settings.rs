@@ -78,13 +78,20 @@ fn an_input_that_was_meant_to_vary_the_call_and_reaches_no_engine_is_refused() {
         ("{ name: '{row}', rows: other.csv }", "all of these 2 cases would be the same"),
         ("{ name: '{row}', rows: misspelt.csv }", "the column `Seeds` reaches no engine"),
         ("{ name: '{stem}', files: '*.csv' }", "`path` reaches no engine"),
-        ("{ name: c, op: '{seed}' }", "`op` takes no placeholder"),
+        ("{ name: c, op: '{kind}' }", "`{kind}` has no input"),
+        ("{ name: c, op: other }", "the op reaches no engine"),
+        ("{ name: '{kind}', op: '{kind}', matrix: { kind: [x, y] } }", "`kind` reaches no engine"),
+        ("{ name: '{seed}', op: 'op{seed}', matrix: { seed: [2, 3] } }", "the op reaches no engine"),
+        ("{ name: c, input: { seed: 2, expect: [3] } }", "move it out of `input`"),
+        ("{ name: '{seed}', input: { seed: 5 }, matrix: { seed: [2, 3] } }", "`seed` under `input` has no effect"),
+        ("{ name: '{row}', rows: misspelt.jsonl }", "the column `Seed` reaches no engine"),
         ("{ name: c, engines: [a, a] }", "names `a` twice"),
         ("{ name: c, rows: { file: t.json, quotes: false } }", "has no `quotes`"),
     ] {
         let suite = format!("defaults: {{ seed: 1, level: 1 }}\ncases:\n- name: sound\n- {case}\n");
         let project = twins(&["exec: echo {seed} {level}"], &suite);
         project.write("suites/other.csv", "start\n1\n2\n").write("suites/misspelt.csv", "level,Seeds\n1,1\n2,2\n");
+        project.write("suites/misspelt.jsonl", "{\"level\":1,\"seed\":2}\n{\"level\":2,\"Seed\":3}\n");
         project.write("suites/t.json", "[]").run("").exits(2).says(message).says("suites/s.yaml:4:");
     }
 }
@@ -99,6 +106,8 @@ fn other_keys_of_a_suite_that_would_do_nothing_are_refused() {
     ] {
         twins(&["exec: echo {seed}"], &format!("{SEEDS}\n{setting}")).run("").exits(2).says(message).says("s.yaml:2:");
     }
+    let misplaced = twins(&["exec: echo {seed}"], &format!("{SEEDS}\ndefaults: {{ golden: true }}"));
+    misplaced.run("").exits(2).says("move it out of `defaults`");
     let project = twins(&["batch: cat", "stdin: '{seed}'"], &format!("{SEEDS}\nexit: 1"));
     project.run("").exits(2).says("`exit` is for `exec` engines").says("s.yaml:1:");
 }

@@ -11,7 +11,10 @@ fn a_service_lives_until_its_suite_ends() {
   - sh -c 'setsid sleep 600 & echo $! >> pids'
 cases: [{ name: c, input: { n: 1 }, expect: [alive, alive, ''] }]";
     let project = Project::shell(&[("a", check)], suite);
-    project.write("suites/t.yaml", "cases: [{ name: c, input: { n: 1 }, expect: [''], allow_empty: true }]");
+    project.write(
+        "suites/t.yaml",
+        "setup: 'true'\ncases: [{ name: c, input: { n: 1 }, expect: [''], allow_empty: true }]",
+    );
     project.run("").exits(0);
     all_end(&project);
 }

@@ -1,0 +1,73 @@
+//! Cases with `refused`, on which an error is the right answer and an answer is wrong.
+
+use super::fault::{Cause, Fault};
+use super::interface::{Answer, Printed};
+use crate::output::Output;
+use crate::process::child::Ending;
+use crate::suite::Case;
+
+/// What stands for a refusal in a comparison and in a golden. Engines' messages needn't agree.
+const REFUSED_LINE: &[u8] = b"refused\n";
+/// How much of an unwanted answer is shown.
+const SHOWN_BYTES: u64 = 80;
+/// What runtimes say when they can't load a program, and kits when they don't have an op.
+const SIGNS_OF_A_BROKEN_ENGINE: [&str; 12] = [
+    "ModuleNotFoundError",
+    "ImportError",
+    "IndentationError",
+    ": No module named ",
+    "MODULE_NOT_FOUND",
+    "does not provide an export named",
+    "Could not find or load main class",
+    "NoClassDefFoundError",
+    "Unable to access jarfile",
+    "(LoadError)",
+    "error: could not compile",
+    "unknown op \"",
+];
+
+/// What `answer` counts as. It stays as it is unless `case` has `refused`.
+pub fn settle(case: Case, answer: Answer) -> Answer {
+    if case.entry.refused.is_none() {
+        return answer;
+    }
+    let mut fault = match answer {
+        Ok(printed) => return Err(Fault::new(Cause::Answered { start: start_of(&printed.output)? }, printed.stderr)),
+        Err(fault) => fault,
+    };
+    let message = match &fault.cause {
+        Cause::Reported { text } | Cause::Panicked { text } => text.as_str(),
+        Cause::Exited { ending: Ending::Code(code), wanted } if code == wanted => stderr_of(&fault),
+        // A shell passes on a missing program as 126 or 127, and a crash as 128 and the signal.
+        Cause::Exited { ending: Ending::Code(126..=159), wanted: 0 } => {
+            fault.note = Some("that code stands for a crash or a missing program, which is no refusal".into());
+            return Err(fault);
+        }
+        Cause::Exited { ending: Ending::Code(_), wanted: 0 } => stderr_of(&fault),
+        _ => return Err(fault),
+    };
+    let pattern = case.refusal_pattern()?;
+    let is_asked_for = |sign: &str| pattern.as_ref().is_some_and(|pattern| pattern.as_str().contains(sign));
+    if let Some(sign) = SIGNS_OF_A_BROKEN_ENGINE.iter().find(|sign| message.contains(*sign) && !is_asked_for(sign)) {
+        fault.note =
+            Some(format!("`{sign}` means a broken engine; if it is a refusal, put it in the pattern of `refused`"));
+        return Err(fault);
+    }
+    match pattern {
+        Some(pattern) if !pattern.is_match(message) => {
+            let last_line = message.lines().last().unwrap_or("").into();
+            Err(Fault::new(Cause::RefusedOtherwise { pattern: pattern.to_string(), last_line }, fault.stderr))
+        }
+        _ => Ok(Printed { output: Output::Memory(REFUSED_LINE.into()), stderr: fault.stderr }),
+    }
+}
+
+fn stderr_of(fault: &Fault) -> &str {
+    fault.stderr.as_deref().unwrap_or("")
+}
+
+/// Its first line, or the start of that.
+fn start_of(output: &Output) -> std::io::Result<String> {
+    let bytes = output.read(0..output.len().min(SHOWN_BYTES))?;
+    Ok(String::from_utf8_lossy(&bytes).lines().next().unwrap_or("").into())
+}

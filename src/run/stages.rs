@@ -1,0 +1,131 @@
+//! Takes a command through its stages: each one's `setup`, then its plan, then its engines.
+
+use std::sync::LazyLock;
+
+use super::kept;
+use super::runner::{Runner, RunnerOptions};
+use super::setup::{ActiveSetup, SetupFiles};
+use crate::engine::CacheUse;
+use crate::engine::launch::BuiltEngines;
+use crate::engine::linked::links::Links;
+use crate::error::{Error, Result};
+use crate::plan::{Plan, Planner, RunRequest};
+use crate::project::{EngineSet, Project};
+use crate::suite::Suite;
+use crate::suite::select::{self, Filters, SelectedSuite};
+
+pub struct Stages<'a> {
+    pub planner: Planner<'a>,
+    setups: Setups<'a>,
+}
+
+/// Runs one `setup` at a time, and builds engines around it.
+struct Setups<'a> {
+    project: &'a Project,
+    options: RunnerOptions<'a>,
+    files: SetupFiles,
+    /// The engines that this command has built.
+    built: EngineSet,
+    active: Option<ActiveSetup>,
+}
+
+impl<'a> Stages<'a> {
+    pub fn new(
+        project: &'a Project,
+        request: RunRequest,
+        options: &RunnerOptions<'a>,
+        files: SetupFiles,
+    ) -> Result<Self> {
+        Ok(Self { planner: Planner::new(project, request)?, setups: Setups::new(project, options, files) })
+    }
+
+    /// Ends the last stage's `setup`, so that stage's runner must have been dropped.
+    pub fn next_plan(&mut self) -> Result<Option<Plan<'a>>> {
+        self.setups.active = None;
+        self.planner.next_stage(|suite, engines| self.setups.start(suite, engines))
+    }
+
+    /// The first stage, for a command that takes one case or one suite.
+    pub fn only_plan(&mut self) -> Result<Plan<'a>> {
+        let plan = self.next_plan()?.expect("a selection is never empty");
+        let (_, case) = plan.cases().next().expect("a plan is never empty");
+        if self.planner.has_more_cases() {
+            let error = Error::new("that names more than one case");
+            return Err(error.help(format!("give one id, such as `{}`", case.id())));
+        }
+        Ok(plan)
+    }
+
+    /// The engines of `plan`. Their builds are brought up to date here, since its `setup` may have changed their files.
+    pub fn runner<'p>(&mut self, plan: &'p Plan<'a>) -> Result<Runner<'p>> {
+        static NO_LINKS: LazyLock<Links> = LazyLock::new(Links::default);
+        let mut options = self.setups.options_to_build(plan.live);
+        // This program was built before the setup, so a linked engine is left to its own command.
+        if plan.has_setup() {
+            options.links = &NO_LINKS;
+        }
+        Runner::for_plan(plan, &options)
+    }
+
+    /// After a stage in which a case failed: keeps what its `setup` wrote, for `diff` and `show`.
+    pub fn keep_setup_files(&self, plan: &Plan) {
+        if let Some(active) = &self.setups.active {
+            active.keep_files(plan.project, &plan.suites[0].suite);
+        }
+    }
+
+    /// After a stage in which no case failed.
+    pub fn forget_setup_files(&self, plan: &Plan) {
+        if plan.has_setup() {
+            kept::forget(plan.project, &plan.suites[0].suite);
+        }
+    }
+}
+
+impl<'a> Setups<'a> {
+    fn new(project: &'a Project, options: &RunnerOptions<'a>, files: SetupFiles) -> Self {
+        Self { project, options: options.clone(), files, built: EngineSet::default(), active: None }
+    }
+
+    /// The suite's `engines` are built first, since its steps may use them.
+    fn start(&mut self, suite: &Suite, engines: EngineSet) -> Result<()> {
+        self.active = None;
+        let project = self.project;
+        let files = self.files;
+        let build = || {
+            let unbuilt = engines.without(self.built);
+            let options = self.options_to_build(unbuilt);
+            BuiltEngines::new(project, unbuilt, options.links, &options.build).map(drop)
+        };
+        self.active = Some(ActiveSetup::start(project, suite, files, build)?);
+        Ok(())
+    }
+
+    /// `--rebuild` doesn't apply again to engines that this command has built.
+    fn options_to_build(&mut self, engines: EngineSet) -> RunnerOptions<'a> {
+        let mut options = self.options.clone();
+        if engines.without(self.built).is_empty() {
+            options.build.cache = CacheUse::Reuse;
+        }
+        self.built = self.built.or(engines);
+        options
+    }
+}
+
+/// The suites that `filters` reach, by name. It runs only the setups that may write a suite's cases.
+pub fn select_all(
+    project: &Project,
+    filters: &Filters,
+    engines: EngineSet,
+    options: &RunnerOptions,
+    files: SetupFiles,
+) -> Result<Vec<SelectedSuite>> {
+    let mut selection = select::select(project, filters)?;
+    let mut setups = Setups::new(project, options, files);
+    while let Some(outline) = selection.waiting.front() {
+        setups.start(&outline.suite, outline.engines().and(engines))?;
+        selection.read_next_waiting(project)?;
+    }
+    selection.suites.sort_by(|one, other| one.suite.name.cmp(&other.suite.name));
+    Ok(selection.suites)
+}
