@@ -6,6 +6,7 @@ pub mod gate;
 mod header;
 pub mod inspect;
 mod kept;
+mod own_program;
 mod report;
 mod runner;
 mod setup;

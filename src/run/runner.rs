@@ -42,7 +42,7 @@ impl<'a> Runner<'a> {
     /// Builds the plan's engines, and checks that they can be asked for its cases.
     pub(super) fn for_plan(plan: &'a Plan<'a>, options: &RunnerOptions<'a>) -> Result<Self> {
         let may_crash = plan.known.entries.iter().filter(|entry| entry.excuses_faults).filter_map(KnownEntry::engine);
-        let restarted = may_crash.collect();
+        let restarted = if plan.has_setup() { plan.live } else { may_crash.collect() };
         let runner = Self::start(plan.project, plan.live, restarted, &plan.known, options)?;
         runner.pool.check(&plan.work())?;
         Ok(runner)

@@ -1,10 +1,11 @@
 //! Takes a command through its stages: each one's `setup`, then its plan, then its engines.
 
 use std::sync::LazyLock;
+use std::time::SystemTime;
 
-use super::kept;
 use super::runner::{Runner, RunnerOptions};
 use super::setup::{ActiveSetup, SetupFiles};
+use super::{kept, own_program};
 use crate::engine::CacheUse;
 use crate::engine::launch::BuiltEngines;
 use crate::engine::linked::links::Links;
@@ -26,6 +27,8 @@ struct Setups<'a> {
     files: SetupFiles,
     /// The engines that this command has built.
     built: EngineSet,
+    /// When the first setup started.
+    since: Option<SystemTime>,
     active: Option<ActiveSetup>,
 }
 
@@ -60,8 +63,8 @@ impl<'a> Stages<'a> {
     pub fn runner<'p>(&mut self, plan: &'p Plan<'a>) -> Result<Runner<'p>> {
         static NO_LINKS: LazyLock<Links> = LazyLock::new(Links::default);
         let mut options = self.setups.options_to_build(plan.live);
-        // This program was built before the setup, so a linked engine is left to its own command.
-        if plan.has_setup() {
+        // A linked engine is then left to its own command, which builds it again.
+        if self.setups.has_outdated_own_program() {
             options.links = &NO_LINKS;
         }
         Runner::for_plan(plan, &options)
@@ -84,7 +87,7 @@ impl<'a> Stages<'a> {
 
 impl<'a> Setups<'a> {
     fn new(project: &'a Project, options: &RunnerOptions<'a>, files: SetupFiles) -> Self {
-        Self { project, options: options.clone(), files, built: EngineSet::default(), active: None }
+        Self { project, options: options.clone(), files, built: EngineSet::default(), since: None, active: None }
     }
 
     /// The suite's `engines` are built first, since its steps may use them.
@@ -92,6 +95,9 @@ impl<'a> Setups<'a> {
         self.active = None;
         let project = self.project;
         let files = self.files;
+        if self.since.is_none() {
+            self.since = Some(kept::next_file_time(project)?);
+        }
         let build = || {
             let unbuilt = engines.without(self.built);
             let options = self.options_to_build(unbuilt);
@@ -99,6 +105,12 @@ impl<'a> Setups<'a> {
         };
         self.active = Some(ActiveSetup::start(project, suite, files, build)?);
         Ok(())
+    }
+
+    /// Whether a setup has changed a file that went into the engines which this program links.
+    fn has_outdated_own_program(&self) -> bool {
+        let has_changed = |since| own_program::has_any_changed(&own_program::sources(&self.project.root), since);
+        self.options.links.has_any() && self.since.is_some_and(has_changed)
     }
 
     /// `--rebuild` doesn't apply again to engines that this command has built.

@@ -37,7 +37,10 @@ pub fn read(project: &Project, suite: &Suite, case: &CaseFile, entry: &Entry) ->
         let message = format!("the input `{key}` comes from more than one of `files`, `rows` and `matrix`");
         return Err(document.error(entry.span, message));
     }
-    if let Some((key, _)) = entry.input.iter().find(|(key, _)| axes.iter().any(|axis| axis.always_gives(key))) {
+    // Suites that `parity new` wrote in 0.1.0 repeat the `stem` of their file.
+    let is_stem = |key: &str| key == "stem" && case.files.is_some();
+    let is_replaced = |key: &str| !is_stem(key) && axes.iter().any(|axis| axis.always_gives(key));
+    if let Some((key, _)) = entry.input.iter().find(|(key, _)| is_replaced(key)) {
         let message =
             format!("`{key}` under `input` has no effect: `files`, `rows` or `matrix` gives every case its own");
         return Err(document.error(entry.span, message).help("delete one of the two"));

@@ -102,7 +102,8 @@ fn shards_of_different_puzzles_are_not_merged() {
 
 #[test]
 fn known_failures_are_judged_over_all_stages() {
-    let project = Project::shell(&[("a", "echo $1"), ("b", WRONG_ON_TWO)], "cases: [{ name: p1, input: { n: 1 } }]");
+    let suite = "cases: [{ name: p1, input: { n: 1 }, expect: [1] }]";
+    let project = Project::shell(&[("a", "echo $1"), ("b", WRONG_ON_TWO)], suite);
     project.append("parity.yaml", "known_failures: [{ case: '*/p?', engine: b }]");
     project.write("suites/t.yaml", writing("2")).run("").exits(0).fails_on(&["t/p2 known b"]);
     project.write("suites/t.yaml", writing("10")).run("").exits(1).fails_on(&["s/p1 fixed"]);

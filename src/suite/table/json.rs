@@ -14,9 +14,13 @@ use crate::suite::file::Table;
 const EACH_ITEM: &str = "[*]";
 
 pub fn read_lines(document: &Document, table: &Table) -> Result<Vec<Fields>> {
-    let lines = document.text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line, table));
+    let lines = document.text.split(['\r', '\n']).filter(|line| !line.trim().is_empty() && !is_comment(line, table));
     let reader = JsonTableReader(document);
-    lines.map(|line| reader.row(reader.parse(line)?, table)).collect()
+    let rows = lines.map(|line| reader.row(reader.parse(line)?, table)).collect::<Result<_>>();
+    rows.map_err(|error| {
+        let is_one_list = document.text.starts_with('[') && reader.parse::<&RawValue>(&document.text).is_ok();
+        if is_one_list { error.help("the file is one JSON list, so give it the ending .json") } else { error }
+    })
 }
 
 pub fn read_whole(document: &Document, table: &Table) -> Result<Vec<Fields>> {

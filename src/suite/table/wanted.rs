@@ -78,7 +78,7 @@ impl WantedColumns {
 
 /// Letter case doesn't count, nor whether words are joined by a space, `-` or `_`.
 fn folded(name: &str) -> String {
-    name.trim().to_lowercase().replace([' ', '-'], "_")
+    name.to_lowercase().replace([' ', '-'], "_")
 }
 
 fn templates_of(program: &ProgramConfig, op: &Op) -> Vec<Template> {

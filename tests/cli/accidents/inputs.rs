@@ -76,9 +76,8 @@ fn a_cases_own_input_wins_over_merged_keys_and_defaults() {
 }
 
 #[test]
-fn a_matrix_wins_over_the_input_and_set_over_all() {
-    let project =
-        mirror("defaults: { a: 1, b: 1 }\ncases: [{ name: c, input: { a: 2, b: 2 }, matrix: { a: [3], b: [3] } }]");
+fn a_matrix_wins_over_the_defaults_and_set_over_all() {
+    let project = mirror("defaults: { a: 1, b: 1 }\ncases: [{ name: c, matrix: { a: [3], b: [3] } }]");
     assert_eq!(project.parity("show s/c --engine a --raw --set b=4.0").exits(0).stdout, "{\"a\":3,\"b\":4.0}\n");
 }
 

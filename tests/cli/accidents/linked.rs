@@ -124,3 +124,18 @@ fn a_long_silent_build_is_announced() {
     let project = Project::new(config, "cases: [{ name: c, expect: [x] }]");
     Ran::of(&mut project.bash("parity run 2>log; cat log")).says("waiting for `slow` to build and start");
 }
+
+#[test]
+fn a_linked_engine_refuses_with_an_error_or_a_panic() {
+    let project = project();
+    let suite = "cases: [{ name: '{accident}', matrix: { accident: [error, panic, none] }, refused: board|bounds }]";
+    project.write("suites/s.yaml", suite);
+    Ran::of(&mut handed_over(&project, "run")).exits(1).says("1 of 3 cases").says("s/none");
+}
+
+#[test]
+fn a_linked_engine_is_built_again_after_a_setup_that_changes_its_source() {
+    let project = project();
+    project.append("suites/s.yaml", "setup: sed -i.old s/first/second/ src/main.rs");
+    Ran::of(&mut handed_over(&project, "run")).exits(1).says("second edition");
+}

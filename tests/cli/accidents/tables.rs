@@ -23,6 +23,7 @@ fn the_ordinary_forms_of_a_table_read_alike() {
         ("t.csv", "", ",id,x\n0,é,1.10\n1,b,-0\n"),
         ("t.csv", "columns: [id, '', x, '']", "é,a,1.10,b\nb,c,-0,d\n"),
         ("t.ndjson", "", "{\"id\":\"é\",\"x\":1.10}\n{\"id\":\"b\",\"x\":-0}\n"),
+        ("t.jsonl", "", "{\"id\":\"é\",\"x\":1.10}\r{\"id\":\"b\",\"x\":-0}\r"),
         ("t.TSV", "", "id\tx\né\t1.10\nb\t-0\n"),
         ("t.jsonl", "", "\u{feff}{\"id\":\"\\u00e9\",\"x\":1.10}\r\n\r\n { \"id\": \"b\", \"x\": -0 }"),
         ("t.json", "at: data.rows, columns: [id, x]", "{\"data\": {\"rows\": [[\"é\", 1.10],\n[\"b\", -0]]}}"),
@@ -77,6 +78,7 @@ fn a_table_that_could_be_misread_is_refused_with_its_line() {
         ("t.csv", "x,n\n\",1\nb,2\n\",3\n", 2, "would be whole rows without it"),
         ("t.jsonl", "{\"x\":1}\n{\"x\":1,}\n", 2, "bad JSON"),
         ("t.jsonl", "{\"x\":1}\n{\"x\":1,\"x\":2}\n", 2, "the key `x` is repeated"),
+        ("t.jsonl", "[\n{\"x\":1}\n]\n", 1, "give it the ending .json"),
         ("t.json", "{\"rows\": []}", 1, "`at` names the key"),
         ("t.json", "[{\"x\":1},\n[1]]", 2, "a row must be an object"),
     ] {
