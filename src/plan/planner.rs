@@ -57,7 +57,7 @@ impl<'a> Planner<'a> {
             if self.chosen.front().is_some_and(|next| next.suite.name < outline.suite.name) {
                 break;
             }
-            set_up(&outline.suite, outline.engines().and(self.request.engines))?;
+            set_up(&outline.suite, outline.all_engines().and(self.request.engines))?;
             self.selection.read_next_waiting(self.project)?;
             let earlier = self.chosen.len();
             self.take_selected()?;

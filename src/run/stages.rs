@@ -10,6 +10,7 @@ use crate::engine::CacheUse;
 use crate::engine::launch::BuiltEngines;
 use crate::engine::linked::links::Links;
 use crate::error::{Error, Result};
+use crate::notice;
 use crate::plan::{Plan, Planner, RunRequest};
 use crate::project::{EngineSet, Project};
 use crate::suite::Suite;
@@ -98,13 +99,15 @@ impl<'a> Setups<'a> {
         if self.since.is_none() {
             self.since = Some(kept::next_file_time(project)?);
         }
-        let build = || {
-            let unbuilt = engines.without(self.built);
-            let options = self.options_to_build(unbuilt);
-            BuiltEngines::new(project, unbuilt, options.links, &options.build).map(drop)
-        };
-        self.active = Some(ActiveSetup::start(project, suite, files, build)?);
+        self.active = Some(ActiveSetup::start(project, suite, files, || self.build(engines))?);
         Ok(())
+    }
+
+    /// Builds those of `engines` that this command hasn't tried to build.
+    fn build(&mut self, engines: EngineSet) -> Result<()> {
+        let unbuilt = engines.without(self.built);
+        let options = self.options_to_build(unbuilt);
+        BuiltEngines::new(self.project, unbuilt, options.links, &options.build).map(drop)
     }
 
     /// Whether a setup has changed a file that went into the engines which this program links.
@@ -135,7 +138,12 @@ pub fn select_all(
     let mut selection = select::select(project, filters)?;
     let mut setups = Setups::new(project, options, files);
     while let Some(outline) = selection.waiting.front() {
-        setups.start(&outline.suite, outline.engines().and(engines))?;
+        let engines = outline.all_engines().and(engines);
+        // No engine is asked for a case here, and most setups need none.
+        if let Err(error) = setups.build(engines) {
+            notice::say(&format!("running `setup` without built engines: {}", error.message()));
+        }
+        setups.start(&outline.suite, engines)?;
         selection.read_next_waiting(project)?;
     }
     selection.suites.sort_by(|one, other| one.suite.name.cmp(&other.suite.name));

@@ -92,7 +92,7 @@ impl SuiteOutline {
     }
 
     /// The engines that run any of its cases.
-    pub fn engines(&self) -> EngineSet {
+    pub fn all_engines(&self) -> EngineSet {
         self.settings.all_engines
     }
 

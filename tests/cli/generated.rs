@@ -136,3 +136,10 @@ fn fuzz_starts_from_the_generated_cases() {
     project.fuzz("s").exits(1).says("wrong");
     assert_eq!(project.read("runs"), "\n");
 }
+
+#[test]
+fn cases_are_listed_even_if_an_engine_does_not_build() {
+    let project = Project::new("engines: { a: { build: 'false', exec: 'echo {n}' } }", &writing("1"));
+    assert_eq!(project.parity("list").exits(0).stdout, "s/p1\n");
+    project.run("").exits(2).says("the build failed");
+}
