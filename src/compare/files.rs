@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::part::{Content, Part, PartHolder, PartKind};
-use super::source::RecordHistory;
+use super::source::{EXPECT, RecordHistory};
 use crate::normalise::line::{Line, LineOrigin};
 use crate::normalise::rule::CompiledRule;
 use crate::normalise::set::{Normalisation, NormalisationSet};
@@ -51,6 +51,10 @@ impl<'a> SourceFiles<'a> {
     /// What the engine `name` printed and wrote.
     pub fn of_engine(name: &'a str, transcript: &'a Transcript) -> Self {
         Self { name, engine: name, record: None, body: SourceBody::Transcript(transcript) }
+    }
+
+    pub fn of_expect(lines: &'a Output) -> Self {
+        Self { name: EXPECT, engine: EXPECT, record: None, body: SourceBody::Expected(lines) }
     }
 
     fn has_files(&self) -> bool {

@@ -14,6 +14,7 @@ mod outputs;
 mod pattern_use;
 mod program;
 pub mod protocol;
+pub mod refusal;
 pub mod runtimes;
 mod serve;
 mod set_aside;

@@ -5,12 +5,13 @@ use std::io;
 use super::expectations::Expectations;
 use super::lineup::{Lineup, LineupResult};
 use super::outcome::{Consensus, EngineError, KeywordInput, KnownMark, Outcome, Staleness, Status, Yardstick};
-use crate::compare::files::{SourceBody, SourceFiles};
+use crate::compare::files::SourceFiles;
 use crate::compare::source::{EXPECT, GOLDEN};
 use crate::engine::{Answer, Cause, Fault, Printed};
 use crate::error::Result;
 use crate::normalise::{Normaliser, Reading};
 use crate::output::transcript::Transcript;
+use crate::plan::known::KnownSource;
 use crate::plan::{Plan, PlannedSuite, SuiteId};
 use crate::project::{ByEngine, EngineId, EngineSet};
 use crate::suite::Case;
@@ -24,13 +25,16 @@ pub struct Referee<'a> {
     answers: &'a ByEngine<Answer>,
     /// The engines that were asked, and that no known failure excuses.
     pub trusted: EngineSet,
+    /// False if a known failure says that `expect` is wrong.
+    pub trusts_expect: bool,
 }
 
 impl<'a> Referee<'a> {
     pub fn new(plan: &'a Plan<'a>, suite: SuiteId, case: Case<'a>, answers: &'a ByEngine<Answer>) -> Self {
         let id = case.id();
         let trusted = answers.engines().without(plan.known.excused(case, &id));
-        Self { plan, planned: plan.suite(suite), case, id, answers, trusted }
+        let trusts_expect = !plan.known.excuses_expect(case, &id);
+        Self { plan, planned: plan.suite(suite), case, id, answers, trusted, trusts_expect }
     }
 
     /// The outcome that the gate gives.
@@ -57,16 +61,12 @@ impl<'a> Referee<'a> {
             }
             lineup.sources.push(SourceFiles::of_engine(project.engine_name(engine), &printed.transcript));
         }
-        if expectations.expect.is_some() || expectations.golden.is_some() {
+        let expect = expectations.expect.as_ref().filter(|_| self.trusts_expect);
+        if expect.is_some() || expectations.golden.is_some() {
             lineup.baseline = Some(lineup.sources.len());
         }
-        if let Some(lines) = &expectations.expect {
-            lineup.sources.push(SourceFiles {
-                name: EXPECT,
-                engine: EXPECT,
-                record: None,
-                body: SourceBody::Expected(lines),
-            });
+        if let Some(lines) = expect {
+            lineup.sources.push(SourceFiles::of_expect(lines));
         }
         if let Some(golden) = &expectations.golden {
             lineup.sources.push(golden.source(&self.planned.normaliser));
@@ -132,7 +132,8 @@ impl<'a> Referee<'a> {
         for (engine, answer) in self.answers.iter() {
             let Err(fault) = answer else { continue };
             let mut error = EngineError::new(self.plan.project.engine_name(engine), fault);
-            if self.plan.known.expects_fault(self.case, engine) {
+            let is_known_difference = fault.cause.is_wrong_refusal() && !self.trusted.contains(engine);
+            if is_known_difference || self.plan.known.expects_fault(self.case, engine) {
                 outcome.add_error(Status::Known, error);
                 continue;
             }
@@ -153,7 +154,7 @@ impl<'a> Referee<'a> {
                 return None;
             }
         };
-        if !result.has_text && !self.case.entry.allow_empty {
+        if !result.has_text && !self.case.entry.allow_empty && self.case.entry.refused.is_none() {
             self.blame_trusted(&Cause::Blank, outcome);
         }
         outcome.lines = result.lines;
@@ -204,22 +205,30 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Compares each excused engine with the trusted sources, on its own so that it can witness for none of them.
+    /// Compares each excused source with the trusted sources, on its own so that it can witness for none of them.
     /// `baseline` is the one that they found among themselves, so that it has no vote either.
     fn compare_excused(&self, baseline: Option<usize>, expectations: &Expectations, outcome: &mut Outcome) {
         let others_pass = !outcome.status.fails();
         for entry in self.plan.known.matching(self.case, &self.id) {
-            let engine = self.plan.known.entries[entry].engine;
-            let Some(answer) = self.answers.get(engine) else { continue };
-            let Ok(printed) = answer else {
-                outcome.known.push(KnownMark { entry, passed: false });
-                continue;
+            let source = match self.plan.known.entries[entry].source {
+                KnownSource::Expect => {
+                    let Some(lines) = &expectations.expect else { continue };
+                    SourceFiles::of_expect(lines)
+                }
+                KnownSource::Engine(engine) => {
+                    let Some(answer) = self.answers.get(engine) else { continue };
+                    let Ok(printed) = answer else {
+                        outcome.known.push(KnownMark { entry, passed: false });
+                        continue;
+                    };
+                    SourceFiles::of_engine(self.plan.project.engine_name(engine), &printed.transcript)
+                }
             };
-            let name = self.plan.project.engine_name(engine);
+            let name = source.name;
             let mut lineup = self.lineup(self.trusted, expectations);
             let is_alone = lineup.sources.is_empty();
             lineup.baseline = lineup.baseline.or(baseline);
-            lineup.sources.push(SourceFiles::of_engine(name, &printed.transcript));
+            lineup.sources.push(source);
             let differences = lineup.compare(&self.planned.normaliser).map(|result| result.differences);
             let agrees = !is_alone && differences.as_ref().is_ok_and(Vec::is_empty);
             let mut own = differences.unwrap_or_default();

@@ -38,6 +38,14 @@ impl Progress {
         Self { cases, done: 0, failed: 0, display }
     }
 
+    /// A `setup` has written more cases.
+    pub fn grow_to(&mut self, cases: u64) {
+        self.cases = cases;
+        if let ProgressDisplay::Bar(bar) = &self.display {
+            bar.set_length(cases);
+        }
+    }
+
     pub fn advance(&mut self, status: Status) {
         self.done += 1;
         self.failed += u64::from(status.fails());

@@ -33,7 +33,9 @@ impl<W: Write> Terminal<W> {
 
 impl<W: Write> Report for Terminal<W> {
     fn start(&mut self, header: &Header) {
-        if self.shows_progress {
+        if let Some(progress) = &mut self.progress {
+            progress.grow_to(header.cases());
+        } else if self.shows_progress {
             self.progress = Some(Progress::start(header.cases()));
         }
     }

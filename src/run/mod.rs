@@ -5,9 +5,12 @@ pub mod failed;
 pub mod gate;
 mod header;
 pub mod inspect;
+mod kept;
+mod own_program;
 mod report;
 mod runner;
 mod setup;
+mod stages;
 pub mod summary;
 pub mod tally;
 pub mod trace;
@@ -15,3 +18,5 @@ pub mod unmatched;
 
 pub use report::Report;
 pub use runner::{Runner, RunnerOptions};
+pub use setup::SetupFiles;
+pub use stages::{Stages, select_all};

@@ -15,7 +15,7 @@ use crate::plan::known::KnownDescription;
 use crate::plan::shard::Shard;
 use crate::schedule::EngineTimes;
 
-/// What is known of a run before its first case.
+/// What is known of a run before its cases. It grows with each stage.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Header {
     pub engines: Vec<String>,
@@ -43,6 +43,23 @@ pub struct Header {
 }
 
 impl Header {
+    /// Adds the header of the run's next stage. `order` has the name of every engine in the project.
+    pub fn extend(&mut self, next: Self, order: &[String]) {
+        let is_live = |name: &&String| self.engines.contains(name) || next.engines.contains(name);
+        self.engines = order.iter().filter(is_live).cloned().collect();
+        self.left_out = next.left_out;
+        self.overridden = next.overridden;
+        self.suites.extend(next.suites);
+        self.selected += next.selected;
+        self.known_failures = next.known_failures;
+        self.orphans.extend(next.orphans);
+        self.shard = next.shard;
+        self.plan = match (self.plan.take(), next.plan) {
+            (Some(earlier), Some(plan)) => Some(blake3::hash((earlier + &plan).as_bytes()).to_hex()[..32].into()),
+            (_, plan) => plan,
+        };
+    }
+
     pub fn suite_of(&self, outcome: &Outcome) -> &SuiteHeader {
         &self.suites[outcome.suite.place()]
     }
@@ -126,21 +143,6 @@ impl Summary {
             });
         }
         named
-    }
-
-    /// Call it once all cases have run. A rule in parity.yaml needs to match in only one suite.
-    pub fn note_idle_rules(&mut self, plan: &Plan) {
-        let has_compared_all = self.cases() == self.header.cases() && self.counts[Status::Error as usize] == 0;
-        if !has_compared_all {
-            return;
-        }
-        let normalisers = || plan.suites.iter().map(|planned| &planned.normaliser);
-        let matched: Vec<Arc<str>> = normalisers().flat_map(|one| one.labels(one.matched.get())).collect();
-        for label in normalisers().flat_map(|one| one.labels(one.unmatched())) {
-            if !matched.contains(&label) && !self.idle_rules.contains(&label) {
-                self.idle_rules.push(label);
-            }
-        }
     }
 
     pub fn cases(&self) -> u64 {

@@ -1,36 +1,79 @@
-//! Refuses a pass in which a pattern of `outputs` never matched a file.
+//! Finds the rules that matched nothing, and refuses a pass in which a pattern of `outputs` never matched a file.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
 
 use super::runner::Runner;
 use super::summary::Summary;
 use crate::engine::PatternUse;
 use crate::error::{Error, Exit, Result};
+use crate::judge::outcome::Status;
 use crate::notice;
 use crate::plan::Plan;
+use crate::project::Project;
 use crate::project::document::Span;
 use crate::project::engine_config::ProgramConfig;
 use crate::suite::load;
 
-/// Only a run of everything can tell. A shard of one leaves it to `merge`, and any other run gets a notice.
-pub fn check(plan: &Plan, runner: &Runner, summary: &mut Summary) -> Result<()> {
-    let mut patterns = PatternUse::default();
-    for engine in plan.live.iter() {
-        patterns.add(&runner.spec(engine).pattern_use.lock().unwrap());
-    }
-    if plan.shard.is_some() {
-        if selects_everything(plan)? {
-            summary.header.output_patterns = patterns;
+/// What has matched in the stages so far.
+#[derive(Default)]
+pub struct Matches {
+    patterns: PatternUse,
+    /// A rule of parity.yaml is in both if it matched in only some suites.
+    matched_rules: IndexSet<Arc<str>>,
+    unmatched_rules: IndexSet<Arc<str>>,
+    /// How many suites have had all their cases selected.
+    whole_suites: usize,
+}
+
+impl Matches {
+    /// Call it once the stage's cases have run.
+    pub fn note_stage(&mut self, plan: &Plan, runner: &Runner) {
+        for engine in plan.live.iter() {
+            self.patterns.add(&runner.spec(engine).pattern_use.lock().unwrap());
         }
-        return Ok(());
+        for planned in &plan.suites {
+            let normaliser = &planned.normaliser;
+            self.matched_rules.extend(normaliser.labels(normaliser.matched.get()));
+            self.unmatched_rules.extend(normaliser.labels(normaliser.unmatched()));
+            self.whole_suites += usize::from(planned.selected.len() == planned.suite.len() as usize);
+        }
     }
-    let Some(pattern) = patterns.first_unmatched().filter(|_| summary.exit == Exit::Holds) else { return Ok(()) };
-    if !selects_everything(plan)? {
-        notice::say(&format!("`{pattern}` matched no file in these cases"));
-        return Ok(());
+
+    pub fn conclude(self, project: &Project, summary: &mut Summary) -> Result<()> {
+        let has_compared_all = summary.cases() == summary.header.cases() && summary.counts[Status::Error as usize] == 0;
+        if has_compared_all {
+            summary.idle_rules = self.unmatched_rules.difference(&self.matched_rules).cloned().collect();
+        }
+        self.check_patterns(project, summary)
     }
-    let project = plan.project;
-    let mut programs = plan.live.iter().filter_map(|engine| project.engine(engine).program());
-    let span = programs.find_map(|program| span_of(pattern, program)).expect("an engine has the pattern");
-    Err(project.document.locate(span, error(pattern)))
+
+    /// Only a run of everything can tell. A shard of one leaves it to `merge`, and any other run gets a notice.
+    fn check_patterns(self, project: &Project, summary: &mut Summary) -> Result<()> {
+        if summary.header.shard.is_some() {
+            if self.selects_everything(project, summary)? {
+                summary.header.output_patterns = self.patterns;
+            }
+            return Ok(());
+        }
+        let Some(pattern) = self.patterns.first_unmatched().filter(|_| summary.exit == Exit::Holds) else {
+            return Ok(());
+        };
+        if !self.selects_everything(project, summary)? {
+            notice::say(&format!("`{pattern}` matched no file in these cases"));
+            return Ok(());
+        }
+        let mut programs = project.all_engines().iter().filter_map(|engine| project.engine(engine).program());
+        let span = programs.find_map(|program| span_of(pattern, program)).expect("an engine has the pattern");
+        Err(project.document.locate(span, error(pattern)))
+    }
+
+    fn selects_everything(&self, project: &Project, Summary { header, .. }: &Summary) -> Result<bool> {
+        Ok(self.whole_suites == load::find(project)?.len()
+            && header.left_out.is_empty()
+            && header.overridden.is_empty())
+    }
 }
 
 fn span_of(pattern: &str, program: &ProgramConfig) -> Option<Span> {
@@ -43,11 +86,4 @@ fn span_of(pattern: &str, program: &ProgramConfig) -> Option<Span> {
 
 pub fn error(pattern: &str) -> Error {
     Error::new(format!("`{pattern}` matched no file in any case")).help("correct the pattern, or delete it")
-}
-
-fn selects_everything(plan: &Plan) -> Result<bool> {
-    let has_every_suite = plan.suites.len() == load::find(plan.project)?.len();
-    let has_every_case = plan.suites.iter().all(|planned| planned.selected.len() == planned.suite.len() as usize);
-    let is_overridden = !plan.suites[0].suite.overrides.is_empty();
-    Ok(has_every_suite && has_every_case && plan.left_out.is_empty() && !is_overridden)
 }

@@ -10,7 +10,7 @@ use crate::judge::expectations::{Expectations, RecordedLines};
 use crate::judge::outcome::Outcome;
 use crate::judge::referee::Referee;
 use crate::output::transcript::Transcript;
-use crate::plan::{Plan, PlannedSuite, SuiteId};
+use crate::plan::{Plan, SuiteId};
 use crate::project::{ByEngine, EngineId};
 use crate::suite::Case;
 use crate::suite::case::Spelling;
@@ -46,9 +46,6 @@ pub struct FormerRecord {
 impl<'a> Recorder<'a> {
     /// Fails if the plan has a case that couldn't be recorded whatever the engines print.
     pub fn new(plan: &'a Plan<'a>, from: Option<EngineId>) -> Result<Self> {
-        if plan.orphans.is_empty() && !plan.suites.iter().any(PlannedSuite::writes_golden) {
-            return Err(Error::new("every selected suite has `golden: false`, so there is nothing to record"));
-        }
         if from.is_none() {
             require_reference(plan)?;
         }
