@@ -1,11 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const sources = ["adapters/**/*.{js,cjs,mjs}", "src/**/*.{js,cjs,mjs}"];
+const sources = ["adapters/**/*.{js,cjs,mjs}", "src/**/*.{js,cjs,mjs}", "examples/{site,sky,trades}/*.mjs"];
 const browser = ["src/report/**/*.{js,cjs,mjs}"];
 
 export default [
-  { ignores: ["*", "!adapters/", "!src/"] },
+  { ignores: ["*", "!adapters/", "!src/", "!examples/"] },
   {
     files: sources,
     rules: {

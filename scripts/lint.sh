@@ -13,7 +13,7 @@ check() {
 
 # on_sources ENDING COMMAND..: adds the source files with that ending to the command.
 on_sources() {
-  find adapters src -name "*.$1" -exec "${@:2}" {} +
+  find adapters src examples/{site,sky,trades} -name "*.$1" -exec "${@:2}" {} +
 }
 
 # The pinned linters from PyPI live in a folder named after the pins, so a new pin gets a new one.

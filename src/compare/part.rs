@@ -15,6 +15,9 @@ use crate::normalise::set::NormalisationSet;
 use crate::normalise::{Normaliser, Reading};
 use crate::output::{Lines, Output};
 
+/// Fewer bytes than these can be read as escapes.
+const FEW_BYTES: usize = 32;
+
 pub struct Part<'a> {
     /// `None` for stdout, and for files that are compared though their names differ.
     pub name: Option<Arc<str>>,
@@ -157,8 +160,8 @@ impl<'a> Part<'a> {
     /// Rules apply to stdout whatever it holds. But if binary stdout differs, an offset says more than a line.
     fn as_bytes_if_binary(&self, by_lines: Comparison, normaliser: &Normaliser) -> io::Result<Comparison> {
         let mut sources = self.open(normaliser, NormalisationSet::EMPTY)?;
-        for source in &mut sources {
-            if bytes::sniff(&mut source.reader.lines)? != ContentKind::Binary {
+        for stream in sources.iter_mut().map(|source| &mut source.reader.lines) {
+            if bytes::sniff(stream)? != ContentKind::Binary || stream.peek_bytes(FEW_BYTES)?.len() < FEW_BYTES {
                 return Ok(by_lines);
             }
         }

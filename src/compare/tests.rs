@@ -1,4 +1,6 @@
+mod json_properties;
 mod properties;
+mod rule_properties;
 
 use std::time::{Duration, Instant};
 

@@ -6,4 +6,6 @@ pub mod gap;
 pub mod hint;
 pub mod mark;
 pub mod survey;
+#[cfg(test)]
+mod tests;
 pub mod trace;

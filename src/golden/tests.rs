@@ -147,7 +147,7 @@ fn a_damaged_file_is_refused_at_its_line() {
         (" | a\n", 4, "no line of a golden"),
     ];
     let files = damage.map(|(rest, line, cause)| (format!("{RECORD}{rest}"), line, cause));
-    let starts = [("", "is empty"), ("parity golden 2\n", "newer"), ("parity golden 0\n", "starts with")];
+    let starts = [("", "is empty"), ("parity golden 3\n", "newer"), ("parity golden 0\n", "starts with")];
     for (file, line, cause) in files.into_iter().chain(starts.map(|(file, cause)| (file.into(), 1, cause))) {
         let error = parse("g.txt", output(&file)).err().expect(&file).to_string();
         assert!(error.contains(&format!("g.txt:{line}")) && error.contains(cause), "{error}");

@@ -188,7 +188,7 @@ fn a_line_knows_which_normalisations_changed_it() {
     assert_eq!(changed_by("a 1.0"), []);
     assert_eq!(changed_by("b -0.0 {1:.0}"), [Rule(1), NegativeZero, ExactNumbers]);
     assert_eq!(changed_by("[ 1]"), [Rule(2), Rule(3)]);
-    assert_eq!(changed_by("[1.0]"), []);
+    assert_eq!(changed_by("[1.0]\n"), []);
     let labels = [Rule(1), NegativeZero, ExactNumbers, Witness].map(|one| normaliser(rules).label(one).to_string());
     assert_eq!(labels, ["replace (rules.yaml:1)", "negative zero", "exact numbers", "rounding at a tie or zero"]);
 }
@@ -289,8 +289,12 @@ fn json_loses_only_key_order_and_spacing() {
     leaves("rules: [{ json: true }]", "[1 2]|[1, ]|{a: 1}|[1] [2]|");
     for (open, close) in [("[ ", "]"), ("{\"a\": ", "}")] {
         let nested = |depth| format!("{}1{}", open.repeat(depth), close.repeat(depth));
-        gives("rules: [{ json: true }]", &[(&nested(limits::NESTING), &nested(limits::NESTING).replace(' ', ""))]);
-        leaves("rules: [{ json: true }]", &nested(limits::NESTING + 1));
+        gives(
+            "rules: [{ json: true }]",
+            &[(&nested(limits::DOCUMENT_NESTING), &nested(limits::DOCUMENT_NESTING).replace(' ', ""))],
+        );
+        let too_deep = nested(limits::DOCUMENT_NESTING + 1);
+        assert!(canonical(too_deep.as_bytes(), &normaliser("rules: [{ json: true }]")).is_none());
     }
 }
 

@@ -228,7 +228,11 @@ impl<'a> Case<'a> {
         let output = match &self.entry.expect {
             None => return Ok(None),
             Some(Expect::Lines(lines)) => {
-                let get = self.placeholders();
+                // What a program prints of its own folder reads as `{tmp}`.
+                let inputs = self.placeholders();
+                let get = |name: &str| {
+                    inputs(name).or_else(|| (name == "tmp").then(|| Cow::Owned(Value::Text("{tmp}".into()))))
+                };
                 let lines = lines.iter().map(|line| Ok(fill_text(line, root, &get)? + "\n"));
                 lines.collect::<Result<String>>().map(|text| Output::Memory(text.into_bytes()))
             }

@@ -7,7 +7,7 @@
 //! | A `console` block | Each `$ ` command runs in bash, with `parity` on PATH. `cd` lasts. |
 //! | A `yaml` block | It must load as parity.yaml or a suite, or as whole top-level keys of a suite. |
 //! | `<!-- docs: in this repository -->` | What follows happens in a fresh copy of the example project. |
-//! | `<!-- docs: in examples/geohash -->` | The same, for that project. |
+//! | `<!-- docs: in examples/NAME -->` | The same, for that project. |
 //! | `<!-- docs: in an empty folder -->` | The same, with no project. Every page starts here. |
 //! | `<!-- docs: skip, REASON -->` | The next block is left alone. |
 //!
@@ -44,6 +44,9 @@ fn sections(page: &str) -> Result<Vec<Section>, String> {
             let project = match mark.trim_end_matches("-->").trim() {
                 "in this repository" => Project::examples,
                 "in examples/geohash" => Project::geohash,
+                "in examples/site" => || Project::example("site"),
+                "in examples/sky" => || Project::example("sky"),
+                "in examples/trades" => || Project::example("trades"),
                 "in an empty folder" => Project::empty,
                 mark if mark.starts_with("skip, ") => {
                     skip = true;
@@ -176,6 +179,7 @@ pages! {
     files: "docs/files.md",
     fuzzing: "docs/fuzzing.md",
     goldens: "docs/goldens.md",
+    fields: "docs/fields.md",
     inspect_a_failing_case: "docs/inspect-a-failing-case.md",
     kick: "docs/kick.md",
     limits: "docs/limits.md",

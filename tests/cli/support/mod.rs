@@ -84,6 +84,13 @@ impl Project {
         project
     }
 
+    /// A copy of `examples/NAME`.
+    pub fn example(name: &str) -> Self {
+        let project = Self::empty();
+        project.copy(&format!("examples/{name}"), "");
+        project
+    }
+
     /// A copy of `examples/geohash`, run by the program that links its Rust engine.
     pub fn geohash() -> Self {
         let project = Self { program: GEOHASH_PARITY.clone(), ..Self::empty() };
