@@ -105,9 +105,12 @@ impl<'a> Part<'a> {
         if self.kind == PartKind::Stdout || normaliser.reading == Reading::Format1 {
             return Ok(false);
         }
-        for source in sources {
-            if bytes::sniff(&mut source.reader.lines)? != ContentKind::Text {
-                return Ok(true);
+        for (source, holder) in sources.iter_mut().zip(&self.holders) {
+            match bytes::sniff(&mut source.reader.lines)? {
+                ContentKind::Text => {}
+                // A pipe is some program's stdout.
+                ContentKind::TextWithNul if matches!(holder.content, Content::Pipe(_)) => {}
+                ContentKind::TextWithNul | ContentKind::Binary => return Ok(true),
             }
         }
         Ok(false)

@@ -39,7 +39,7 @@ pub fn after_run(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextS
 pub fn after_diff(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextStep> {
     let run_again = flags.command("run", &[&outcome.id]);
     let fix = if outcome.consensus.is_some_and(|consensus| consensus.engines > 1) {
-        NextStep::run("if not, look in what the engines share, then run", run_again)
+        NextStep::run("if the engines are all wrong, look in what they share, then run", run_again)
     } else if outcome.failed_engines.is_empty() {
         fix_and_run("the error", run_again)
     } else {
@@ -71,14 +71,11 @@ fn for_case(outcome: &Outcome, header: &Header, flags: &Flags, for_engines: Next
         Status::Unrecorded => vec![record("to record it", suite, flags)],
         Status::Fixed => vec![NextStep::by_hand("delete that entry from `known_failures`")],
         Status::Differ | Status::Error | Status::Known => match outcome.consensus {
-            Some(Consensus { against: Yardstick::Golden, engines: 1 }) => {
+            Some(Consensus { against: Yardstick::Golden, .. }) => {
                 vec![for_engines, record("if the change is intended", suite, flags)]
             }
-            Some(Consensus { against: Yardstick::Golden, .. }) => {
-                vec![record("if the change is intended", suite, flags), for_engines]
-            }
             Some(Consensus { against: Yardstick::Expect, engines: 2.. }) => {
-                vec![mend_expect(outcome, suite), for_engines]
+                vec![for_engines, mend_expect(outcome, suite)]
             }
             _ => vec![for_engines],
         },

@@ -108,7 +108,7 @@ fn keys(schema: &Value) -> Vec<String> {
 #[test]
 fn every_key_is_in_the_docs() {
     let read = |page| std::fs::read_to_string(format!("{REPOSITORY}/docs/{page}.md")).unwrap_or_default();
-    let pages = ["files", "normalisation", "fuzzing"].map(read).concat();
+    let pages = ["files", "normalisation", "fields", "fuzzing"].map(read).concat();
     for kind in ["parity", "suite"] {
         let keys = keys(&serde_json::from_str(&Project::empty().parity(&format!("schema {kind}")).stdout).unwrap());
         assert!(keys.contains(&"ulps".into()));

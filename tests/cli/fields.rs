@@ -101,7 +101,7 @@ fn a_rule_for_one_engine_leaves_the_other_pairs_as_strict() {
         let project = printing(&format!("{{ engines: [c], {rule} }}"), &[("a", "1.2"), ("b", "1.2"), ("c", "1.25")]);
         project.run("").exits(0);
         project.write("b.txt", "1.25\n").run("").exits(1);
-        project.run("--engine b,c").exits(0);
+        project.run("--without a").exits(0);
         compare(&format!("{{ engines: c, {rule} }}"), &["1.2", "1.2", "1.25"]).exits(0);
         compare(&format!("{{ engines: c, {rule} }}"), &["1.2", "1.25", "1.25"]).exits(1);
     }
@@ -142,7 +142,7 @@ fn hexadecimal_is_shown_with_its_value() {
     let rule = r"{ match: 'h=(?<height>\S+)', tolerance: { ulps: 4, as: hex32 } }";
     compare(rule, &["h=40490009", "h=40490010"])
         .exits(1)
-        .says("height: a 40490009 (3.140627), b 40490010")
+        .says("height: a 40490009 (3.1406271), b 40490010")
         .says("gap 7");
     compare(rule, &["h=0x1.8p+1", "h=0x1.8p+2"]).exits(1);
     compare(rule, &["h=0", "h=00000002"]).exits(0);

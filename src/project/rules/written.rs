@@ -2,10 +2,12 @@
 
 use compact_str::CompactString;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
-use super::patterns::Pattern;
-use super::{Action, Columns, FieldPath, FileGlobs, ReplaceWith, Rule, Tolerance};
+use super::field_path::FieldPath;
+use super::patterns::{FileGlobs, Pattern, ReplaceWith};
+use super::rule::{Action, Columns, Rule};
+use super::tolerance::Tolerance;
 use crate::limits;
 use crate::project::value::Value;
 use crate::project::yaml::{Texts, present, schema};
@@ -15,7 +17,7 @@ const ACTIONS: &str = "`ignore`, `replace`, `json`, `round`, `tolerance`, `numbe
 /// A rule has one of `ignore`, `replace`, `json`, `round`, `tolerance`, `numbers` and `unordered`, or only names fields.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct WrittenRule {
+struct WrittenRule {
     /// Globs of the output files that it applies to.
     #[serde(default, deserialize_with = "present")]
     file: Option<Texts>,
@@ -60,6 +62,14 @@ pub struct WrittenRule {
 enum NumbersBy {
     Value,
 }
+
+impl<'de> Deserialize<'de> for Rule {
+    fn deserialize<D: Deserializer<'de>>(yaml: D) -> Result<Self, D::Error> {
+        WrittenRule::deserialize(yaml)?.try_into().map_err(de::Error::custom)
+    }
+}
+
+schema!(Rule, "Rule", WrittenRule::json_schema);
 
 impl TryFrom<WrittenRule> for Rule {
     type Error = String;
