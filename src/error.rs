@@ -28,6 +28,8 @@ struct ErrorDetails {
     help: Vec<String>,
     /// What the last piece of advice leads up to.
     command: Option<String>,
+    /// Whether that is a command of parity's own, which takes its global options.
+    is_own_command: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -40,7 +42,13 @@ struct SourceLine {
 
 impl Error {
     pub fn new(message: impl Display) -> Self {
-        Self(Box::new(ErrorDetails { message: message.to_string(), excerpt: None, help: Vec::new(), command: None }))
+        Self(Box::new(ErrorDetails {
+            message: message.to_string(),
+            excerpt: None,
+            help: Vec::new(),
+            command: None,
+            is_own_command: false,
+        }))
     }
 
     pub fn message(&self) -> &str {
@@ -66,10 +74,16 @@ impl Error {
         self
     }
 
+    /// The same, for `parity` with `arguments`.
+    pub fn parity_command(mut self, arguments: &str) -> Self {
+        self.0.is_own_command = true;
+        self.command(&format!("parity {arguments}"))
+    }
+
     /// Adds `options`, which are quoted, to a suggested command of parity's own.
     pub fn with_options(mut self, options: &str) -> Self {
         if let Some(command) = &mut self.0.command
-            && command.starts_with("parity ")
+            && self.0.is_own_command
             && !options.is_empty()
         {
             *command += &format!(" {options}");
@@ -118,7 +132,7 @@ impl Error {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let ErrorDetails { message, excerpt, help, command } = &*self.0;
+        let ErrorDetails { message, excerpt, help, command, .. } = &*self.0;
         let (title, rest) = message.split_once('\n').unwrap_or((message, ""));
         let mut group = Group::with_title(Level::ERROR.primary_title(printable(title)));
         if let Some(SourceLine { file, line, text, marked }) = excerpt {

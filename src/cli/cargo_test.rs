@@ -76,7 +76,7 @@ fn hand_over(folder: &Path, filters: &[&str]) -> Result<TestResult> {
     let command = env.command(&own_test_command()?)?.stdin_null().stdout_null().stderr_file(File::create(&log)?);
     let ending = run_other_parity(&command)?;
     let stderr = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
-    match handover.verdict() {
+    match handover.read_result() {
         Some(result) => {
             eprint!("{stderr}");
             Ok(result)
@@ -114,7 +114,7 @@ fn take_over(links: &Links, receiver: &HandoverReceiver) -> Result<TestResult> {
         Ok(engine) => server::serve(links, &engine)?,
         Err(_) => {
             let result = receiver.accept().and_then(|()| gate(links, &task));
-            receiver.give(&result.unwrap_or_else(failure));
+            receiver.write_result(&result.unwrap_or_else(failure));
         }
     }
     std::process::exit(0)

@@ -35,7 +35,7 @@ const SLOW_START: Duration = Duration::from_secs(3);
 const VERSION_FILE: &str = "version";
 const MESSAGE_FILE: &str = "letter";
 const STARTED_FILE: &str = "started";
-const VERDICT_FILE: &str = "verdict";
+const RESULT_FILE: &str = "verdict";
 
 /// What the second program needs in order to stand where the first stood.
 #[derive(Serialize, Deserialize)]
@@ -79,8 +79,8 @@ impl Handover {
     }
 
     /// `None` if the second program ended before it had one.
-    pub fn verdict<V: DeserializeOwned>(&self) -> Option<V> {
-        serde_json::from_slice(&fs::read(self.folder().join(VERDICT_FILE)).ok()?).ok()
+    pub fn read_result<V: DeserializeOwned>(&self) -> Option<V> {
+        serde_json::from_slice(&fs::read(self.folder().join(RESULT_FILE)).ok()?).ok()
     }
 
     /// Runs `program` with `arguments` for parity.
@@ -97,7 +97,7 @@ impl Handover {
         if !self.has_started() {
             return Ok(HandoverResult { ending, exit: None });
         }
-        let exit = match self.verdict::<Exit>() {
+        let exit = match self.read_result::<Exit>() {
             Some(exit) if exit != Exit::Holds || ending == Ending::SUCCESS => exit,
             _ => {
                 notice::say(&format!("the program that links `{engine}` {ending} before the run was over"));
@@ -220,7 +220,7 @@ impl HandoverReceiver {
         Ok(std::env::set_current_dir(message.folder)?)
     }
 
-    pub fn give(&self, verdict: &impl Serialize) {
-        _ = fs::write(self.0.join(VERDICT_FILE), serde_json::to_vec(verdict).expect("plain data"));
+    pub fn write_result(&self, result: &impl Serialize) {
+        _ = fs::write(self.0.join(RESULT_FILE), serde_json::to_vec(result).expect("plain data"));
     }
 }

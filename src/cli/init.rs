@@ -38,7 +38,7 @@ impl InitArgs {
         if languages.is_empty() {
             return Err(Error::new("found none of Node, Python, Rust and Swift")
                 .help("install one, or name the languages, as in")
-                .command("parity init node python"));
+                .parity_command("init node python"));
         }
         let mut out = screen::styled();
         for name in init::write(&invocation.folder(), &languages)? {

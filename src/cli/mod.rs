@@ -33,7 +33,7 @@ use invocation::{GlobalOptions, Invocation};
 const EXAMPLES: &str = "\
 Examples:
   parity init                  Start a project that passes at once
-  parity run                   The gate
+  parity run                   Run every suite, and compare
   parity diff kicks/wide-left  See why one case fails
   parity new kicks             Add a suite; `parity bless kicks` records its golden
 
@@ -87,7 +87,7 @@ enum Subcommands {
     },
 }
 
-/// Runs the command line. Errors are printed, and exit codes chosen, here alone.
+/// Runs the command line. Errors are printed here alone.
 pub fn main(links: Links) -> Exit {
     let receiver = HandoverReceiver::from_arguments();
     let exit = parse_and_execute(links, receiver.as_ref()).unwrap_or_else(|error| {
@@ -95,7 +95,7 @@ pub fn main(links: Links) -> Exit {
         Exit::NoVerdict
     });
     if let Some(receiver) = receiver {
-        receiver.give(&exit);
+        receiver.write_result(&exit);
     }
     exit
 }

@@ -3,7 +3,7 @@
 //! A golden has lost whatever its lines have been through. So against a golden only a rule that is newer than the
 //! record can be shown to be needed.
 
-use super::source::Source;
+use super::source::{EXPECT, Source};
 use super::{tolerance, witness};
 use crate::normalise::line::{Line, LineForm, LineOrigin, Mark, RoundedFrom};
 use crate::normalise::set::{Normalisation, NormalisationSet};
@@ -39,7 +39,9 @@ pub fn normalisations(a: &Source, b: &Source, normaliser: &Normaliser, known: No
     }
 
     let mut needed = NormalisationSet::EMPTY;
-    if suspects.contains(Normalisation::ExactNumbers) && exact_numbers_differ(one, other) {
+    // An `expect` is written with its numbers rounded, so that is no difference between engines.
+    let has_expect = a.name == EXPECT || b.name == EXPECT;
+    if suspects.contains(Normalisation::ExactNumbers) && !has_expect && exact_numbers_differ(one, other) {
         needed.insert(Normalisation::ExactNumbers);
     }
     let rewrites = suspects.without(NormalisationSet::of(Normalisation::ExactNumbers));

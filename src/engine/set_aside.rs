@@ -113,7 +113,8 @@ fn put_back(store: &Path) -> Result<()> {
         }
         let home = Path::new("/").join(kept.strip_prefix(store).expect("it was found there"));
         if home.symlink_metadata().is_ok() {
-            let (home, kept) = (home.display(), kept.display());
+            let home = home.display();
+            let kept = kept.display();
             return Err(Error::new(format!(
                 "a run that was killed left the earlier {home} at {kept}; keep one of the two"
             )));

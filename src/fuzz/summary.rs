@@ -94,7 +94,7 @@ impl FuzzSummary {
         if self.counts().agreed == 0 {
             return Err(Error::new("nothing was compared: on every input, the engines refused or printed nothing")
                 .help("narrow the domains with a `fuzz:` block in the suite, once this passes:")
-                .command("parity run"));
+                .parity_command("run"));
         }
         Ok(Exit::Holds)
     }

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{Facts, Golden, Record, Records};
+use super::{Facts, Golden, Record, RecordOrigin, Records};
 use crate::error::{Error, ErrorContext, Result};
 use crate::output::transcript::{self, Transcript, TranscriptWriter};
 use crate::output::{Lines, Output};
@@ -71,13 +71,13 @@ pub fn parse(name: &str, content: Output) -> Result<Golden> {
 }
 
 fn damaged(why: impl Into<String>) -> Error {
-    Error::new(why.into()).help("restore the file from version control, or delete it and run").command("parity bless")
+    Error::new(why.into()).help("restore the file from version control, or delete it and run").parity_command("bless")
 }
 
 #[derive(Default)]
 struct Parser {
     records: Records,
-    origin: Arc<str>,
+    origin: Arc<RecordOrigin>,
     state: ParserState,
 }
 
@@ -104,7 +104,7 @@ impl Parser {
         if CONFLICT_MARKERS.iter().any(|marker| line.starts_with(marker)) {
             return Err(Error::new("the golden holds a merge conflict marker")
                 .help("resolve the conflict, then run")
-                .command("parity bless"));
+                .parity_command("bless"));
         }
         self.state = match (std::mem::take(&mut self.state), line) {
             (ParserState::Start, _) => {
@@ -149,10 +149,11 @@ impl Parser {
 
     fn heading(&mut self, line: &[u8], number: u64) -> Result<ParserState> {
         if let Some(origin) = text_after(b"recorded by ", line) {
-            self.origin = origin.into();
+            let (engine, platform) = origin.split_at(origin.find(' ').unwrap_or(origin.len()));
+            self.origin = Arc::new(RecordOrigin { engine: engine.into(), platform: platform.into() });
             return Ok(ParserState::BetweenRecords);
         }
-        let name = text_after(b"case ", line).ok_or_else(|| damaged("this is no line of a golden"))?;
+        let name = text_after(b"case ", line).ok_or_else(|| damaged("a golden can't have this line"))?;
         if let Some(first) = self.records.get(name.as_str()) {
             return Err(Error::new(format!("the record `{name}` is repeated"))
                 .help(format!("it is first on line {}; delete one", first.line)));
@@ -239,20 +240,20 @@ impl Golden {
 
 pub struct Writer<W> {
     out: W,
-    origin: Option<Arc<str>>,
+    origin: RecordOrigin,
 }
 
 impl<W: Write> Writer<W> {
     pub fn new(mut out: W, version: FormatVersion) -> io::Result<Self> {
         let version = version as u32;
         writeln!(out, "{TITLE}{version}\n# Written by `parity bless`. Review it; don't edit it.")?;
-        Ok(Self { out, origin: None })
+        Ok(Self { out, origin: RecordOrigin::default() })
     }
 
-    pub fn record(&mut self, name: &str, facts: &Facts, origin: &Arc<str>, lines: &Transcript) -> io::Result<()> {
-        if self.origin.as_ref() != Some(origin) && !origin.is_empty() {
-            self.line("\nrecorded by", origin.as_bytes())?;
-            self.origin = Some(origin.clone());
+    pub fn record(&mut self, name: &str, facts: &Facts, origin: &RecordOrigin, lines: &Transcript) -> io::Result<()> {
+        if self.origin != *origin && *origin != RecordOrigin::default() {
+            self.line("\nrecorded by", format!("{}{}", origin.engine, origin.platform).as_bytes())?;
+            self.origin = origin.clone();
         }
         self.line("\ncase", name.as_bytes())?;
         let Facts { input_hash, exact, rules } = facts;

@@ -24,19 +24,19 @@ pub type Records = IndexMap<CompactString, Record, foldhash::fast::RandomState>;
 
 pub struct Record {
     pub facts: Facts,
-    /// Which engine, version and platform recorded it.
-    pub origin: Arc<str>,
+    pub origin: Arc<RecordOrigin>,
     /// The line of the file that it starts on.
     pub line: u64,
     pub has_files: bool,
     body: Range<u64>,
 }
 
-impl Record {
-    /// The name of the engine that it was recorded from.
-    pub fn engine(&self) -> &str {
-        self.origin.split_once(" on ").map_or("", |(engine, _)| engine)
-    }
+/// Which engine, platform and version recorded something: what follows `recorded by` in a golden.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RecordOrigin {
+    pub engine: CompactString,
+    /// ` on linux-x86_64 with Swift version 6.0.3`. It is never compared.
+    pub platform: String,
 }
 
 /// What must be known to compare a record's lines.

@@ -142,9 +142,9 @@ fn a_damaged_file_is_refused_at_its_line() {
         ("|a\n", 4, "damaged"),
         ("| \\q\n", 4, "damaged"),
         ("| \\x4\n", 4, "damaged"),
-        ("+ a\n", 4, "no line of a golden"),
-        ("| a\n\\ no newline at the end\n| b\n", 6, "no line of a golden"),
-        (" | a\n", 4, "no line of a golden"),
+        ("+ a\n", 4, "can't have this line"),
+        ("| a\n\\ no newline at the end\n| b\n", 6, "can't have this line"),
+        (" | a\n", 4, "can't have this line"),
     ];
     let files = damage.map(|(rest, line, cause)| (format!("{RECORD}{rest}"), line, cause));
     let starts = [("", "is empty"), ("parity golden 3\n", "newer"), ("parity golden 0\n", "starts with")];

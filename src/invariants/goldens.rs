@@ -5,7 +5,7 @@ use std::io::Write;
 use super::{NORMALISERS, assert_same, bytes_of, compared, compared_files};
 use crate::compare::files::SourceFiles;
 use crate::golden::format::{FormatVersion, Writer, parse};
-use crate::golden::{Facts, record};
+use crate::golden::{Facts, RecordOrigin, record};
 use crate::output::Output;
 use crate::output::transcript::{Transcript, TranscriptWriter};
 
@@ -18,9 +18,10 @@ pub fn bytes_survive(bytes: &[u8]) {
     with_file.write_all(bytes).unwrap();
     let records = [(&*name, &with_file.finish().unwrap()), (" last", &Output::Memory(b"end\n".into()).into())];
     let facts = Facts { input_hash: bytes.len() as u64, exact: bytes.len() % 2 == 1, rules: "0a1b2c3d".into() };
+    let origin = |name: &str| RecordOrigin { engine: "a".into(), platform: format!(" on {name}") };
     let mut writer = Writer::new(Vec::new(), FormatVersion::WithFiles).unwrap();
     for (name, lines) in records {
-        writer.record(name, &facts, &name.into(), lines).unwrap();
+        writer.record(name, &facts, &origin(name), lines).unwrap();
     }
     let file = String::from_utf8(writer.into_inner()).unwrap();
     let stripped = file.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
@@ -28,7 +29,7 @@ pub fn bytes_survive(bytes: &[u8]) {
         let golden = parse("golden", Output::Memory(file.into())).unwrap();
         assert_eq!(golden.records.len(), records.len());
         for ((name, record), (written_name, lines)) in golden.records.iter().zip(records) {
-            assert_eq!((name.as_str(), &*record.origin, &record.facts), (written_name, written_name, &facts));
+            assert_eq!((name.as_str(), &*record.origin, &record.facts), (written_name, &origin(written_name), &facts));
             let read = golden.lines_of(record).unwrap();
             assert_same(&bytes_of(&read.text), &bytes_of(&lines.text), bytes);
             assert_eq!(read.files, lines.files);

@@ -41,7 +41,7 @@ impl<'a> Expectations<'a> {
         let (_, record) = golden.record(place);
         // Only the engine that it was recorded from can show that a rule, now gone, took nothing out of it.
         let lacks_its_engine =
-            || case.entry.engines.without(asked).iter().any(|one| project.engine_name(one) == record.engine());
+            || case.entry.engines.without(asked).iter().any(|one| project.engine_name(one) == record.origin.engine);
         if record.facts.has_lost_rule(&planned.normaliser) && lacks_its_engine() {
             return Ok(only_expect.with_stale_record(Staleness::Rules));
         }
@@ -60,7 +60,7 @@ impl<'a> Expectations<'a> {
 
 impl RecordedLines<'_> {
     pub fn source(&self, normaliser: &Normaliser) -> SourceFiles<'_> {
-        self.record.facts.source(&self.lines, self.record.engine(), normaliser)
+        self.record.facts.source(&self.lines, &self.record.origin.engine, normaliser)
     }
 }
 

@@ -78,12 +78,12 @@ fn is_zero(count: &u64) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Consensus {
     pub engines: usize,
-    pub against: Yardstick,
+    pub against: HeldAgainst,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Yardstick {
+pub enum HeldAgainst {
     Expect,
     Golden,
 }

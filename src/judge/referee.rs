@@ -4,7 +4,7 @@ use std::io;
 
 use super::expectations::Expectations;
 use super::lineup::{Lineup, LineupResult};
-use super::outcome::{Consensus, EngineError, KeywordInput, KnownMark, Outcome, Staleness, Status, Yardstick};
+use super::outcome::{Consensus, EngineError, HeldAgainst, KeywordInput, KnownMark, Outcome, Staleness, Status};
 use crate::compare::files::SourceFiles;
 use crate::compare::source::{EXPECT, GOLDEN};
 use crate::engine::{Answer, Cause, Fault, Printed};
@@ -138,7 +138,7 @@ impl<'a> Referee<'a> {
                 continue;
             }
             if !self.trusted.contains(engine) {
-                error.note = Some("its known failure would excuse that only with `error: true`".into());
+                error.note = Some("to allow that, add `error: true` to its known failure".into());
             }
             outcome.add_error(Status::Error, error);
         }
@@ -183,12 +183,12 @@ impl<'a> Referee<'a> {
 
     /// If the trusted engines differ from `expect` or the golden all together, and in nothing else.
     fn consensus(&self, outcome: &Outcome) -> Option<Consensus> {
-        let mut against = Yardstick::Golden;
+        let mut against = HeldAgainst::Golden;
         for difference in &outcome.differences {
             let is_named = |engine| difference.sources.iter().any(|name| name == self.plan.project.engine_name(engine));
             match &*difference.against {
                 EXPECT if difference.sources == [GOLDEN] => {}
-                EXPECT if self.trusted.iter().all(is_named) => against = Yardstick::Expect,
+                EXPECT if self.trusted.iter().all(is_named) => against = HeldAgainst::Expect,
                 GOLDEN if self.trusted.iter().all(is_named) => {}
                 _ => return None,
             }

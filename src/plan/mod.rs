@@ -12,6 +12,6 @@ mod work;
 
 pub use planner::Planner;
 pub use request::{Goldens, RunRequest};
-pub use stage::{Orphans, Plan, PlannedSuite};
+pub use stage::{Orphans, Plan, PlannedSuite, more_than_one_case};
 pub use unused::require_suites_count;
 pub use work::{SuiteId, SuiteWork};

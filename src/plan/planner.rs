@@ -87,7 +87,7 @@ impl<'a> Planner<'a> {
         if self.is_done() && !self.whole.has_trusted_pair {
             return Err(Error::new("known failures leave no case with two sources to compare")
                 .help("to record a golden, run")
-                .command("parity bless"));
+                .parity_command("bless"));
         }
         Ok(())
     }

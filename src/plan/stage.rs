@@ -68,9 +68,7 @@ impl Plan<'_> {
         let mut cases = self.cases();
         let first = cases.next().expect("a selection is never empty");
         if cases.next().is_some() {
-            return Err(
-                Error::new("that names more than one case").help(format!("give one id, such as `{}`", first.1.id()))
-            );
+            return Err(more_than_one_case(first.1));
         }
         Ok(first)
     }
@@ -85,8 +83,11 @@ impl Plan<'_> {
             return Ok(());
         };
         let error = Error::new(format!("{} runs on one engine, and has nothing to be compared with", case.id()));
+        if !case.suite.overrides.is_empty() {
+            return Err(case.locate(error.help("`--set` leaves out goldens and `expect`, so select two engines")));
+        }
         let help = "select a second engine, give the case an `expect`, or record a golden with";
-        Err(case.locate(error.help(help).command("parity bless")))
+        Err(case.locate(error.help(help).parity_command("bless")))
     }
 
     /// Whether any case has two sources that no known failure excuses.
@@ -162,6 +163,10 @@ impl PlannedSuite {
     fn has_golden_for(&self, case: Case) -> bool {
         self.needs_records() || self.golden.as_ref().is_some_and(|golden| golden.find(case, &case.id()).is_some())
     }
+}
+
+pub fn more_than_one_case(first: Case) -> Error {
+    Error::new("that names more than one case").help(format!("give one id, such as `{}`", first.id()))
 }
 
 fn normaliser_for(project: &Project, suite: &Suite) -> Result<Normaliser> {

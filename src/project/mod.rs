@@ -53,7 +53,7 @@ impl Project {
         let root = start.ancestors().find(|folder| folder.join(CONFIG_FILE).exists()).ok_or_else(|| {
             Error::new(format!("there is no {CONFIG_FILE} in {} or above it", start.display()))
                 .help("to write a working project, run")
-                .command("parity init")
+                .parity_command("init")
         })?;
         Ok(root.to_owned())
     }

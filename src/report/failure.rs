@@ -8,7 +8,7 @@ use super::command::Flags;
 use super::difference::{self, difference_line};
 use super::next_step;
 use super::screen::{self, BAD, FAINT, GOOD, NOTE, STRONG, WIDTH, clip};
-use crate::judge::outcome::{Consensus, EngineError, KeywordInput, Outcome, Staleness, Status, Yardstick};
+use crate::judge::outcome::{Consensus, EngineError, HeldAgainst, KeywordInput, Outcome, Staleness, Status};
 use crate::run::summary::Header;
 use crate::text::{printable, printable_lines};
 
@@ -66,8 +66,8 @@ pub fn reason(outcome: &Outcome, header: &Header) -> Option<String> {
     let Consensus { engines, against } = outcome.consensus.filter(|consensus| consensus.engines > 1)?;
     let all = if engines == 2 { "both engines".into() } else { format!("all {engines} engines") };
     let other = match against {
-        Yardstick::Expect => "`expect`",
-        Yardstick::Golden => "the golden",
+        HeldAgainst::Expect => "`expect`",
+        HeldAgainst::Golden => "the golden",
     };
     Some(format!("{all} agree with each other; only {other} differs"))
 }

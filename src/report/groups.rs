@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::command::Flags;
 use super::failure;
-use super::likeness::Likeness;
 use super::screen::{self, WIDTH, clip};
+use super::signature::FailureSignature;
 use crate::engine::Cause;
 use crate::judge::outcome::{EngineError, Outcome, Status};
 use crate::run::summary::Header;
@@ -24,7 +24,7 @@ pub struct FailureGroups {
 }
 
 struct FailureGroup {
-    likeness: Likeness,
+    signature: FailureSignature,
     /// Never empty.
     first: Vec<Outcome>,
     count: u64,
@@ -41,11 +41,11 @@ struct SkippedCases {
 
 impl FailureGroups {
     pub fn add(&mut self, outcome: &Outcome) {
-        let likeness = Likeness::of(outcome);
-        if let Some(group) = self.groups.iter_mut().find(|group| group.likeness == likeness) {
+        let signature = FailureSignature::of(outcome);
+        if let Some(group) = self.groups.iter_mut().find(|group| group.signature == signature) {
             group.add(outcome);
         } else if self.groups.len() < MOST_GROUPS {
-            let mut group = FailureGroup { likeness, first: Vec::new(), count: 0, skipped: Vec::new() };
+            let mut group = FailureGroup { signature, first: Vec::new(), count: 0, skipped: Vec::new() };
             group.add(outcome);
             self.groups.push(group);
         } else {

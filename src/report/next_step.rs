@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::command::Flags;
 use super::screen;
-use crate::judge::outcome::{Consensus, Outcome, Status, Yardstick};
+use crate::judge::outcome::{Consensus, HeldAgainst, Outcome, Status};
 use crate::run::summary::{Header, SuiteHeader};
 use crate::text::printable;
 
@@ -71,10 +71,10 @@ fn for_case(outcome: &Outcome, header: &Header, flags: &Flags, for_engines: Next
         Status::Unrecorded => vec![record("to record it", suite, flags)],
         Status::Fixed => vec![NextStep::by_hand("delete that entry from `known_failures`")],
         Status::Differ | Status::Error | Status::Known => match outcome.consensus {
-            Some(Consensus { against: Yardstick::Golden, .. }) => {
+            Some(Consensus { against: HeldAgainst::Golden, .. }) => {
                 vec![for_engines, record("if the change is intended", suite, flags)]
             }
-            Some(Consensus { against: Yardstick::Expect, engines: 2.. }) => {
+            Some(Consensus { against: HeldAgainst::Expect, engines: 2.. }) => {
                 vec![for_engines, mend_expect(outcome, suite)]
             }
             _ => vec![for_engines],

@@ -8,6 +8,7 @@ pub mod inspect;
 mod kept;
 mod own_program;
 mod report;
+mod retrace;
 mod runner;
 mod setup;
 mod stages;

@@ -85,7 +85,7 @@ impl ActiveSetup {
 }
 
 fn say_reused(suite: &Suite) {
-    notice::say(&format!("reusing what `setup` wrote when `{}` last failed; `parity run` writes it anew", suite.name));
+    notice::say(&format!("reusing what `setup` wrote when `{}` last failed; the next run writes it anew", suite.name));
 }
 
 /// Another run's setup could write the same files. A setup may call parity, but not for its own suite.

@@ -9,9 +9,9 @@ use super::{kept, own_program};
 use crate::engine::CacheUse;
 use crate::engine::launch::BuiltEngines;
 use crate::engine::linked::links::Links;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::notice;
-use crate::plan::{Plan, Planner, RunRequest};
+use crate::plan::{Plan, Planner, RunRequest, more_than_one_case};
 use crate::project::{EngineSet, Project};
 use crate::suite::Suite;
 use crate::suite::select::{self, Filters, SelectedSuite};
@@ -58,8 +58,7 @@ impl<'a> Stages<'a> {
         let plan = self.next_plan()?.expect("a selection is never empty");
         let (_, case) = plan.cases().next().expect("a plan is never empty");
         if self.planner.has_more_cases() {
-            let error = Error::new("that names more than one case");
-            return Err(error.help(format!("give one id, such as `{}`", case.id())));
+            return Err(more_than_one_case(case));
         }
         Ok(plan)
     }

@@ -36,13 +36,13 @@ pub struct TracePair {
     /// The closest, and then the engine itself.
     pub engines: [String; 2],
     pub drift: TraceComparison,
-    pub print: Print,
+    pub print: LinesAgreement,
     pub plots: Plots,
 }
 
 /// Whether the printed lines of a pair differ.
 #[derive(Debug)]
-pub enum Print {
+pub enum LinesAgreement {
     Agrees,
     DiffersAt {
         line: u64,
@@ -146,10 +146,12 @@ impl Tracer<'_> {
     }
 
     /// Finds, in `own`, its first line that differs from `other`'s.
-    fn print(&self, own: &EngineTrace, other: EngineId) -> Result<Print> {
-        let Some(line) = self.inspected.first_differing_line(own.engine, other)? else { return Ok(Print::Agrees) };
+    fn print(&self, own: &EngineTrace, other: EngineId) -> Result<LinesAgreement> {
+        let Some(line) = self.inspected.first_differing_line(own.engine, other)? else {
+            return Ok(LinesAgreement::Agrees);
+        };
         let plain = self.inspected.answers[own.engine].as_ref().expect("it printed");
         let printing = trace::print_position(&own.output, &plain.transcript.text, line)?;
-        Ok(printing.map_or(Print::Differs, |printing| Print::DiffersAt { line, printing }))
+        Ok(printing.map_or(LinesAgreement::Differs, |printing| LinesAgreement::DiffersAt { line, printing }))
     }
 }

@@ -69,7 +69,8 @@ impl<'a> Pool<'a> {
             skipping = self.take_answers(engine, &mut *session, cases, options, &mut answers);
             pooled.idle.lock().unwrap().push(session);
         }
-        answers.resize_with(cases.len(), || Err(skipping.clone().expect("a session answers every case")));
+        let unanswered = || Cause::CouldNotRun { text: "it gave no answer".into() }.into();
+        answers.resize_with(cases.len(), || Err(skipping.clone().unwrap_or_else(unanswered)));
         answers
     }
 

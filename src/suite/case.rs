@@ -233,7 +233,7 @@ impl<'a> Case<'a> {
                 let get = |name: &str| {
                     inputs(name).or_else(|| (name == "tmp").then(|| Cow::Owned(Value::Text("{tmp}".into()))))
                 };
-                let lines = lines.iter().map(|line| Ok(fill_text(line, root, &get)? + "\n"));
+                let lines = lines.iter().map(|line| Ok(fill_text(line, root, get)? + "\n"));
                 lines.collect::<Result<String>>().map(|text| Output::Memory(text.into_bytes()))
             }
             Some(Expect::File(name)) => self

@@ -102,7 +102,7 @@ pub fn select(project: &Project, filters: &Filters) -> Result<Selection> {
     if found.is_empty() {
         return Err(Error::new(format!("there is no suite under {SUITES_FOLDER}/"))
             .help("to write one, run")
-            .command("parity new first"));
+            .parity_command("new first"));
     }
     let (reached, mut unread): (Vec<_>, Vec<_>) = found.into_iter().partition(|found| filters.reach(&found.name));
     let mut suites = Vec::new();

@@ -50,8 +50,8 @@ fn engines_that_do_not_answer_the_op_are_named() {
     let project = Project::new(config, SUITE);
     project.script("own.sh", r"printf '\036ready 1\n'; while read -r _; do printf 'hello\n\0361 ok\n'; done");
     let ran = project.audit("libm").exits(0).says("Nothing was compared");
-    let ran = ran.says("No answer to `parity.libm` from own: it printed something other than a line of results");
-    ran.says("from once, filter: an `exec` or `batch` engine can't be asked");
+    let ran = ran.says("Skipped own: it printed something other than a line of results");
+    ran.says("Skipped once, filter: an `exec` or `batch` engine can't be asked");
 }
 
 #[test]

@@ -99,8 +99,11 @@ fn an_engine_that_calls_nothing_is_told_from_one_that_is_out_of_reach() {
     let project = native(r#"printf("%a\n", sin(x));"#, "-static", ONE);
     project.script("wrapper", "./engine $1").script("quiet", "echo $1 | cat");
     project.append("parity.yaml", "  wrapped: { exec: './wrapper {n}' }\n  quiet: { exec: './quiet {n}' }");
-    let ran = project.audit("nudge").exits(0).says("c can't be reached: it ignores a preloaded library");
-    let ran = ran.says("wrapped can't be reached: it runs ./engine").says("functions is called in s by quiet.");
+    let ran =
+        project.audit("nudge").exits(0).says("c can't be reached, so it wasn't nudged: it ignores a preloaded library");
+    let ran = ran
+        .says("wrapped can't be reached, so it wasn't nudged: it runs ./engine")
+        .says("functions is called in s by quiet.");
     assert_eq!(ran.json["no_calls"], json!([{ "suite": "s", "engine": "quiet" }]));
 }
 
@@ -108,7 +111,10 @@ fn an_engine_that_calls_nothing_is_told_from_one_that_is_out_of_reach() {
 #[cfg(target_os = "linux")]
 fn a_java_launcher_is_out_of_reach_even_if_it_calls_the_library() {
     let body = r#"printf("%a\n", sin(x)); } void JLI_Launch(void) {"#;
-    let ran = native(body, "-rdynamic", ONE).audit("nudge").exits(0).says("c can't be reached: it runs Java");
+    let ran = native(body, "-rdynamic", ONE)
+        .audit("nudge")
+        .exits(0)
+        .says("c can't be reached, so it wasn't nudged: it runs Java");
     assert_eq!(ran.json["suites"], json!([]));
 }
 
@@ -118,7 +124,7 @@ fn a_function_that_an_engine_computes_for_itself_is_named() {
     let engine = "import math, parity_kit\nparity_kit.serve({'s': lambda input, out: out.line(repr(math.acos(0.3)))})";
     project.copy("adapters/kits/parity_kit.py", "parity_kit.py").write("engine.py", engine);
     let ran = project.audit("nudge").exits(0).says("acos").says("s python fails fails");
-    ran.says("Part of python can't be reached: it has its own hypot");
+    ran.says("Part of python can't be reached, so it wasn't nudged: it has its own hypot");
 }
 
 #[test]
@@ -127,7 +133,7 @@ fn without_a_c_compiler_node_is_still_nudged() {
     project.append("parity.yaml", "  shell: { exec: echo 1 }").script("bin/cc", "echo no compiler; exit 1");
     let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
     let ran = Ran::of(project.command("audit nudge").env("PATH", path)).exits(0).says("s node fails fails");
-    ran.says("shell can't be reached: a native engine needs a C compiler");
+    ran.says("shell can't be reached, so it wasn't nudged: a native engine needs a C compiler");
 }
 
 #[test]

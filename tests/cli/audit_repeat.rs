@@ -14,7 +14,7 @@ fn findings(ran: &Ran) -> Vec<String> {
 #[test]
 fn a_steady_engine_needs_no_other_to_be_compared_with() {
     Project::shell(&[("a", "echo $1")], THREE).audit("repeat").exits(0).says("a 3 same same same same");
-    Project::examples().audit("repeat kicks --engine rust").exits(0).says("Every engine repeats itself");
+    Project::examples().audit("repeat kicks --engine rust").exits(0).says("Every engine printed the same");
 }
 
 #[test]
@@ -79,5 +79,5 @@ fn the_suites_rules_apply_and_its_setup_runs_once() {
 #[test]
 fn an_engine_that_fails_alike_every_time_is_not_called_steady() {
     let ran = Project::shell(&[("a", "[ $1 != 2 ] && echo $1")], THREE).audit("repeat").exits(1);
-    ran.says("ERROR s/n2").says("a 3 ? ? ? ?").never_says("Every engine repeats itself");
+    ran.says("ERROR s/n2").says("a 3 ? ? ? ?").never_says("Every engine printed the same");
 }

@@ -122,3 +122,10 @@ fn each_yaml_file_points_at_its_schema() {
         assert_eq!(schema, project.parity(&format!("schema {kind}")).stdout);
     }
 }
+
+#[test]
+fn a_green_start_reports_no_normalisation() {
+    let project = Project::empty();
+    project.parity("init node python").exits(0);
+    project.run("").exits(0).never_says("matched only by");
+}

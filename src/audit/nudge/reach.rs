@@ -106,7 +106,7 @@ fn watch(nudger: &Nudger, work: EngineWork, jobs: usize) -> Result<WatchedRun> {
         && !target.functions.is_empty()
         && let Some(Detection { case, change }) = nudger.first_change(&target, plain.clone())?
     {
-        let message = "gave two answers with no nudge at all; `parity audit repeat` looks for the cause".into();
+        let message = "gave two answers with no nudge at all; the `repeat` audit looks for the cause".into();
         let error = match change {
             AnswerChange::Error(error) => error,
             AnswerChange::Difference(_) => unmeasurable(&nudger.name(target.work.engine), message),

@@ -36,7 +36,7 @@ impl AuditReport for LibmFindings {
             unanswered.add(reason, engine);
         }
         for (reason, engines) in unanswered.joined() {
-            say(out, format!("No answer to `parity.libm` from {engines}: {reason}"))?;
+            say(out, format!("Skipped {engines}: {reason}"))?;
         }
         if self.pairs.is_empty() {
             return say(

@@ -11,9 +11,9 @@ use crate::report::table::ReportTable;
 use crate::report::{failure, screen};
 use crate::text::printable;
 
-const LEGEND: &str = "A nudge of one ulp moves every result up, every result down, or 10% or 50% of them either way. \
+const LEGEND: &str = "An ulp is the step from one double to the next. A nudge of one ulp moves every result up, every result down, or 10% or 50% of them either way. \
                       The smallest error is the least e, from 1e-15 to 1e-3, at which results scaled by 1 + e \
-                      fail a case.";
+                      fail a case. It is `none` if no such error is detected.";
 
 impl AuditReport for NudgeFindings {
     const NAME: &str = "nudge";
@@ -42,7 +42,7 @@ impl AuditReport for NudgeFindings {
         self.write_without_calls(out)?;
         for UnreachedEngine { engine, partly, reason } in &self.unreached {
             let part = if *partly { "Part of " } else { "" };
-            say(out, format!("{part}{engine} can't be reached: {reason}"))?;
+            say(out, format!("{part}{engine} can't be reached, so it wasn't nudged: {reason}"))?;
         }
         Ok(())
     }

@@ -42,9 +42,16 @@ impl AuditReport for RepeatFindings {
             say(out, "What an engine's `env` sets is pinned, and wasn't varied.")?;
         }
         match self.findings.len() as u64 {
-            0 if coverage == Coverage::Whole => writeln!(out, "{}", "Every engine repeats itself.".style(GOOD)),
+            0 if coverage == Coverage::Whole => {
+                writeln!(out, "{}", "Every engine printed the same each time.".style(GOOD))
+            }
             0 => Ok(()),
-            count => writeln!(out, "{} {}", "Not every engine repeats itself:".style(BAD), counted(count, "finding")),
+            count => writeln!(
+                out,
+                "{} {}",
+                "Not every engine printed the same each time:".style(BAD),
+                counted(count, "finding")
+            ),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::explain::trace::step::TraceStep;
 use crate::explain::trace::{PrintPosition, StateDifference};
 use crate::report::failure;
 use crate::report::screen::{self, STRONG};
-use crate::run::trace::{Print, TracePair, Traces};
+use crate::run::trace::{LinesAgreement, TracePair, Traces};
 use crate::text::{counted, printable};
 
 const NOT_IN_STATE: &str = "the cause is in the printing, or in state that isn't traced.";
@@ -102,14 +102,16 @@ fn on_print(TracePair { drift, print, .. }: &TracePair) -> Option<TraceRemark> {
     let first_difference = drift.first.as_ref().map(|first| &first.at).or(drift.early_end.as_ref());
     let Some(first_difference) = first_difference else {
         return match print {
-            Print::Agrees => None,
-            Print::Differs | Print::DiffersAt { .. } => Some(TraceRemark::plain(format!("So {NOT_IN_STATE}"))),
+            LinesAgreement::Agrees => None,
+            LinesAgreement::Differs | LinesAgreement::DiffersAt { .. } => {
+                Some(TraceRemark::plain(format!("So {NOT_IN_STATE}")))
+            }
         };
     };
     match print {
-        Print::Agrees => Some(TraceRemark::plain("It never shows in print.")),
-        Print::Differs => None,
-        Print::DiffersAt { line, printing } => {
+        LinesAgreement::Agrees => Some(TraceRemark::plain("It never shows in print.")),
+        LinesAgreement::Differs => None,
+        LinesAgreement::DiffersAt { line, printing } => {
             let (PrintPosition::During(step) | PrintPosition::AfterLast(step)) = printing;
             let when = match printing {
                 PrintPosition::During(_) => format!("at step {}", step.step),

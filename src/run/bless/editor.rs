@@ -1,12 +1,12 @@
 //! Puts new records into the goldens, and keeps the others as they are.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::recorder::NewRecord;
 use crate::error::Result;
+use crate::golden::RecordOrigin;
 use crate::golden::format::{FormatVersion, Writer};
 use crate::golden::store::{GoldenFile, GoldenLock};
 use crate::output::transcript::{SpooledTranscript, Transcript};
@@ -88,7 +88,7 @@ impl<'a> Editor<'a> {
         self.edits().iter().filter(|edit| edit.has_changes()).try_for_each(|edit| edit.golden.require_unchanged())
     }
 
-    pub fn write_all(&self, lock: &GoldenLock, origins: &ByEngine<Arc<str>>) -> Result<Vec<GoldenChanges>> {
+    pub fn write_all(&self, lock: &GoldenLock, origins: &ByEngine<RecordOrigin>) -> Result<Vec<GoldenChanges>> {
         let edits = self.edits();
         for edit in edits.iter().filter(|edit| edit.has_changes()) {
             if edit.new_records.is_empty() && edit.pruned.len() == edit.golden.len() {
@@ -172,7 +172,12 @@ impl GoldenEdit<'_> {
     }
 
     /// Records follow the suite's order, and orphans come last.
-    fn write(&self, lines: &Output, origins: &ByEngine<Arc<str>>, writer: &mut Writer<impl Write>) -> io::Result<()> {
+    fn write(
+        &self,
+        lines: &Output,
+        origins: &ByEngine<RecordOrigin>,
+        writer: &mut Writer<impl Write>,
+    ) -> io::Result<()> {
         let golden = self.golden;
         let mut has_case = vec![false; golden.len()];
         let mut new_records = self.new_records.iter().peekable();

@@ -4,7 +4,6 @@ mod editor;
 mod recorder;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::header;
@@ -15,6 +14,7 @@ use super::tally::Tally;
 use crate::engine::Tracing;
 use crate::engine::spec::EngineSpec;
 use crate::error::{Error, Exit, Result};
+use crate::golden::RecordOrigin;
 use crate::golden::store::GoldenLock;
 use crate::plan::{self, Plan, PlannedSuite};
 use crate::project::{ByEngine, EngineId};
@@ -120,7 +120,7 @@ fn write_all(
     stages: Vec<RecordedStage>,
     pruning: Pruning,
     lock: &GoldenLock,
-    origins: &ByEngine<Arc<str>>,
+    origins: &ByEngine<RecordOrigin>,
 ) -> Result<Vec<GoldenChanges>> {
     let (plans, records): (Vec<_>, Vec<_>) = stages.into_iter().map(|stage| (stage.plan, stage.records)).unzip();
     let editor = |(plan, records)| Editor::new(plan, records, pruning);
@@ -136,10 +136,10 @@ fn write_all(
 }
 
 /// Which engine, version and platform a record comes from.
-fn origin(spec: &EngineSpec) -> Result<Arc<str>> {
-    let mut origin = format!("{} on {}-{}", spec.config.name, std::env::consts::OS, std::env::consts::ARCH);
+fn origin(spec: &EngineSpec) -> Result<RecordOrigin> {
+    let mut platform = format!(" on {}-{}", std::env::consts::OS, std::env::consts::ARCH);
     if let Some(first_line) = spec.version()?.as_deref().and_then(|printed| printed.trim().lines().next()) {
-        origin += &format!(" with {}", first_line.trim());
+        platform += &format!(" with {}", first_line.trim());
     }
-    Ok(origin.into())
+    Ok(RecordOrigin { engine: spec.config.name.as_str().into(), platform })
 }

@@ -85,7 +85,13 @@ fn templates_of(program: &ProgramConfig, op: &Op) -> Vec<Template> {
     let commands = settings_for(&program.command, op).into_iter().flat_map(|command| &command.0);
     let outputs = program.outputs.iter().flat_map(|outputs| settings_for(outputs, op)).flat_map(|globs| &globs.0);
     let stdin = program.stdin.iter().flat_map(|stdin| settings_for(stdin, op));
-    commands.chain(outputs).filter_map(|word| with_variables(word).ok()).chain(stdin.cloned()).collect()
+    let prints_to = program.prints_to.iter().map(|path| &path.value);
+    commands
+        .chain(outputs)
+        .chain(prints_to)
+        .filter_map(|word| with_variables(word).ok())
+        .chain(stdin.cloned())
+        .collect()
 }
 
 fn settings_for<'a, T>(setting: &'a ByOp<T>, op: &Op) -> Vec<&'a T> {

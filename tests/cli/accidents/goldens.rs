@@ -63,7 +63,7 @@ fn a_damaged_golden_is_named_by_line_and_never_overwritten() {
         (golden.replace("| 1\n", "<<<<<<< ours\n| 1\n=======\n| 2\n>>>>>>> theirs\n"), end, "merge conflict marker"),
         (format!("{golden}{record}"), end + 1, "the record `c` is repeated"),
         (golden.replace("golden 1", "golden 3"), 1, "format version 3"),
-        (golden.replace("| 1", "1"), end, "no line of a golden"),
+        (golden.replace("| 1", "1"), end, "can't have this line"),
         (format!("{golden}case d\n"), end + 1, "ends in the middle of a record"),
         ("Notes of my own.\n".into(), 1, "starts with `parity golden 1`"),
         (String::new(), 1, "the golden is empty"),

@@ -13,7 +13,7 @@ const MESSAGE_START: usize = 40;
 
 /// What like failures share.
 #[derive(PartialEq)]
-pub struct Likeness {
+pub struct FailureSignature {
     status: Status,
     engines: Vec<String>,
     sign: FailureSign,
@@ -39,7 +39,7 @@ enum CauseDetail {
     Nothing,
 }
 
-impl Likeness {
+impl FailureSignature {
     pub fn of(outcome: &Outcome) -> Self {
         let hint = outcome.differences.first().and_then(|difference| difference.hint.as_ref());
         let sign = if let Some(error) = outcome.errors.first() {
