@@ -80,6 +80,32 @@ pub fn run(benchmark: &Benchmark) {
         ("the same: `tolerance`", |folder, cases| {
             ruled(folder, cases, "{ tolerance: { abs: 0.001 } }", |n, side| timeline(n, &format!("1.2{side:03}")))
         }),
+        ("the same: `tolerance` on one of four `columns`", |folder, cases| {
+            let rules = "{ columns: [kind, n, x, y] }, { field: x, tolerance: { abs: 0.001 } }";
+            ruled(folder, cases, rules, |n, side| format!("ball {n} 1.2{side:03} 7.25"))
+        }),
+        ("the same: `tolerance` on a path of one JSON document", |folder, cases| {
+            let rules = "{ json: true }, { field: '[*].x', tolerance: { abs: 0.001 } }";
+            write(folder, "rules.yaml", &format!("compare: {{ rules: [{rules}] }}"));
+            for (name, side) in [("a", 1), ("b", 2)] {
+                let end = |n| if n + 1 == 10 * cases { "]" } else { "," };
+                write_lines(folder, name, "[", 10 * cases, |n| {
+                    format!("{{\"n\": {n}, \"x\": 1.2{side:03}}}{}", end(n))
+                });
+            }
+            Job::parity(folder, "compare --rules rules.yaml a b")
+        }),
+        ("the same: `unordered`", |folder, cases| {
+            ruled(folder, cases, "{ unordered: true }", |n, side| format!("pair {}", n ^ side as u64))
+        }),
+        ("`compare`, folders with one file per five cases", |folder, cases| {
+            for name in ["a", "b"] {
+                for n in 0..cases / 5 {
+                    write(folder, &format!("{name}/{}/{n}.txt", n % 100), &timeline(n, "1.25"));
+                }
+            }
+            Job::parity(folder, "compare a b")
+        }),
     ];
     for (work, row) in rows.into_iter().filter(|(work, _)| benchmark.wants(work)) {
         let [small] = medians([&row(&benchmark.scratch(), SMALL)]);

@@ -119,6 +119,14 @@ impl Comparison {
     }
 }
 
+impl SourceExcerpt {
+    /// One of just `line`, or of none.
+    pub fn with_only(&self, line: Option<&Line>) -> Self {
+        let number = line.map_or(self.number, |line| line.number);
+        Self { number, lines: Vec::from_iter(line.cloned()), ..*self }
+    }
+}
+
 impl SourcePair {
     /// Every pair among so many sources.
     pub(super) fn all(sources: usize) -> Vec<Self> {

@@ -56,12 +56,25 @@ pub fn settle(case: Case, answer: Answer) -> Answer {
         return Err(fault);
     }
     match pattern {
-        Some(pattern) if !pattern.is_match(message) => {
+        Some(pattern) if !pattern.is_match(&without_quoted_source(message)) => {
             let last_line = message.lines().last().unwrap_or("").into();
             Err(Fault::new(Cause::RefusedOtherwise { pattern: pattern.to_string(), last_line }, fault.stderr))
         }
         _ => Ok(Printed { transcript: Output::Memory(REFUSED_LINE.into()).into(), stderr: fault.stderr }),
     }
+}
+
+/// Node and Python quote the line of source that failed. It may hold the wanted message, though that was never thrown.
+fn without_quoted_source(message: &str) -> String {
+    let lines: Vec<&str> = message.lines().collect();
+    let is_underline = |line: &&str| line.contains('^') && line.chars().all(|character| " \t^~".contains(character));
+    let is_node_place = |line: &&str| line.rsplit_once(':').is_some_and(|(_, number)| number.parse::<u32>().is_ok());
+    let is_source = |at: usize| {
+        let before = at.checked_sub(1).map(|before| &lines[before]);
+        before.is_some_and(|line| line.starts_with("  File \"") && lines[at].starts_with("    "))
+            || (before.is_some_and(is_node_place) && lines.get(at + 1).is_some_and(is_underline))
+    };
+    (0..lines.len()).filter(|&at| !is_source(at)).map(|at| lines[at]).collect::<Vec<_>>().join("\n")
 }
 
 fn stderr_of(fault: &Fault) -> &str {

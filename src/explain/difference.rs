@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::hint::{DifferingLines, Hint, HintKind, RoundedBy, hint};
 use super::mark::{self, Marked, NO_NEWLINE};
 use super::survey::{DifferenceDetail, DifferingPlace, LineSurvey};
+use super::unordered;
 use crate::compare::outlier::{Outlier, outliers};
 use crate::compare::{Comparison, Divergence, SourceExcerpt};
 use crate::normalise::Normaliser;
@@ -98,6 +99,19 @@ fn in_bytes(excerpts: [&SourceExcerpt; 2], offset: u64) -> Difference {
 }
 
 fn in_lines(excerpts: [&SourceExcerpt; 2], normaliser: &Normaliser) -> Difference {
+    let Some(unshared) = unordered::unshared(excerpts.map(|excerpt| &excerpt.lines[..]), normaliser) else {
+        return in_first_lines(excerpts, normaliser);
+    };
+    let [expected, actual] = [0, 1].map(|side| excerpts[side].with_only(unshared[side]));
+    let difference = in_first_lines([&expected, &actual], normaliser);
+    match unshared {
+        [Some(_), Some(_)] => difference,
+        [Some(_), None] => Difference { detail: Some(DifferenceDetail::MissingLine), ..difference },
+        [None, _] => Difference { detail: Some(DifferenceDetail::ExtraLine), ..difference },
+    }
+}
+
+fn in_first_lines(excerpts: [&SourceExcerpt; 2], normaliser: &Normaliser) -> Difference {
     let [expected, actual] = excerpts;
     let mut difference =
         Difference { line: actual.number, column: 1, position: actual.position, ..Difference::default() };
@@ -146,7 +160,12 @@ fn hint_for(excerpts: [&SourceExcerpt; 2], survey: &LineSurvey) -> Option<Hint> 
     };
     let from_values =
         place.values.clone().and_then(|[one, other]| hint_from(&[&lines[0].text[one]], &[&lines[1].text[other]]));
-    if only_values_count(place, lines) || from_values.as_ref().is_some_and(|hint| hint.kind == HintKind::Spelling) {
+    if from_values.as_ref().is_some_and(|hint| hint.kind == HintKind::Spelling) {
+        // In a string, two spellings are two values.
+        let is_string = place.values.as_ref().is_some_and(|[one, _]| lines[0].text[one.clone()].starts_with(b"\""));
+        return from_values.filter(|_| !is_string);
+    }
+    if only_values_count(place, lines) {
         return from_values;
     }
     let settled = survey.settled_text(lines);

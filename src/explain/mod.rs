@@ -9,3 +9,4 @@ pub mod survey;
 #[cfg(test)]
 mod tests;
 pub mod trace;
+mod unordered;

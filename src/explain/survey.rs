@@ -54,6 +54,9 @@ pub enum DifferenceDetail {
     },
     MissingField,
     ExtraField,
+    /// Among lines that may come in any order.
+    MissingLine,
+    ExtraLine,
     MissingFile,
     ExtraFile,
     /// They are binary, and this many bytes are the same.

@@ -20,6 +20,8 @@ pub struct Expectations<'a> {
     /// `Stale` or `Unrecorded`, if it needs a record and has no usable one.
     pub missing: Option<Status>,
     pub stale: Option<Staleness>,
+    /// Whether these are all that there is. They aren't while a golden is being recorded.
+    pub are_complete: bool,
 }
 
 pub struct RecordedLines<'a> {
@@ -30,7 +32,7 @@ pub struct RecordedLines<'a> {
 impl<'a> Expectations<'a> {
     /// `asked` has the engines that run the case this time.
     pub fn of(project: &Project, planned: &'a PlannedSuite, case: Case, id: &str, asked: EngineSet) -> Result<Self> {
-        let only_expect = Self { expect: case.expected(&project.root)?, ..Self::default() };
+        let only_expect = Self { expect: case.expected(&project.root)?, are_complete: true, ..Self::default() };
         let Some(golden) = &planned.golden else { return Ok(only_expect) };
         let Some(place) = golden.find(case, id) else {
             return Ok(Self { missing: planned.needs_records().then_some(Status::Unrecorded), ..only_expect });

@@ -1,6 +1,7 @@
 //! One comparison of named sources, file by file, and what it found.
 
 use std::io;
+use std::sync::Arc;
 
 use super::normalised::{self, NormalisedLines};
 use crate::compare::files::{SourceFiles, parts};
@@ -37,6 +38,8 @@ pub struct LineupResult {
     /// Files that differ, but aren't among `differences`.
     pub unlisted_files: u64,
     pub normalised: Vec<NormalisedLines>,
+    /// A file that no second source speaks of.
+    pub lone_file: Option<Arc<str>>,
 }
 
 impl<'a> Lineup<'a> {
@@ -92,6 +95,7 @@ impl<'a> Lineup<'a> {
             files: u64::from(part.name.is_some()),
             has_text: comparison.has_text,
             differences: found,
+            lone_file: part.name.clone().filter(|_| part.holders.len() + part.lacking.len() == 1),
             normalised: NormalisedLines::of(&comparison, part.name.as_ref(), normaliser),
             ..LineupResult::default()
         })
@@ -123,6 +127,7 @@ impl LineupResult {
         self.lines += of_part.lines;
         self.files += of_part.files;
         self.has_text |= of_part.has_text;
+        self.lone_file = self.lone_file.take().or(of_part.lone_file);
         normalised::add(&mut self.normalised, &of_part.normalised);
         let is_between_others = |new: &Difference| {
             !self.differences.iter().any(|known| known.sources == new.sources && known.against == new.against)

@@ -157,6 +157,11 @@ impl<'a> Referee<'a> {
         if !result.has_text && !self.case.entry.allow_empty && self.case.entry.refused.is_none() {
             self.blame_trusted(&Cause::Blank, outcome);
         }
+        let is_alone = self.answers.engines().len() == 1 && expectations.are_complete && expectations.golden.is_none();
+        if let Some(file) = result.lone_file.filter(|_| is_alone && outcome.status == Status::Pass) {
+            let text = format!("`expect` is only about stdout, and there is no golden or second engine for {file}");
+            self.blame_trusted(&Cause::CouldNotCompare { text }, outcome);
+        }
         outcome.lines = result.lines;
         outcome.normalised = result.normalised;
         if !result.differences.is_empty() {

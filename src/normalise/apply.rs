@@ -11,7 +11,7 @@ use super::normaliser::{Normaliser, Reading};
 use super::numbers_in::{SelectedNumber, numbers_in};
 use super::rule::CompiledRule;
 use super::set::{Normalisation, NormalisationSet};
-use super::{braces, rewrite, zero};
+use super::{braces, order, rewrite, zero};
 use crate::project::rules::{Action, LastNewline, NegativeZero};
 
 /// Which rules apply to one source's lines, and what they have learnt from its earlier lines.
@@ -31,6 +31,9 @@ pub enum LineStatus {
     Kept,
     DroppedBy(Normalisation),
 }
+
+/// Is told of each line that a rule drops.
+pub type OnDrop<'a> = &'a mut dyn FnMut(Normalisation);
 
 /// How far the rules got with a line.
 pub(super) enum RuleProgress {
@@ -114,12 +117,13 @@ impl Normaliser {
                 continue;
             }
             name_fields(rule, number, context, line);
+            let is_split_at_commas = rule.columns.as_ref().is_some_and(|table| table.delimiter.as_deref() == Some(","));
+            if is_split_at_commas && self.negative_zero_without(context.done) == NegativeZero::Fold {
+                zero::fold_before_commas(line);
+            }
             let is_done = rule.rewrites() && context.done.contains(this_rule);
             let effect = match &rule.action {
-                Action::Unordered if rule.fields.is_empty() => {
-                    line.unordered_by = line.unordered_by.or(Some(number));
-                    RuleEffect::Unchanged
-                }
+                Action::Unordered => mark_unordered(rule, number, line)?,
                 Action::Json if is_done => {
                     line.form = LineForm::Json;
                     continue;
@@ -144,7 +148,7 @@ impl Normaliser {
             }
         }
         if numbers.end == self.rules.len() {
-            self.finish(context, line);
+            self.finish(context, line)?;
         }
         Ok(RuleProgress::Done(LineStatus::Kept))
     }
@@ -201,7 +205,7 @@ impl Normaliser {
         Ok(())
     }
 
-    fn finish(&self, context: &RuleContext, line: &mut Line) {
+    fn finish(&self, context: &RuleContext, line: &mut Line) -> io::Result<()> {
         let adds_newline =
             self.last_newline == LastNewline::Ignore && !context.done.contains(Normalisation::LastNewline);
         if adds_newline && !line.newline {
@@ -212,6 +216,7 @@ impl Normaliser {
             line.allowances.sort_by_key(|allowance| allowance.span.start);
             self.keep_hex_from_decimal_rules(line);
         }
+        if line.is_json() { order::sort_lists(line) } else { Ok(()) }
     }
 
     /// Hexadecimal that happens to be all digits is no decimal, whatever other rule takes it in.
@@ -278,27 +283,29 @@ fn act(rule: &CompiledRule, number: usize, negative_zero: NegativeZero, line: &m
 
 fn act_on_fields(rule: &CompiledRule, line: &mut Line) -> io::Result<RuleEffect> {
     let mut fields = fields::select(line, &rule.fields)?;
-    match &rule.action {
-        Action::Replace(pattern, _) => fields.retain(|field| pattern.is_match(&line.text[field.span.clone()])),
-        Action::Unordered => fields.retain(|field| line.text[field.span.clone()].starts_with(b"[")),
-        _ => {}
+    if let Action::Replace(pattern, _) = &rule.action {
+        fields.retain(|field| pattern.is_match(&line.text[field.span.clone()]));
     }
     if fields.is_empty() {
         return Ok(RuleEffect::FoundNothing);
     }
-    let spans: Vec<Range<usize>> = fields.iter().map(|field| field.span.clone()).collect();
-    let changed = match &rule.action {
-        Action::Replace(pattern, with) => rewrite::replace(line, &spans, pattern, with),
-        Action::Unordered => {
-            line.allowances.sort_by_key(|allowance| allowance.span.start);
-            let moved = canonical::sort_lists(line, &spans)?;
-            if moved {
-                // A path no longer leads to the same item in the printed document.
-                line.form = LineForm::Json;
-            }
-            moved
-        }
-        _ => rewrite::ignore(line, &fields),
+    let Action::Replace(pattern, with) = &rule.action else {
+        return Ok(RuleEffect::of(rewrite::ignore(line, &fields)));
     };
-    Ok(RuleEffect::of(changed))
+    let spans: Vec<Range<usize>> = fields.into_iter().map(|field| field.span).collect();
+    Ok(RuleEffect::of(rewrite::replace(line, &spans, pattern, with)))
+}
+
+/// Sorting waits for the later rules, since what they allow must not decide the order.
+fn mark_unordered(rule: &CompiledRule, number: usize, line: &mut Line) -> io::Result<RuleEffect> {
+    if rule.fields.is_empty() {
+        line.unordered_by = line.unordered_by.or(Some(number));
+        return Ok(RuleEffect::Unchanged);
+    }
+    let mut effect = RuleEffect::FoundNothing;
+    for NamedSpan { span, .. } in fields::json_lists(line, &rule.fields)? {
+        line.fields.push(NamedSpan { name: "".into(), span, kind: FieldKind::UnorderedList(number) });
+        effect = RuleEffect::Unchanged;
+    }
+    Ok(effect)
 }

@@ -50,6 +50,8 @@ pub enum LineForm {
     Json,
     /// The same, where it was printed on several lines.
     Document(Rc<PrintedDocument>),
+    /// The same, with lists whose items have left the places in which they were printed.
+    SortedJson,
     /// It is part of what began as a JSON document, but stopped being one on this line.
     BrokenJson(u64),
 }
@@ -79,6 +81,8 @@ pub enum FieldKind {
     JsonMember(usize),
     /// An item of a JSON list, or a whole document.
     JsonItem,
+    /// A JSON list that this rule lets come in any order. It is sorted once all rules have applied.
+    UnorderedList(usize),
 }
 
 /// A number to which a tolerance, or `numbers: value`, applies.
@@ -145,7 +149,7 @@ impl Line {
     }
 
     pub fn is_json(&self) -> bool {
-        matches!(self.form, LineForm::Json | LineForm::Document(_))
+        matches!(self.form, LineForm::Json | LineForm::Document(_) | LineForm::SortedJson)
     }
 
     /// The number that `allowance` is for, as its rule saw it.

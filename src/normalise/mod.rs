@@ -5,6 +5,7 @@
 mod apply;
 mod braces;
 mod decimal;
+mod document;
 pub mod exact;
 pub mod fields;
 mod json;

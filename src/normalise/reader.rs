@@ -6,14 +6,13 @@ use std::collections::VecDeque;
 use std::io;
 use std::rc::Rc;
 
-use memchr::memchr_iter;
-
-use super::apply::{JsonReach, LineStatus, RuleContext, RuleProgress};
+use super::apply::{JsonReach, LineStatus, OnDrop, RuleContext, RuleProgress};
+use super::document::JoinedLines;
 use super::json::{Continuation, Documents};
 use super::line::{Line, LineForm, LineOrigin, PrintedDocument};
 use super::normaliser::Normaliser;
 use super::order::SortKey;
-use super::set::Normalisation;
+use super::set::NormalisationSet;
 use crate::limits;
 use crate::output::Lines;
 use crate::text::{grouped, mebibytes};
@@ -22,7 +21,7 @@ pub struct LineReader<'a> {
     pub lines: Lines<'a>,
     pub origin: LineOrigin,
     pub context: RuleContext,
-    /// The lines that were taken for a document, which they turned out not to be.
+    /// A document, or the lines that were taken for one, on their way through the later rules.
     returned: VecDeque<ReturnedLine>,
     /// The rest of a run of unordered lines.
     pub sorted: VecDeque<Line>,
@@ -34,13 +33,17 @@ pub struct LineReader<'a> {
 
 struct ReturnedLine {
     line: Line,
-    /// The rule that it goes on with.
-    rule: usize,
-    reach: JsonReach,
+    rest: RemainingRules,
 }
 
-/// Is told of each line that a rule drops.
-pub type OnDrop<'a> = &'a mut dyn FnMut(Normalisation);
+/// The rules that a line has yet to go through.
+#[derive(Clone, Copy)]
+struct RemainingRules {
+    first: usize,
+    /// Those that it has been through out of turn.
+    except: NormalisationSet,
+    reach: JsonReach,
+}
 
 impl<'a> LineReader<'a> {
     pub fn new(lines: Lines<'a>, origin: LineOrigin, context: RuleContext) -> Self {
@@ -115,28 +118,28 @@ impl<'a> LineReader<'a> {
     }
 
     fn next_unsorted(&mut self, normaliser: &Normaliser, on_drop: OnDrop, line: &mut Line) -> io::Result<bool> {
-        let end = normaliser.rules.len();
         loop {
             self.is_in_step = self.returned.is_empty();
-            let (first_rule, reach) = match self.returned.pop_front() {
+            let rest = match self.returned.pop_front() {
                 Some(returned) => {
                     *line = returned.line;
-                    (returned.rule, returned.reach)
+                    returned.rest
                 }
-                None if self.read(normaliser, line)? => (0, JsonReach::AcrossLines),
+                None if self.read(normaliser, line)? => {
+                    RemainingRules { first: 0, except: NormalisationSet::EMPTY, reach: JsonReach::AcrossLines }
+                }
                 None => return Ok(false),
             };
-            let mut progress = self.apply(normaliser, first_rule..end, reach, line)?;
-            if let RuleProgress::Unfinished { rule, documents } = progress {
-                self.is_in_step = false;
-                if !self.complete_document(normaliser, rule, documents, on_drop, line)? {
-                    continue;
-                }
-                progress = self.apply(normaliser, rule + 1..end, JsonReach::WithinLine, line)?;
-            }
-            match progress {
+            let left_out = self.context.left_out;
+            self.context.left_out = left_out.union(rest.except);
+            let progress = self.apply(normaliser, rest.first..normaliser.rules.len(), rest.reach, line);
+            self.context.left_out = left_out;
+            match progress? {
+                RuleProgress::Done(LineStatus::Kept) => return Ok(true),
                 RuleProgress::Done(LineStatus::DroppedBy(rule)) => on_drop(rule),
-                _ => return Ok(true),
+                RuleProgress::Unfinished { rule, documents } => {
+                    self.read_document(normaliser, rule, documents, on_drop, std::mem::take(line))?;
+                }
             }
         }
     }
@@ -160,90 +163,77 @@ impl<'a> LineReader<'a> {
         normaliser.apply_rules(rules, reach, &mut self.context, line).map_err(|error| at_line(line.number, error))
     }
 
-    /// Adds lines to `line` until its documents are complete, and applies their `json` rule.
-    ///
-    /// Says whether they were JSON. If not, the lines are returned, to be read as text.
-    fn complete_document(
+    /// Adds lines to `first` until its documents are complete. They are returned as one, or as text if they are no JSON.
+    fn read_document(
         &mut self,
         normaliser: &Normaliser,
         rule: usize,
         mut documents: Documents,
         on_drop: OnDrop,
-        line: &mut Line,
-    ) -> io::Result<bool> {
-        let first_number = line.number;
-        let too_large = |limit: usize, how: &str| {
-            let limit = mebibytes(limit as u64);
-            at_line(first_number, format!("the JSON document that starts here is past the limit of {limit} {how}"))
-        };
-        let mut numbers = vec![first_number];
+        first: Line,
+    ) -> io::Result<()> {
+        let as_text = RemainingRules { first: rule, except: NormalisationSet::EMPTY, reach: JsonReach::WholeLineOnly };
+        let mut joined = JoinedLines::starting_with(first);
         let mut next = Line::default();
         while documents.is_unfinished() {
-            if !self.read_into_document(normaliser, rule, on_drop, &mut next)? {
-                self.return_lines(line, &numbers, rule, JsonReach::WholeLineOnly);
-                return Ok(false);
+            if !self.read(normaliser, &mut next)? {
+                self.return_as_text(&joined, as_text);
+                return Ok(());
             }
-            numbers.push(next.number);
-            line.append(&mut next);
-            if line.text.len() > limits::DOCUMENT_BYTES {
-                return Err(too_large(limits::DOCUMENT_BYTES, "as printed"));
-            }
-            if documents.read_on(&line.text).map_err(|error| at_line(next.number, error))? == Continuation::Breaks {
-                self.return_lines(line, &numbers, rule, JsonReach::AcrossLines);
-                return Ok(false);
-            }
-        }
-        let text = normaliser.rewrite_json(rule, &documents, &self.context, line)?.expect("there is a document");
-        if line.text.len() > limits::LINE_BYTES {
-            return Err(too_large(limits::LINE_BYTES, "without its spacing"));
-        }
-        line.form = LineForm::Document(Rc::new(PrintedDocument { text, numbers }));
-        Ok(true)
-    }
-
-    /// Reads the next line of a document, through the rules before `json_rule`.
-    ///
-    /// A later `ignore` whose `match` finds a printed line drops that line here. It would otherwise find the same
-    /// text in the document, and drop all of that.
-    fn read_into_document(
-        &mut self,
-        normaliser: &Normaliser,
-        json_rule: usize,
-        on_drop: OnDrop,
-        line: &mut Line,
-    ) -> io::Result<bool> {
-        let later_rules = || normaliser.rules.iter().enumerate().skip(json_rule + 1);
-        while self.read(normaliser, line)? {
-            let progress = self.apply(normaliser, 0..json_rule, JsonReach::WithinLine, line)?;
-            if let RuleProgress::Done(LineStatus::DroppedBy(rule)) = progress {
+            if let RuleProgress::Done(LineStatus::DroppedBy(rule)) =
+                self.apply(normaliser, 0..rule, JsonReach::WithinLine, &mut next)?
+            {
                 on_drop(rule);
                 continue;
             }
-            let dropping = later_rules().filter(|(_, rule)| rule.drops_lines() && rule.applies_to(&line.text));
-            let mut dropping = dropping.map(|(number, _)| Normalisation::Rule(number));
-            let Some(rule) = dropping.find(|&rule| !self.context.left_out.contains(rule)) else { return Ok(true) };
-            normaliser.matched.insert(rule);
-            on_drop(rule);
+            joined.add(&mut next);
+            if joined.line.text.len() > limits::DOCUMENT_BYTES {
+                return Err(too_large(&joined.line, limits::DOCUMENT_BYTES, "as printed"));
+            }
+            let continuation = documents.read_on(&joined.line.text).map_err(|error| at_line(next.number, error))?;
+            if continuation == Continuation::Breaks {
+                self.return_as_text(&joined, as_text);
+                // The line that broke it may start a document of its own.
+                self.returned.back_mut().expect("it has lines").rest.reach = JsonReach::AcrossLines;
+                return Ok(());
+            }
         }
-        Ok(false)
+
+        let except = joined.rules_for_printed_lines(normaliser, rule, &documents, &self.context)?;
+        if !except.is_empty() {
+            let Some(rewritten) = joined.after_rules(normaliser, except, &self.context, on_drop)? else {
+                return Ok(());
+            };
+            joined = rewritten;
+            let Some(intact) = joined.documents_like(&documents)? else {
+                self.return_as_text(&joined, RemainingRules { except, ..as_text });
+                return Ok(());
+            };
+            documents = intact;
+        }
+        let JoinedLines { mut line, numbers } = joined;
+        let text = normaliser.rewrite_json(rule, &documents, &self.context, &mut line)?.expect("there is a document");
+        if line.text.len() > limits::LINE_BYTES {
+            return Err(too_large(&line, limits::LINE_BYTES, "without its spacing"));
+        }
+        line.form = LineForm::Document(Rc::new(PrintedDocument { text, numbers }));
+        let rest = RemainingRules { first: rule + 1, except, reach: JsonReach::WithinLine };
+        self.returned.push_back(ReturnedLine { line, rest });
+        Ok(())
     }
 
-    /// Takes `joined` apart again. Its last line has `last_reach`, since it may start a document of its own.
-    fn return_lines(&mut self, joined: &Line, numbers: &[u64], rule: usize, last_reach: JsonReach) {
-        let last_number = numbers[numbers.len() - 1];
-        let ends = memchr_iter(b'\n', &joined.text).chain([joined.text.len()]);
-        let mut start = 0;
-        for (end, &number) in ends.zip(numbers) {
-            let is_last = number == last_number;
-            let mut line = joined.part(start..end);
-            line.number = number;
-            line.newline = joined.newline || !is_last;
-            line.form = LineForm::BrokenJson(last_number);
-            let reach = if is_last { last_reach } else { JsonReach::WholeLineOnly };
-            self.returned.push_back(ReturnedLine { line, rule, reach });
-            start = end + 1;
+    fn return_as_text(&mut self, joined: &JoinedLines, rest: RemainingRules) {
+        let broken_at = *joined.numbers.last().expect("it has lines");
+        for line in joined.lines() {
+            let form = if rest.except.is_empty() { LineForm::BrokenJson(broken_at) } else { LineForm::Text };
+            self.returned.push_back(ReturnedLine { line: Line { form, ..line }, rest });
         }
     }
+}
+
+fn too_large(document: &Line, limit: usize, how: &str) -> io::Error {
+    let limit = mebibytes(limit as u64);
+    at_line(document.number, format!("the JSON document that starts here is past the limit of {limit} {how}"))
 }
 
 fn at_line(number: u64, cause: impl std::fmt::Display) -> io::Error {

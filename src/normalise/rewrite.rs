@@ -88,7 +88,7 @@ pub fn ignore(line: &mut Line, fields: &[NamedSpan]) -> bool {
         for NamedSpan { span, kind, .. } in fields {
             copied = match kind {
                 FieldKind::JsonMember(key_start) => drop_member(out, copied, *key_start.max(&copied)..span.end),
-                FieldKind::JsonItem => blank_out(out, copied, span, b"null"),
+                FieldKind::JsonItem | FieldKind::UnorderedList(_) => blank_out(out, copied, span, b"null"),
                 FieldKind::DelimitedColumn | FieldKind::Group => blank_out(out, copied, span, IGNORED),
                 FieldKind::SpacedColumn => blank_out_with_padding(out, copied, span),
             };

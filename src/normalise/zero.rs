@@ -2,7 +2,7 @@
 
 use memchr::memchr_iter;
 
-use super::line::Line;
+use super::line::{FieldKind, Line, NamedSpan};
 use super::quantity;
 use super::set::Normalisation;
 
@@ -14,6 +14,30 @@ pub fn fold(line: &mut Line) {
     let Some(first) = minuses.next() else { return };
     // The first is kept apart, so that a line with only one needs no allocation.
     let others: Vec<usize> = minuses.collect();
+    drop_minuses(line, first, &others);
+}
+
+/// Once a comma is known to separate columns, `-0,5` has no decimal comma.
+pub fn fold_before_commas(line: &mut Line) {
+    let folds_as_a_word = |field: &&NamedSpan| {
+        let is_zero = field.kind == FieldKind::DelimitedColumn && line.text[field.span.clone()] == *b"-0";
+        let spaced = || {
+            Vec::from_iter(
+                line.text[field.span.start + 1..]
+                    .iter()
+                    .take(LONGEST_UNIT)
+                    .map(|&byte| if byte == b',' { b' ' } else { byte }),
+            )
+        };
+        is_zero && folds(b"", &spaced())
+    };
+    let minuses: Vec<usize> = line.fields.iter().filter(folds_as_a_word).map(|field| field.span.start).collect();
+    if let [first, others @ ..] = &minuses[..] {
+        drop_minuses(line, *first, others);
+    }
+}
+
+fn drop_minuses(line: &mut Line, first: usize, others: &[usize]) {
     line.changed_by.insert(Normalisation::NegativeZero);
 
     let mut written = first;

@@ -4,33 +4,57 @@ use crate::text::shell_command;
 
 /// The options that a suggested command needs in order to mean the same project, engines and input.
 #[derive(Clone, Default)]
-pub struct Flags(Vec<String>);
+pub struct Flags(Vec<Flag>);
+
+#[derive(Clone)]
+struct Flag {
+    name: String,
+    value: Option<String>,
+}
 
 impl Flags {
     /// These, and an option that has no value.
     pub fn with_switch(&self, name: &str) -> Self {
-        let mut words = self.0.clone();
-        words.push(name.into());
-        Self(words)
+        self.with(Flag { name: name.into(), value: None })
     }
 
     /// These, and an option with its value.
     pub fn with_option(&self, name: &str, value: &str) -> Self {
-        if value.starts_with('-') {
-            self.with_switch(&format!("{name}={value}"))
-        } else {
-            self.with_switch(name).with_switch(value)
+        self.with(Flag { name: name.into(), value: Some(value.into()) })
+    }
+
+    fn with(&self, flag: Flag) -> Self {
+        let mut flags = self.0.clone();
+        flags.push(flag);
+        Self(flags)
+    }
+
+    /// These, for a command that needs every engine.
+    pub fn for_all_engines(&self) -> Self {
+        Self(self.0.iter().filter(|flag| flag.name != "--engine" && flag.name != "--without").cloned().collect())
+    }
+
+    fn words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        for Flag { name, value } in &self.0 {
+            match value {
+                Some(value) if value.starts_with('-') => words.push(format!("{name}={value}")),
+                Some(value) => words.extend([name.clone(), value.clone()]),
+                None => words.push(name.clone()),
+            }
         }
+        words
     }
 
     /// Only the options, quoted and printable.
     pub fn text(&self) -> String {
-        shell_command(self.0.iter().map(String::as_str))
+        shell_command(self.words().iter().map(String::as_str))
     }
 
     /// `parity SUBCOMMAND ARGUMENTS FLAGS`, quoted and printable.
     pub fn command(&self, subcommand: &str, arguments: &[&str]) -> String {
-        let flags = self.0.iter().map(String::as_str);
+        let own_words = self.words();
+        let flags = own_words.iter().map(String::as_str);
         let mut words = vec!["parity"];
         words.extend(subcommand.split(' '));
         // An argument that looks like an option has to follow `--`, and no option can come after that.

@@ -108,7 +108,11 @@ pub fn write(out: &mut dyn Write, difference: &Difference) -> io::Result<()> {
     let room = WIDTH - name_width - 7;
     let fits = lines.iter().flatten().all(|line| line.width() <= room);
     let skips = difference.carets.map(|caret| if fits { 0 } else { caret.saturating_sub(room / 2) });
-    let ended = if difference.is_in_lines() { "(no more lines)" } else { "(no more bytes)" };
+    let ended = match difference.detail {
+        Some(DifferenceDetail::Bytes { .. }) => "(no more bytes)",
+        Some(DifferenceDetail::MissingLine | DifferenceDetail::ExtraLine) => "(no such line among the unordered ones)",
+        _ => "(no more lines)",
+    };
     for side in 0..2 {
         let shown = lines[side].map_or_else(|| ended.style(FAINT).to_string(), |line| clip(line, skips[side], room));
         writeln!(out, "    {:name_width$} | {shown}", names[side])?;

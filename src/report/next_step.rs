@@ -37,7 +37,9 @@ pub fn after_run(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextS
 
 /// The choices for a case that has been explained in full.
 pub fn after_diff(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextStep> {
-    let run_again = flags.command("run", &[&outcome.id]);
+    // The next run's `setup` may write other cases.
+    let suite = header.suite_of(outcome);
+    let run_again = flags.command("run", &[if suite.has_setup { &suite.name } else { &outcome.id }]);
     let fix = if outcome.consensus.is_some_and(|consensus| consensus.engines > 1) {
         NextStep::run("if the engines are all wrong, look in what they share, then run", run_again)
     } else if outcome.failed_engines.is_empty() {
@@ -91,10 +93,17 @@ fn mend_expect(outcome: &Outcome, suite: &SuiteHeader) -> NextStep {
 
 /// How to bring a suite's golden up to date.
 fn record(opening: &str, suite: &SuiteHeader, flags: &Flags) -> NextStep {
-    let Some(golden) = &suite.frozen_golden else {
-        return NextStep::run(&format!("{opening}, run"), flags.command("bless", &[&suite.name]));
-    };
-    NextStep::by_hand(&format!("{opening}, take `golden: false` out of {}; or else delete {golden}", suite.file))
+    if let Some(golden) = &suite.frozen_golden {
+        let file = &suite.file;
+        return NextStep::by_hand(&format!("{opening}, take `golden: false` out of {file}; or else delete {golden}"));
+    }
+    match &suite.absent_reference {
+        Some(reference) => NextStep::run(
+            &format!("{opening}, run this where {reference} can run"),
+            flags.for_all_engines().command("bless", &[&suite.name]),
+        ),
+        None => NextStep::run(&format!("{opening}, run"), flags.command("bless", &[&suite.name])),
+    }
 }
 
 /// Writes `choices` as `next:` and then `or:`. A command has a line to itself, and is never wrapped.

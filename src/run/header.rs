@@ -25,6 +25,8 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         name: planned.suite.name.to_string(),
         file: planned.suite.document.name.to_string(),
         engines: project.names_in(planned.engines),
+        has_setup: planned.suite.setup.is_some(),
+        absent_reference: absent_reference(plan, planned),
         frozen_golden: planned.golden.as_ref().filter(|_| !planned.writes_golden()).map(|golden| golden.name.clone()),
     };
     let ids =
@@ -42,6 +44,12 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         program_files: BTreeMap::new(),
         output_patterns: PatternUse::default(),
     })
+}
+
+fn absent_reference(plan: &Plan, planned: &PlannedSuite) -> Option<String> {
+    let reference = plan.project.reference.filter(|&reference| plan.left_out.contains(reference))?;
+    let runs_it = planned.suite.entries.iter().any(|entry| entry.engines.contains(reference));
+    runs_it.then(|| plan.project.engine_name(reference).into())
 }
 
 /// A hash of the suites, goldens and engines' sources, which is the same on any machine with the same checkout.

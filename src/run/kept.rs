@@ -19,6 +19,8 @@ use crate::suite::Suite;
 use crate::suite::axis::Axis;
 
 const RECORD: &str = "record.json";
+/// It is written once the steps of any setup have run.
+const LAST_SETUP: &str = "setup/last";
 /// How many milliseconds to wait for the file system's clock to move.
 const LONGEST_TICK: u32 = 20;
 
@@ -78,10 +80,15 @@ impl KeptSetup {
         (kept.recipe == recipe(project, commands, &kept.files)).then_some(kept)
     }
 
-    /// Whether all that the setup did still stands, so that it needn't run.
+    /// Whether all that the setup did still stands, so that it needn't run. A file that the user has edited since the
+    /// last setup of any suite stands too.
     pub fn is_in_place(&self, project: &Project) -> bool {
-        let is_untouched = |file: &KeptFile| FileStamp::at(&project.root.join(&file.name)) == Some(file.stamp);
-        !self.has_services && !self.files.is_empty() && self.files.iter().all(is_untouched)
+        let last_setup = FileStamp::at(&project.state.join(LAST_SETUP)).map(|stamp| stamp.changed());
+        let stands = |file: &KeptFile| {
+            FileStamp::at(&project.root.join(&file.name))
+                .is_some_and(|stamp| stamp == file.stamp || last_setup.is_some_and(|time| stamp.changed() >= time))
+        };
+        !self.has_services && !self.files.is_empty() && self.files.iter().all(stands)
     }
 
     /// Puts the copies back, after a setup that has run again from `started` on. Says whether there were any.
@@ -104,6 +111,13 @@ impl KeptSetup {
 
 pub fn forget(project: &Project, suite: &Suite) {
     _ = fs::remove_dir_all(project.state.join(&folder_name(suite)));
+}
+
+/// Notes that a setup has written all its files. Gives a time that is after theirs.
+pub fn note_setup_ended(project: &Project) -> Result<SystemTime> {
+    let ended = next_file_time(project)?;
+    fs::write(project.state.join(LAST_SETUP), ".")?;
+    Ok(ended)
 }
 
 /// A time that is after that of every file written so far, and not after that of any file written from now on.

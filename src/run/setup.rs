@@ -65,9 +65,10 @@ impl ActiveSetup {
                 if kept.put_back(project, suite, started)? {
                     say_reused(suite);
                 }
+                kept::note_setup_ended(project)?;
             }
             None => {
-                let during = started..kept::next_file_time(project)?;
+                let during = started..kept::note_setup_ended(project)?;
                 active.fresh = Some(SetupRun { commands, during, has_services: cleanup::has_running_children() });
             }
         }

@@ -76,6 +76,11 @@ pub struct SuiteHeader {
     pub file: String,
     /// The engines that run any of its cases.
     pub engines: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_setup: bool,
+    /// The reference engine, if the suite runs it and the command line left it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub absent_reference: Option<String>,
     /// With `golden: false`, the path of its golden, which `bless` never writes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frozen_golden: Option<String>,

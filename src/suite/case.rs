@@ -252,6 +252,11 @@ impl<'a> Case<'a> {
         };
         let mut pattern = String::new();
         template.fill(&mut pattern, write).map_err(|error| self.locate(error.about("`refused`")))?;
+        if pattern.is_empty() {
+            return Err(
+                self.locate(Error::new(format!("`refused` is empty for {}, so any message would do", self.id())))
+            );
+        }
         let regex = RegexBuilder::new(&pattern).multi_line(true).crlf(true).build();
         regex.map(Some).map_err(|error| self.locate(Error::new(format!("`refused` is no valid pattern: {error}"))))
     }

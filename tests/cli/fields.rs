@@ -123,7 +123,13 @@ fn columns_follow_the_tables_that_programs_print() {
     compare(table, &["t,x\n1,2", "t,x\n1"]).exits(1);
     // The second line of a quoted cell doesn't start with the first column.
     compare(table, &["t,x\n1,\"a\nb\"\n2,c", "t,x\n3,\"a\nb\"\n4,c"]).exits(0);
-    compare(table, &["t,x\n1,\"a\nb\"", "t,x\n1,\"a\nB\""]).exits(1).says("field x");
+    compare(table, &["t,x\n1,\"a\nb\"", "t,x\n1,\"a\nB\""]).exits(1).says("line 3");
+    compare(table, &["t,x\n\"stray,1\n2,3", "t,x\n\"stray,1\n2,4"]).exits(1);
+    compare(table, &["t,x\n\"stray,1", "t,x\n\"stray,2"]).exits(1);
+    compare(table, &["t,x\n1,2\n\ny,t\n3,4\n\n5,6", "t,x\n0,2\n\ny,t\n3,0\n\n5,0"]).exits(0);
+    compare(table, &["t,x\n1,2\n\ny,t\n3,4", "t,x\n1,2\n\ny,t\n0,4"]).exits(1).says("field y");
+    compare(table, &["x,y,t\n-0,5,1", "x,y,t\n0,5,2"]).exits(0);
+    compare(table, &["x,y,z\n-0,30,00", "x,y,z\n0,30,00"]).exits(1);
     let spaced = "{ columns: header }, { field: x, tolerance: { abs: 0.1 } }";
     compare(spaced, &["# t x y\n1  9.99 2", "# t x y\n1 10.01 2"]).exits(0);
     compare(spaced, &["# t x y\n1  9.99 2", "# t x y\n1 9.98 2"]).exits(1);
@@ -195,4 +201,28 @@ fn engines_that_agree_are_not_blamed_for_a_wrong_table_or_an_old_golden() {
         project.parity(command).exits(1).says("only `expect` differs").says("`engine: expect`").never_says("fix a");
     }
     project.write("b.txt", "3\n").parity("diff s/c").exits(1).never_says("agree with each other").says("fix a, b");
+}
+
+#[test]
+fn among_unordered_lines_the_ones_with_no_partner_are_shown() {
+    let rule = "{ unordered: true }";
+    compare(rule, &["apple\nbanana\ncherry", "zpple\ncherry\nbanana"])
+        .exits(1)
+        .says("line 1, column 1 a | apple b | zpple");
+    compare(rule, &["a\nb\nc", "c\na"]).exits(1).says("a | b b | (no such line");
+    compare(rule, &["a\nc", "c\na\na"]).exits(1).says("at line 3").says("b | a");
+}
+
+#[test]
+fn the_bless_that_is_suggested_has_the_reference_engine() {
+    let project = printing("", &[("a", "1"), ("b", "1")]);
+    project.append("parity.yaml", "reference: a\n").parity("bless").exits(0);
+    project
+        .write("a.txt", "2\n")
+        .write("b.txt", "2\n")
+        .run("--without a")
+        .exits(1)
+        .says("where a can run")
+        .suggests("bless s");
+    project.run("--without b").exits(1).suggests("bless s --without b");
 }

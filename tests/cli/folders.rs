@@ -167,3 +167,12 @@ fn a_golden_that_has_lost_a_rule_is_stale_without_the_engine_that_recorded_it() 
     project.parity("bless").exits(0);
     project.run("--engine b").exits(0);
 }
+
+#[test]
+fn a_file_that_nothing_is_compared_with_is_no_pass() {
+    let project = writing("echo done; echo 1 > x", "echo done; echo 1 > x", "");
+    project.edit("suites/s.yaml", "name: c", "name: c, expect: [done]");
+    project.run("--engine a").exits(1).says("there is no golden or second engine for x");
+    project.parity("bless --from a").exits(0);
+    project.run("--engine a").exits(0);
+}

@@ -143,3 +143,13 @@ fn cases_are_listed_even_if_an_engine_does_not_build() {
     assert_eq!(project.parity("list").exits(0).stdout, "s/p1\n");
     project.run("").exits(2).says("the build failed");
 }
+
+#[test]
+fn diff_keeps_an_edit_to_what_setup_wrote_and_suggests_a_run_that_has_cases() {
+    let suite =
+        "setup: sh -c 'echo $$ > suites/n.csv'\ncases: [{ name: '{row}', rows: { file: n.csv, columns: [n] } }]";
+    let project = Project::shell(&[("a", "echo $1"), ("b", "echo x$1")], suite);
+    project.run("").exits(1);
+    project.write("suites/n.csv", "-7\n").parity("diff s/1").exits(1).says("x-7").suggests("run s");
+    assert_eq!(project.read("suites/n.csv"), "-7\n");
+}

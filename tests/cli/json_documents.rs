@@ -32,7 +32,10 @@ fn a_numbers_spelling_counts_and_the_hint_says_how_to_free_it() {
     compare(JSON, &texts).exits(1).says("field a").says("hint[spelling]").says("{ numbers: value }");
     let by_value = "{ json: true }, { numbers: value }";
     compare(by_value, &texts).exits(0);
-    compare(by_value, &[texts[0], &texts[1].replace("1.10", "1.1")]).exits(1).says("field v");
+    compare(by_value, &[texts[0], &texts[1].replace("1.10", "1.1")])
+        .exits(1)
+        .says("field v")
+        .never_says("numbers: value");
 }
 
 #[test]
@@ -63,6 +66,34 @@ fn an_ignored_line_never_takes_its_whole_document_with_it() {
     let document = |took: u8, n: u8| format!("start\n{{\n  \"took\": {took},\n  \"n\": {n}\n}}");
     compare(rules, &[&document(1, 5), &document(2, 5)]).exits(0);
     compare(rules, &[&document(1, 5), &document(2, 6)]).exits(1).says("at line 4, field n");
+}
+
+#[test]
+fn a_later_rule_that_finds_a_printed_line_reaches_no_further() {
+    let document = |lat: &str, price: &str| format!("{{\n  \"lat\": {lat},\n  \"price\": {price}\n}}");
+    for rule in [
+        "match: lat, tolerance: { abs: 0.1 }",
+        r#"match: '"lat": *(\S+)', tolerance: { abs: 0.1 }"#,
+        "match: lat, round: 1",
+        "replace: 'lat.*', with: L",
+        r#"replace: '"lat": [0-9.]+', with: '"lat": 0'"#,
+        r#"replace: '"lat": ?[0-9.]+', with: L"#,
+    ] {
+        let rules = format!("{{ json: true }}, {{ {rule} }}");
+        compare(&rules, &[&document("1.0", "3.0"), &document("1.04", "3.0")]).exits(0);
+        compare(&rules, &[&document("1.0", "3.0"), &document("1.0", "3.04")]).exits(1);
+    }
+    let rules = r#"{ json: true }, { replace: '"lat": ?[0-9.]+', with: L }"#;
+    compare(rules, &[&document("1.0", "3.0"), r#"{"price":3.0,"lat":7}"#]).exits(0);
+}
+
+#[test]
+fn a_list_is_sorted_after_the_rules_on_its_items() {
+    let rules = "{ json: true }, { field: [xs, 'xs[*].ys'], unordered: true }, { field: 'xs[*].at', ignore: true }, \
+                 { tolerance: { abs: 0.01 } }";
+    let one = r#"{"xs":[{"at":1,"ys":[9.999,5.0]},{"at":2,"ys":[7.0,6.0]}]}"#;
+    compare(rules, &[one, r#"{"xs":[{"at":1,"ys":[6.0,7.0]},{"at":2,"ys":[10.0,5.0]}]}"#]).exits(0);
+    compare(rules, &[one, r#"{"xs":[{"at":1,"ys":[6.0,7.5]},{"at":2,"ys":[10.0,5.0]}]}"#]).exits(1).says("xs[*].ys[*]");
 }
 
 #[test]

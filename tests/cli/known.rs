@@ -95,5 +95,5 @@ fn excusing_all_but_one_source_leaves_no_verdict() {
 #[test]
 fn a_crash_that_is_not_excused_says_what_would_excuse_it() {
     let suite = "cases: [{ name: c, input: { n: 1 }, expect: [1] }]\nknown_failures: [{ case: c, engine: b }]";
-    Project::shell(&[("a", "echo 1"), ("b", "exit 3")], suite).run("").exits(1).says("only with `error: true`");
+    Project::shell(&[("a", "echo 1"), ("b", "exit 3")], suite).run("").exits(1).says("add `error: true`");
 }

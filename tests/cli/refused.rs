@@ -83,3 +83,19 @@ fn a_key_that_it_would_leave_without_effect_is_an_error() {
         project.run("").exits(2).says(message).says("s.yaml:1");
     }
 }
+
+#[test]
+fn the_message_is_not_looked_for_in_the_source_that_a_runtime_quotes() {
+    let config = "engines: { node: { exec: node a.js }, python: { exec: python3 a.py } }";
+    let project = Project::new(config, "cases: [{ name: c, refused: must be positive }]");
+    project.write("a.js", "if (radius < 0) throw new Error('must be positive');");
+    project.write("a.py", "assert radius > 0, 'must be positive'");
+    project.run("").exits(1).fails_on(&["s/c error node,python"]);
+    project.edit("a.js", "radius", "-1").edit("a.py", "radius", "-1").run("").exits(0);
+}
+
+#[test]
+fn an_empty_cell_is_no_pattern() {
+    let project = Project::shell(&[("a", "exit 1")], "cases: [{ name: '{n}', rows: t.csv, refused: '{message}' }]");
+    project.write("suites/t.csv", "n,message\n1,\n").run("").exits(2).says("`refused` is empty for s/1");
+}

@@ -106,3 +106,16 @@ fn where_expect_is_known_to_be_wrong_the_engines_must_still_agree() {
     project.write("a.sh", "echo 7").run("").exits(1).fails_on(&["s/c fixed"]);
     project.edit("suites/s.yaml", ", expect: [7]", "").run("").exits(2).says("no case that has an `expect`");
 }
+
+#[test]
+fn where_refuses_a_cell_that_only_just_misses() {
+    let suite = "cases: [{ name: '{n}', rows: { file: t.csv, where: { level: easy } } }]";
+    let project = Project::shell(&[("a", "echo $1"), ("b", "echo $1")], suite);
+    for cell in ["easy ", "Easy"] {
+        project
+            .write("suites/t.csv", format!("level,n\neasy,1\n{cell},2\n"))
+            .run("")
+            .exits(2)
+            .says("row 2 of suites/t.csv");
+    }
+}

@@ -124,10 +124,12 @@ fn spelling(a: &PrintedNumber, b: &PrintedNumber) -> Option<Hint> {
     let same = a.value.to_bits() == b.value.to_bits()
         && (a.significant == b.significant || (a.is_a_double() && b.is_a_double()));
     same.then(|| {
+        // That rule leaves `007` and `7` apart.
+        let are_integers = a.text.bytes().chain(b.text.bytes()).all(|byte| byte.is_ascii_digit() || byte == b'-');
+        let or_rule = if are_integers { "" } else { "; or add the rule { numbers: value }" };
         let text = format!(
             "{} and {} are one number, spelt two ways. \
-             Print it as an exact number, {{VALUE:.PLACES}}, or in one fixed format; \
-             or add the rule {{ numbers: value }}.",
+             Print it as an exact number, {{VALUE:.PLACES}}, or in one fixed format{or_rule}.",
             a.text, b.text
         );
         Hint::new(HintKind::Spelling, text)

@@ -7,6 +7,7 @@ use compact_str::CompactString;
 use memchr::{memchr, memmem};
 
 use crate::normalise::line::{FieldKind, Line, NamedSpan};
+use crate::normalise::token;
 use crate::project::rules::Columns;
 
 /// What one `columns` rule has learnt from a source's earlier lines.
@@ -15,25 +16,33 @@ pub struct TableReader {
     header: Option<Arc<[CompactString]>>,
     /// The column of a quoted cell that goes on past the last line.
     open_column: Option<usize>,
+    is_after_blank_line: bool,
 }
 
 impl TableReader {
     /// Gives `line` its columns, in place of any that it had. A header gets none, so it is compared as text.
     pub fn name_columns(&mut self, columns: &Columns, line: &mut Line) {
-        line.fields.retain(|field| field.kind == FieldKind::Group);
+        line.fields.retain(|field| !matches!(field.kind, FieldKind::SpacedColumn | FieldKind::DelimitedColumn));
         let text = line.text.strip_suffix(b"\r").unwrap_or(&line.text);
-        let first_column = self.open_column.unwrap_or(0);
+        let continued_column = self.open_column;
         let (cells, kind) = match &columns.delimiter {
             Some(delimiter) => (self.delimited_cells(text, delimiter.as_bytes()), FieldKind::DelimitedColumn),
             None => (spaced_cells(text), FieldKind::SpacedColumn),
         };
-        let Some(names) = columns.names.as_ref().or(self.header.as_ref()) else {
-            if !text.trim_ascii().is_empty() {
+        let is_blank = text.trim_ascii().is_empty() && continued_column.is_none();
+        let may_start_table = std::mem::replace(&mut self.is_after_blank_line, is_blank);
+        if columns.names.is_none() && !is_blank {
+            let has_number = || cells.iter().any(|cell| token::numbers(&text[cell.clone()]).next().is_some());
+            if self.header.is_none() || (may_start_table && !has_number()) {
                 self.header = Some(header_names(text, &cells));
+                return;
             }
-            return;
-        };
-        for (name, span) in names.iter().skip(first_column).zip(cells) {
+        }
+        let Some(names) = columns.names.as_ref().or(self.header.as_ref()).filter(|_| !is_blank) else { return };
+        // A cell that runs over lines gets no name. Its quote may be a stray one, with whole rows behind it.
+        let closed = cells.len() - usize::from(self.open_column.is_some());
+        let named = names.iter().skip(continued_column.unwrap_or(0)).zip(cells).take(closed);
+        for (name, span) in named.skip(usize::from(continued_column.is_some())) {
             line.fields.push(NamedSpan { name: name.clone(), span, kind });
         }
     }

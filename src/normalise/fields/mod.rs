@@ -31,6 +31,16 @@ pub fn select(line: &Line, paths: &[FieldPath]) -> io::Result<Vec<NamedSpan>> {
     Ok(selected)
 }
 
+/// The JSON lists that `paths` name, also those that lie inside another.
+pub fn json_lists(line: &Line, paths: &[FieldPath]) -> io::Result<Vec<NamedSpan>> {
+    let mut lists = Vec::new();
+    for path in paths {
+        lists.extend(select(line, std::slice::from_ref(path))?);
+    }
+    lists.retain(|field| line.is_json() && line.text[field.span.clone()].starts_with(b"["));
+    Ok(lists)
+}
+
 /// The numbers and strings in the documents of `text`, in order, each named by its path.
 pub fn json_scalars(text: &[u8], documents: &Documents) -> Vec<NamedSpan> {
     let name_of = |path: &JsonPath, value: &[u8]| {

@@ -91,7 +91,8 @@ impl<'a> FieldFinder<'a> {
             member = inner;
         };
         let line = self.printed_line(document, &path).unwrap_or(self.line.number);
-        Some(FieldPlace { name: path.name(Indices::Numbered), value: tree.span(member.node), kind, line })
+        let indices = if matches!(self.line.form, LineForm::SortedJson) { Indices::Starred } else { Indices::Numbered };
+        Some(FieldPlace { name: path.name(indices), value: tree.span(member.node), kind, line })
     }
 
     fn printed_line(&self, document: usize, path: &JsonPath) -> Option<u64> {

@@ -1,12 +1,10 @@
 //! The `json` rule: a document goes on one line, with sorted keys, no spacing and the fewest escapes.
 
 use std::borrow::Cow;
-use std::io;
 use std::ops::Range;
 
 use super::{Documents, JsonTree, is_blank, strings};
 use crate::normalise::line::Line;
-use crate::normalise::order::SortKey;
 use crate::normalise::rebuild::LineBuilder;
 use crate::normalise::zero::zero_len;
 use crate::project::rules::NegativeZero;
@@ -128,31 +126,4 @@ impl<'b> JsonWriter<'_, 'b> {
             self.out.copy(span);
         }
     }
-}
-
-/// Sorts the items of each of `lists`, which are canonical and lie apart. Says whether the line changed.
-pub fn sort_lists(line: &mut Line, lists: &[Range<usize>]) -> io::Result<bool> {
-    let mut sorted = Vec::new();
-    for list in lists {
-        let text = &line.text[list.clone()];
-        let Some(tree) = Documents::whole(text)?.complete.pop() else { continue };
-        let in_line = |span: Range<usize>| list.start + span.start..list.start + span.end;
-        let mut items: Vec<_> = tree.members(JsonTree::ROOT, text).map(|item| in_line(tree.span(item.node))).collect();
-        items.sort_by_cached_key(|item| SortKey::of(line, item.clone()));
-        sorted.push((list, items));
-    }
-    Ok(line.rebuild(|out| {
-        let mut copied = 0;
-        for (list, items) in sorted {
-            out.copy(copied..list.start + 1);
-            for (at, item) in items.into_iter().enumerate() {
-                if at > 0 {
-                    out.new.text.push(b',');
-                }
-                out.copy(item);
-            }
-            copied = list.end - 1;
-        }
-        out.copy(copied..out.old.text.len());
-    }))
 }

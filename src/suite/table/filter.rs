@@ -23,6 +23,7 @@ pub fn keep_matching(rows: Vec<Fields>, table: &Table, file: &str) -> Result<(Ve
         conditions.iter().all(|(column, wanted)| choices(wanted).iter().any(|value| has(row, column, value)))
     };
     for (column, wanted) in conditions {
+        refuse_near_misses(&rows, column, wanted, file)?;
         require_each_matches(&rows, column, wanted, &format!("of {file}"))?;
     }
     let (numbers, kept): (Vec<u32>, Vec<Fields>) = (1..).zip(rows).filter(|(_, row)| is_kept(row)).unzip();
@@ -30,6 +31,23 @@ pub fn keep_matching(rows: Vec<Fields>, table: &Table, file: &str) -> Result<(Ve
         require_each_matches(&kept, column, wanted, &format!("of {file} that meets the rest of `where`"))?;
     }
     Ok((numbers, kept))
+}
+
+/// A row whose cell is `Easy` or `easy ` was probably meant to be among those for `easy`.
+fn refuse_near_misses(rows: &[Fields], column: &str, wanted: &Value, file: &str) -> Result<()> {
+    let values: Vec<String> = choices(wanted).iter().map(text_of).collect();
+    for (number, row) in (1..).zip(rows) {
+        let Some(cell) = look_up_in(row, column).map(text_of).filter(|cell| !values.contains(cell)) else { continue };
+        // Single letters, such as a chess piece's, often differ only by case.
+        let is_near =
+            |value: &&String| cell.trim() == *value || (value.len() > 2 && cell.trim().eq_ignore_ascii_case(value));
+        if let Some(value) = values.iter().find(is_near) {
+            let error =
+                Error::new(format!("row {number} of {file} has `{cell}` under `{column}`, which `where` would drop"));
+            return Err(error.help(format!("write it as `{value}`, or list both in `where`")));
+        }
+    }
+    Ok(())
 }
 
 fn require_each_matches(rows: &[Fields], column: &str, wanted: &Value, which_rows: &str) -> Result<()> {
