@@ -13,7 +13,7 @@ const LARGE: u64 = 100_000;
 type Row = fn(&Path, u64) -> Job;
 
 pub fn run(benchmark: &Benchmark) {
-    let rows: [(&str, Row); 20] = [
+    let rows: [(&str, Row); 24] = [
         ("`list`, a matrix", |folder, cases| light(folder, cases, "", "list")),
         ("`list`, written cases", |folder, cases| {
             inputs::light_engines(folder);
@@ -88,7 +88,7 @@ pub fn run(benchmark: &Benchmark) {
             let rules = "{ json: true }, { field: '[*].x', tolerance: { abs: 0.001 } }";
             write(folder, "rules.yaml", &format!("compare: {{ rules: [{rules}] }}"));
             for (name, side) in [("a", 1), ("b", 2)] {
-                let end = |n| if n + 1 == 10 * cases { "]" } else { "," };
+                let end = |n| if n == 10 * cases { "]" } else { "," };
                 write_lines(folder, name, "[", 10 * cases, |n| {
                     format!("{{\"n\": {n}, \"x\": 1.2{side:03}}}{}", end(n))
                 });
@@ -101,7 +101,9 @@ pub fn run(benchmark: &Benchmark) {
         ("`compare`, folders with one file per five cases", |folder, cases| {
             for name in ["a", "b"] {
                 for n in 0..cases / 5 {
-                    write(folder, &format!("{name}/{}/{n}.txt", n % 100), &timeline(n, "1.25"));
+                    let inner = folder.join(name).join((n % 100).to_string());
+                    std::fs::create_dir_all(&inner).unwrap();
+                    std::fs::write(inner.join(n.to_string()), timeline(n, "1.25")).unwrap();
                 }
             }
             Job::parity(folder, "compare a b")

@@ -138,9 +138,10 @@ impl EngineReader<'_> {
         if matches!(self.name, "golden" | "expect") {
             return Err(self.error(span, "has the name of another kind of source; choose another"));
         }
-        if let (Some(depends), None) = (&written.depends, &written.build) {
-            let error = self.error(depends.span, "has `depends`, which is for `build`");
-            return Err(error.help("delete it, or list the engine's files under `sources`"));
+        if let Some(depends) =
+            written.depends.as_ref().filter(|depends| depends.0.is_empty() && written.build.is_none())
+        {
+            return Err(self.error(depends.span, "has `depends: []`, which is for `build`").help("delete it"));
         }
         Ok(EngineConfig {
             name: self.name.into(),

@@ -28,7 +28,7 @@ fn a_key_of_an_engine_that_would_do_nothing_is_refused() {
         ("version:", "the command is empty"),
         ("sources: []", "the list is empty"),
         ("sources: ['*.nothing']", "matches no file"),
-        ("depends: []", "has `depends`, which is for `build`"),
+        ("depends: []", "has `depends: []`, which is for `build`"),
         ("outputs:", "has no value"),
         ("outputs: []", "`outputs` is empty"),
         ("stdin: {}", "names no op"),
