@@ -178,7 +178,11 @@ impl Selection {
         if self.has_chosen || !self.waiting.is_empty() {
             return Ok(());
         }
-        Err(match self.filters.only {
+        Err(match &self.filters.only {
+            Some(failed) if !failed.is_empty() => {
+                Error::new("none of the cases that failed is among those that are selected now")
+                    .help("leave out `--failed`")
+            }
             Some(_) => Error::new("no case is on record as having failed").help("leave out `--failed`"),
             None => Error::new("no case is selected: a `manual` suite runs only when a filter names it"),
         })
