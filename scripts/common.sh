@@ -34,10 +34,10 @@ need() {
     die "could not install $2"
 }
 
-# Puts swiftc on PATH, unpacking a toolchain first if there is none. Fails if it can't be had.
+# Puts swiftc and swift on PATH, unpacking a toolchain first if there is none. Fails if it can't be had.
 find_swift() {
-  have swiftc && return
-  [[ -x $cache/swift/bin/swiftc ]] || "$root/scripts/debian-swift" "$cache/swift" >&2 || return
+  have swiftc && have swift && return
+  [[ -x $cache/swift/bin/swiftc && -x $cache/swift/bin/swift ]] || "$root/scripts/debian-swift" "$cache/swift" >&2 || return
   export PATH=$cache/swift/bin:$PATH
 }
 
