@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs every linter, or those of the languages named: rust, javascript, swift, python, shell, workflows.
+# Runs every linter, or those of the languages named: rust, javascript, swift, python, java, shell, workflows.
+# scripts/test-kits.sh has those of Kotlin, Go and C#.
 set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
@@ -39,7 +40,7 @@ need_actionlint() {
 
 cd "$root"
 need_cargo_and_node
-[[ $# -gt 0 ]] || set -- rust javascript swift python shell workflows
+[[ $# -gt 0 ]] || set -- rust javascript swift python java shell workflows
 
 for language; do
   case $language in
@@ -65,6 +66,10 @@ for language; do
       check ruff-format on_sources py "$venv/bin/ruff" format --quiet --diff
       check mypy on_sources py "$venv/bin/mypy" --strict --no-error-summary
       ;;
+    java)
+      need javac default-jdk-headless
+      check javac on_sources java javac -Xlint:all -Werror --release 11 -d "$cache/lint-classes"
+      ;;
     shell)
       need_python_linters
       check shellcheck "$venv/bin/shellcheck" --external-sources --source-path=scripts \
@@ -74,7 +79,7 @@ for language; do
       need_actionlint
       check actionlint actionlint docs/workflows/*.yml
       ;;
-    *) die "unknown language '$language': choose from rust, javascript, swift, python, shell, workflows" ;;
+    *) die "unknown language '$language': choose from rust, javascript, swift, python, java, shell, workflows" ;;
   esac
 done
 

@@ -33,10 +33,20 @@ struct Request: Decodable {
 
 /// Takes a case's lines.
 struct Printer {
+  /// Whether a trace is wanted.
+  let trace: Bool
+  fileprivate let steps = TraceSteps()
+
   /// Prints one line. The C library's buffer keeps it in order with the engine's own `print`, and
   /// is written once a case, or whenever it fills, so that traces stream.
   func line(_ text: String) {
     Swift.print(text)
+  }
+
+  /// Prints the fields of a struct, class, tuple or dictionary as one line of the trace. Unless a
+  /// trace is wanted, `state` isn't even evaluated.
+  func step(_ state: @autoclosure () -> Any) {
+    if trace, let text = steps.next(state()) { line(text) }
   }
 }
 
@@ -91,20 +101,24 @@ func serve(_ ops: [String: (Request, Printer) throws -> Void]) {
   let handlers = ops.merging([Libm.op: Libm.answer]) { own, _ in own }
   // JSONSerialization would misread many doubles, and drop the sign of -0.
   let decoder = JSONDecoder()
+  decoder.nonConformingFloatDecodingStrategy = OutOfRange.strategy
   // On a descriptor that doesn't block, the C library drops what a full pipe won't take.
   for descriptor in [STDIN_FILENO, STDOUT_FILENO] {
     _ = fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) & ~O_NONBLOCK)
   }
   Wire.close(with: "ready 1")
   while let text = readLine() {
-    guard let request = try? decoder.decode(Request.self, from: Data(text.utf8)) else {
+    guard let request = try? decoder.decode(Request.self, from: OutOfRange.replaced(in: text))
+    else {
       Wire.stop("can't read the request \(text.prefix(200))")
     }
     do {
       guard let handler = handlers[request.op] else {
         throw Failure("unknown op \(request.op.debugDescription)")
       }
-      try handler(request, Printer())
+      let out = Printer(trace: request.trace)
+      try handler(request, out)
+      if let failure = out.steps.failure { throw failure }
       Wire.close(with: "\(request.id) ok")
     } catch {
       Wire.close(with: "\(request.id) error \(Wire.oneLine(error))")
@@ -141,6 +155,218 @@ private enum Wire {
       return "\(place(context.codingPath)): \(context.debugDescription)"
     default:
       return (error as? any LocalizedError)?.errorDescription ?? String(describing: error)
+    }
+  }
+}
+
+/// JSONDecoder refuses numbers such as 1e400 and 1e-400, which other kits read as infinity and 0.
+private enum OutOfRange {
+  static let strategy = JSONDecoder.NonConformingFloatDecodingStrategy.convertFromString(
+    positiveInfinity: "\0inf", negativeInfinity: "\0-inf", nan: "\0nan")
+
+  static func replaced(in text: String) -> Data {
+    let bytes = Array(text.utf8)
+    var result = Data()
+    var copied = 0
+    var start = 0
+    while start < bytes.count {
+      let end = endOfToken(at: start, in: bytes)
+      if startsNumber(bytes[start]), let other = replacement(for: bytes[start..<end]) {
+        result.append(contentsOf: bytes[copied..<start] + other.utf8)
+        copied = end
+      }
+      start = end
+    }
+    return result + Data(bytes[copied...])
+  }
+
+  private static func startsNumber(_ byte: UInt8) -> Bool {
+    byte == UInt8(ascii: "-") || (byte >= UInt8(ascii: "0") && byte <= UInt8(ascii: "9"))
+  }
+
+  /// A token is a string, a number or any other byte.
+  private static func endOfToken(at start: Int, in bytes: [UInt8]) -> Int {
+    let quote = UInt8(ascii: "\"")
+    let backslash = UInt8(ascii: "\\")
+    var end = start + 1
+    if bytes[start] == quote {
+      while end < bytes.count && bytes[end] != quote { end += bytes[end] == backslash ? 2 : 1 }
+      return min(end + 1, bytes.count)
+    }
+    guard startsNumber(bytes[start]) else { return end }
+    while end < bytes.count && (startsNumber(bytes[end]) || "+.eE".utf8.contains(bytes[end])) {
+      end += 1
+    }
+    return end
+  }
+
+  private static func replacement(for number: ArraySlice<UInt8>) -> String? {
+    // With no exponent, it takes hundreds of digits to leave the range.
+    let hasExponent = number.contains(UInt8(ascii: "e")) || number.contains(UInt8(ascii: "E"))
+    guard hasExponent || number.count > 300 else { return nil }
+    guard let value = Double(String(decoding: number, as: UTF8.self)) else { return nil }
+    if value.isInfinite { return #""\u0000\#(value)""# }
+    return value.isZero ? value.description : nil
+  }
+}
+
+/// The calls of `step` in one case.
+private final class TraceSteps: @unchecked Sendable {
+  private let lock = NSLock()
+  private var count = 0
+  /// `step` doesn't throw, so this fails the case afterwards.
+  private(set) var failure: (any Error)?
+
+  func next(_ state: Any) -> String? {
+    lock.lock()
+    defer { lock.unlock() }
+    do {
+      let line = try TraceLine(state, earlierSteps: count)
+      count += 1
+      return line.text
+    } catch {
+      failure = error
+      return nil
+    }
+  }
+}
+
+/// A state as `step=N key=value`, in the same bytes as from every other kit.
+private struct TraceLine {
+  private typealias Member = (name: String, value: Any)
+  private static let deepest = 100
+
+  private var step: String
+  private var leaves: [(key: String, text: String)] = []
+
+  init(_ state: Any, earlierSteps: Int) throws {
+    step = String(earlierSteps)
+    try add(state, at: "", depth: 0)
+  }
+
+  var text: String {
+    let sorted = leaves.sorted { one, other in
+      one.key.utf8.elementsEqual(other.key.utf8)
+        ? one.text.utf8.lexicographicallyPrecedes(other.text.utf8)
+        : one.key.utf8.lexicographicallyPrecedes(other.key.utf8)
+    }
+    return "step=\(step)" + sorted.map { " \($0.key)=\($0.text)" }.joined()
+  }
+
+  private mutating func add(_ value: Any, at key: String, depth: Int) throws {
+    guard depth <= Self.deepest else {
+      throw Failure("the state contains itself, or is over 100 levels deep")
+    }
+    if let text = Self.leafText(value) { return addLeaf(text, at: key) }
+    let mirror = Mirror(reflecting: value)
+    let children = mirror.children.map(\.value)
+    switch mirror.displayStyle {
+    case .optional:
+      guard let wrapped = children.first else { return addLeaf("null", at: key) }
+      try add(wrapped, at: key, depth: depth)
+    case .enum where children.isEmpty:
+      addLeaf(Self.encoded(String(describing: value)), at: key)
+    case .collection:
+      try add(Self.numbered(children), at: key, ifEmpty: "[]", depth: depth)
+    case .set:
+      try add(Self.numbered(Self.sorted(children)), at: key, ifEmpty: "[]", depth: depth)
+    case .dictionary:
+      try add(children.map(Self.entry), at: key, ifEmpty: "{}", depth: depth)
+    default:
+      try add(Self.fields(mirror), at: key, ifEmpty: "{}", depth: depth)
+    }
+  }
+
+  private mutating func add(_ members: [Member], at key: String, ifEmpty: String, depth: Int) throws
+  {
+    let kept = members.filter { !Self.isFunction($0.value) }
+    for (name, value) in kept {
+      let inner = key.isEmpty ? Self.encoded(name) : "\(key).\(Self.encoded(name))"
+      try add(value, at: inner, depth: depth + 1)
+    }
+    if kept.isEmpty && !key.isEmpty { addLeaf(ifEmpty, at: key) }
+  }
+
+  private mutating func addLeaf(_ text: String, at key: String) {
+    if key == "step" {
+      step = text
+    } else {
+      leaves.append((key.isEmpty ? "value" : key, text))
+    }
+  }
+
+  /// It goes by the type, since a cast of the value could turn a number into a Bool.
+  private static func leafText(_ value: Any) -> String? {
+    switch type(of: value) {
+    case is Bool.Type, is any BinaryInteger.Type, is Decimal.Type: return "\(value)"
+    case is any StringProtocol.Type, is Character.Type: return encoded("\(value)")
+    case is any BinaryFloatingPoint.Type:
+      return (value as? any BinaryFloatingPoint).map { spelt(Double($0)) }
+    default: return nil
+    }
+  }
+
+  private static func isFunction(_ value: Any) -> Bool {
+    guard leafText(value) == nil else { return false }
+    let mirror = Mirror(reflecting: value)
+    if mirror.displayStyle == .optional { return mirror.children.contains { isFunction($0.value) } }
+    return mirror.displayStyle == nil && String(describing: value) == "(Function)"
+  }
+
+  private static func numbered(_ items: [Any]) -> [Member] {
+    items.enumerated().map { (String($0.offset), $0.element) }
+  }
+
+  /// A set's own order changes from run to run.
+  private static func sorted(_ items: [Any]) -> [Any] {
+    items.sorted { one, other in
+      if let one = Double("\(one)"), let other = Double("\(other)"), one != other {
+        return one < other
+      }
+      return "\(one)" < "\(other)"
+    }
+  }
+
+  private static func entry(_ pair: Any) -> Member {
+    let parts = Mirror(reflecting: pair).children.map(\.value)
+    return ("\(parts[0])", parts[1])
+  }
+
+  private static func fields(_ mirror: Mirror) -> [Member] {
+    let own = mirror.children.enumerated().map { index, child -> Member in
+      // A tuple's parts without labels are called `.0`, `.1` and so on.
+      guard let label = child.label, !label.hasPrefix(".") else {
+        return (String(index), child.value)
+      }
+      return (label, child.value)
+    }
+    return own + (mirror.superclassMirror.map(fields) ?? [])
+  }
+
+  private static func encoded(_ text: String) -> String {
+    guard !text.isEmpty else { return "\"\"" }
+    let pieces = text.unicodeScalars.map { scalar -> String in
+      let isPlain = !scalar.properties.isWhitespace && scalar != "=" && scalar != "%"
+      return isPlain ? String(scalar) : scalar.utf8.map { String(format: "%%%02X", $0) }.joined()
+    }
+    return pieces.joined()
+  }
+
+  /// Spells a double as JavaScript does.
+  private static func spelt(_ value: Double) -> String {
+    if value.isNaN { return "NaN" }
+    if value.sign == .minus { return "-" + spelt(-value) }
+    if value.isInfinite { return "Infinity" }
+    if value.isZero { return "0" }
+    let parts = value.description.split(separator: "e")
+    guard parts.count == 2, let exponent = Int(parts[1]) else {
+      return String(parts[0].hasSuffix(".0") ? parts[0].dropLast(2) : parts[0])
+    }
+    let digits = String(parts[0].filter { $0 != "." })
+    switch exponent {
+    case -6..<0: return "0." + String(repeating: "0", count: -exponent - 1) + digits
+    case 0..<21: return digits + String(repeating: "0", count: exponent + 1 - digits.count)
+    default: return "\(parts[0])e\(exponent > 0 ? "+" : "")\(exponent)"
     }
   }
 }

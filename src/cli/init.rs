@@ -1,18 +1,23 @@
 use std::io::Write;
+use std::path::PathBuf;
 
 use clap::Args;
 use indexmap::IndexSet;
 
 use super::invocation::Invocation;
-use crate::error::{Error, Exit, Result};
+use crate::error::{Exit, Result};
 use crate::report::next_step::{self, NextStep};
 use crate::report::screen;
-use crate::scaffold::init;
+use crate::scaffold::choice::{self, EngineChoices};
+use crate::scaffold::init::{self, StarterSuite};
 use crate::scaffold::language::Language;
+use crate::text::printable;
 
-/// Write a small project that passes at once
+/// Write a project for the library here, or a small one that passes at once
 #[derive(Args)]
 #[command(after_help = "It overwrites nothing, and adds one line to .gitignore.
+
+Beside a Package.swift, or a JavaScript or Python library, it attaches that code.
 
 Any other language needs no starter. Name its command in parity.yaml, then run `parity new SUITE`:
   engines:
@@ -21,33 +26,51 @@ Any other language needs no starter. Name its command in parity.yaml, then run `
 Examples:
   parity init
   parity init swift node       Swift is the reference
+  parity init --library a.js   Attach this library
   parity init -C parity        In a folder of its own")]
 pub struct InitArgs {
-    /// An engine is written in each; the first is the reference [default: those installed]
+    /// An engine is written in each; the first is the reference [default: those of the libraries here, or else those installed]
     #[arg(value_name = "LANGUAGE", value_delimiter = ',', ignore_case = true)]
     languages: Vec<Language>,
     /// The same, with commas between
     #[arg(long, value_name = "LANGUAGE", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
     lang: Vec<Language>,
+    /// Attach this Package.swift, JavaScript file or Python file, and look for no other
+    #[arg(long, value_name = "FILE")]
+    library: Vec<PathBuf>,
 }
 
 impl InitArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let asked = Vec::from_iter(self.languages.into_iter().chain(self.lang).collect::<IndexSet<_>>());
-        let languages = if asked.is_empty() { Language::installed() } else { asked.clone() };
-        if languages.is_empty() {
-            return Err(Error::new("found none of Node, Python, Rust and Swift")
-                .help("install one, or name the languages, as in")
-                .command("parity init node python"));
-        }
+        let root = invocation.folder();
+        let EngineChoices { engines, unclear } = choice::choose(&root, &asked, &self.library)?;
+        let project = init::write(&root, &engines)?;
         let mut out = screen::styled();
-        for name in init::write(&invocation.folder(), &languages)? {
+        for name in &project.files {
             writeln!(out, "wrote {name}")?;
         }
-        for missing in asked.into_iter().filter(|language| !language.is_installed()).map(Language::starter) {
-            writeln!(out, "{} is not installed here: install it, or add `--without {}`", missing.tool, missing.name)?;
+        if !unclear.is_empty() {
+            let files = printable(&unclear.join(", "));
+            writeln!(out, "attached none of {files}: any could be your library, which `--library FILE` names")?;
         }
-        next_step::write(&mut out, "", &[NextStep::run("to try it, run", invocation.flags().command("run", &[]))])?;
+        for engine in engines.iter().filter(|engine| !engine.language().is_installed()) {
+            writeln!(
+                out,
+                "{} is not installed here: install it, or add `--without {}`",
+                engine.language().starter().tool,
+                engine.name()
+            )?;
+        }
+        for edit in &project.to_edit {
+            writeln!(out, "to do: {}", printable(edit))?;
+        }
+        let flags = invocation.flags();
+        let next = match project.suite {
+            StarterSuite::Savings => NextStep::run("to try it, run", flags.command("run", &[])),
+            StarterSuite::First => NextStep::run("after those edits, run", flags.command("bless", &["first"])),
+        };
+        next_step::write(&mut out, "", &[next])?;
         out.flush()?;
         Ok(Exit::Holds)
     }

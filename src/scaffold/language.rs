@@ -5,6 +5,9 @@ use clap::ValueEnum;
 const NO_OTHER_FILES: [&str; 2] =
     ["# The build reads no other file. Without this line, a change to any file builds it again.", "depends: []"];
 
+pub(super) const SWIFT_KIT: &str = include_str!("../../adapters/kits/ParityKit.swift");
+const JVM_KIT: &str = include_str!("../../adapters/kits/ParityKit.java");
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum)]
 pub enum Language {
     #[value(aliases = ["javascript", "js"])]
@@ -13,6 +16,13 @@ pub enum Language {
     Python,
     Rust,
     Swift,
+    #[value(alias = "jvm")]
+    Java,
+    Kotlin,
+    #[value(alias = "golang")]
+    Go,
+    #[value(name = "csharp", aliases = ["c#", "cs", "dotnet"])]
+    CSharp,
 }
 
 /// All that `init` knows of a language.
@@ -21,6 +31,8 @@ pub struct Starter {
     pub name: &'static str,
     /// The program that has to be installed.
     pub tool: &'static str,
+    /// What makes that program print its version.
+    pub(super) version_argument: &'static str,
     /// The engine's lines of `parity.yaml`, but for `version`.
     pub(super) settings: &'static [&'static str],
     /// Each file's name and text.
@@ -28,13 +40,17 @@ pub struct Starter {
 }
 
 impl Language {
+    /// Those of the first four that are installed. Only if none is, those of the others.
     pub fn installed() -> Vec<Self> {
-        Self::value_variants().iter().copied().filter(|language| language.is_installed()).collect()
+        let installed = |group: [Self; 4]| Vec::from_iter(group.into_iter().filter(|language| language.is_installed()));
+        let usual = installed([Self::Node, Self::Python, Self::Rust, Self::Swift]);
+        if usual.is_empty() { installed([Self::Java, Self::Kotlin, Self::Go, Self::CSharp]) } else { usual }
     }
 
     /// Being on PATH isn't enough: rustup, pyenv and macOS put stand-ins there.
     pub fn is_installed(self) -> bool {
-        duct::cmd!(self.starter().tool, "--version").stdin_null().stdout_null().stderr_null().run().is_ok()
+        let Starter { tool, version_argument, .. } = self.starter();
+        duct::cmd!(tool, version_argument).stdin_null().stdout_null().stderr_null().run().is_ok()
     }
 
     pub fn starter(self) -> Starter {
@@ -42,6 +58,7 @@ impl Language {
             Self::Node => Starter {
                 name: "node",
                 tool: "node",
+                version_argument: "--version",
                 settings: &["serve: node adapters/node/engine.mjs"],
                 files: &[
                     ("engine.mjs", include_str!("templates/engine.mjs")),
@@ -51,6 +68,7 @@ impl Language {
             Self::Python => Starter {
                 name: "python",
                 tool: "python3",
+                version_argument: "--version",
                 settings: &["serve: python3 adapters/python/engine.py"],
                 files: &[
                     ("engine.py", include_str!("templates/engine.py")),
@@ -60,6 +78,7 @@ impl Language {
             Self::Rust => Starter {
                 name: "rust",
                 tool: "rustc",
+                version_argument: "--version",
                 settings: &[
                     "sources: [adapters/rust/**/*.rs]",
                     NO_OTHER_FILES[0],
@@ -76,6 +95,7 @@ impl Language {
             Self::Swift => Starter {
                 name: "swift",
                 tool: "swiftc",
+                version_argument: "--version",
                 settings: &[
                     "sources: [adapters/swift/**/*.swift]",
                     NO_OTHER_FILES[0],
@@ -84,9 +104,68 @@ impl Language {
                     "build: swiftc -wmo -o {out} {sources}",
                     "serve: \"{out}\"",
                 ],
+                files: &[("main.swift", include_str!("templates/main.swift")), ("ParityKit.swift", SWIFT_KIT)],
+            },
+            Self::Java => Starter {
+                name: "java",
+                tool: "javac",
+                version_argument: "--version",
+                settings: &[
+                    "sources: [adapters/java/**/*.java]",
+                    NO_OTHER_FILES[0],
+                    NO_OTHER_FILES[1],
+                    "build: javac -encoding UTF-8 -d {out} {sources}",
+                    "serve: java -cp {out} Engine",
+                ],
+                files: &[("Engine.java", include_str!("templates/Engine.java")), ("ParityKit.java", JVM_KIT)],
+            },
+            Self::Kotlin => Starter {
+                name: "kotlin",
+                tool: "kotlinc",
+                version_argument: "-version",
+                settings: &[
+                    "sources: [adapters/kotlin/**/*.kt, adapters/kotlin/ParityKit.java]",
+                    NO_OTHER_FILES[0],
+                    NO_OTHER_FILES[1],
+                    "build:",
+                    "  - kotlinc -include-runtime -d {out}.jar {sources}",
+                    "  - javac -d {out} adapters/kotlin/ParityKit.java",
+                    "  - jar --update --file {out}.jar -C {out} .",
+                    "serve: java -cp {out}.jar EngineKt",
+                ],
+                files: &[("Engine.kt", include_str!("templates/Engine.kt")), ("ParityKit.java", JVM_KIT)],
+            },
+            Self::Go => Starter {
+                name: "go",
+                tool: "go",
+                version_argument: "version",
+                settings: &[
+                    "sources: [adapters/go/*.go]",
+                    "# Any Go file that it could import. Add other files that it reads, such as go.mod.",
+                    "depends: [\"**/*.go\"]",
+                    "build: go build -o {out} {sources}",
+                    "serve: \"{out}\"",
+                ],
                 files: &[
-                    ("main.swift", include_str!("templates/main.swift")),
-                    ("ParityKit.swift", include_str!("../../adapters/kits/ParityKit.swift")),
+                    ("main.go", include_str!("templates/main.go")),
+                    ("parity_kit.go", include_str!("../../adapters/kits/parity_kit.go")),
+                ],
+            },
+            Self::CSharp => Starter {
+                name: "csharp",
+                tool: "dotnet",
+                version_argument: "--version",
+                settings: &[
+                    "sources: [adapters/csharp/**/*.cs, adapters/csharp/Engine.csproj]",
+                    "# The build reads no other file. Delete this line once the engine refers to a project of yours.",
+                    NO_OTHER_FILES[1],
+                    "build: dotnet build adapters/csharp -c Release -o {out} --artifacts-path {out}.work --disable-build-servers",
+                    "serve: dotnet {out}/Engine.dll",
+                ],
+                files: &[
+                    ("Engine.cs", include_str!("templates/Engine.cs")),
+                    ("Engine.csproj", include_str!("templates/Engine.csproj")),
+                    ("ParityKit.cs", include_str!("../../adapters/kits/ParityKit.cs")),
                 ],
             },
         }

@@ -8,14 +8,12 @@ extension Kick {
   final class Commentary {
     private let out: Printer
     private let timeline: Bool
-    private let trace: Bool
     /// Counts on from one kick to the next, so that a case's trace never repeats a step.
     private var steps = 0
 
-    init(_ out: Printer, timeline: Bool, trace: Bool) {
+    init(_ out: Printer, timeline: Bool) {
       self.out = out
       self.timeline = timeline
-      self.trace = trace
     }
 
     func strike(_ ball: Ball, elevation: Double) {
@@ -36,14 +34,13 @@ extension Kick {
 
     func endStep(_ ball: Ball, _ keeper: Keeper, _ random: SplitMix64) {
       steps += 1
-      guard trace else { return }
-      let (position, velocity) = (ball.position, ball.velocity)
-      out.line(
-        """
-        step=\(steps) x=\(position.x) y=\(position.y) z=\(position.z) \
-        vx=\(velocity.x) vy=\(velocity.y) vz=\(velocity.z) spin=\(ball.spin.z) drag=\(ball.drag) \
-        keeper_x=\(keeper.x) keeper_z=\(keeper.z) random=\(random.state)
-        """)
+      out.step(
+        (
+          step: steps, x: ball.position.x, y: ball.position.y, z: ball.position.z,
+          vx: ball.velocity.x, vy: ball.velocity.y, vz: ball.velocity.z,
+          spin: ball.spin.z, drag: ball.drag,
+          keeper_x: keeper.x, keeper_z: keeper.z, random: random.state
+        ))
     }
   }
 }

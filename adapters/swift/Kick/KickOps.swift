@@ -20,7 +20,7 @@ enum Kick {
   static func keepers(_ request: Request, _ out: Printer) throws {
     var shot = try request.input(Shot.self)
     let middle = try request.input(Zone.self).middle()
-    let commentary = Commentary(out, timeline: false, trace: request.trace)
+    let commentary = Commentary(out, timeline: false)
     let verdicts = try (0..<penalties).map { kick in
       var random = generator(seed: shot.seed, kick: kick)
       shot.aim = middle.aim + 2.6 * (random.fraction() - 0.5)
@@ -64,7 +64,7 @@ enum Kick {
 
   private static func singlePlay(_ request: Request, _ out: Printer) throws -> Play {
     let shot = try request.input(Shot.self)
-    let commentary = Commentary(out, timeline: true, trace: request.trace)
+    let commentary = Commentary(out, timeline: true)
     return try Play(shot, generator(seed: shot.seed, kick: 0), commentary)
   }
 }

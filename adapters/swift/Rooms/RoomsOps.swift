@@ -37,18 +37,18 @@ private struct Run: Decodable {
   static func answer(_ request: Request, _ out: Printer, withEvents: Bool) throws {
     let run = try request.input(Run.self)
     do {
-      try run.play(out, withEvents: withEvents, trace: request.trace)
+      try run.play(out, withEvents: withEvents)
     } catch let refusal as Link.Refusal {
       out.line("\(run.board) refused: \(refusal.rawValue)")
     }
   }
 
-  private func play(_ out: Printer, withEvents: Bool, trace: Bool) throws {
+  private func play(_ out: Printer, withEvents: Bool) throws {
     let lastTick = try Self.whole("until", until, in: 0...Game.timeLimit)
     let rate = try Self.whole("hz", hz, in: 1...Board.ticksPerSecond)
     var game = Game(board: try Board(name: board))
     var strokes = try Link.read(link, on: game.board)[...]
-    if trace { out.line(Self.state(of: game)) }
+    out.step(Self.state(of: game))
     var running: Bool { !game.over && game.tick < lastTick }
     var (frames, owed) = (0, 0)
     while running {
@@ -60,7 +60,7 @@ private struct Run: Decodable {
         if withEvents {
           for event in game.events { out.line("\(board) t\(game.tick) \(event)") }
         }
-        if trace { out.line(Self.state(of: game)) }
+        out.step(Self.state(of: game))
       }
     }
     if game.over && !strokes.isEmpty { throw Link.Refusal.afterTheEnd }
@@ -79,13 +79,18 @@ private struct Run: Decodable {
     return whole
   }
 
-  /// One line of a trace.
-  private static func state(of game: Game) -> String {
-    let dots = game.board.dots.enumerated().map { n, dot in
-      "x\(n)=\(dot.x) y\(n)=\(dot.y) vx\(n)=\(dot.vx) vy\(n)=\(dot.vy)"
-    }
+  /// What a trace shows.
+  private static func state(of game: Game) -> [String: Any] {
     let lines = game.growing.map { "\($0.first)..\($0.last)" }.joined(separator: ",")
-    return "step=\(game.tick) \(dots.joined(separator: " ")) growing=[\(lines)] "
-      + "lives=\(game.lives) filled=\(game.filled) random=\(game.board.random.state)"
+    var state: [String: Any] = [
+      "step": game.tick, "growing": "[\(lines)]", "lives": game.lives, "filled": game.filled,
+      "random": game.board.random.state,
+    ]
+    for (n, dot) in game.board.dots.enumerated() {
+      for (name, value) in ["x": dot.x, "y": dot.y, "vx": dot.vx, "vy": dot.vy] {
+        state["\(name)\(n)"] = value
+      }
+    }
+    return state
   }
 }

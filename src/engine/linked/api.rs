@@ -4,9 +4,10 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::str::FromStr;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::input::JsonText;
+use super::trace_line;
 use crate::engine::capture::Collector;
 use crate::engine::fault::Cause;
 use crate::engine::interface::Tracing;
@@ -72,9 +73,32 @@ pub struct Printer {
     spool: Spool,
     /// The first write that failed. The engine may have ignored it, but the output is then not whole.
     failure: Option<Cause>,
+    /// How many steps it has printed, if a trace is wanted.
+    steps: Option<u64>,
 }
 
 impl Printer {
+    pub(crate) fn new(request: &Request) -> Self {
+        Self { steps: request.trace().then_some(0), ..Self::default() }
+    }
+
+    /// Prints the fields of `state` as one line of the trace, `step=N key=value ...`, in the same bytes as every kit.
+    ///
+    /// It does nothing unless a trace is wanted. N is the field `step`, or else the number of earlier calls.
+    #[inline]
+    pub fn step<T: Serialize + ?Sized>(&mut self, state: &T) -> io::Result<()> {
+        let Some(earlier_steps) = self.steps else { return Ok(()) };
+        self.steps = Some(earlier_steps + 1);
+        match trace_line::of(state, earlier_steps) {
+            Ok(line) => writeln!(self, "{line}"),
+            Err(error) => {
+                let text = format!("can't print the state: {error}");
+                self.failure.get_or_insert(Cause::Reported { text: text.clone() });
+                Err(io::Error::other(text))
+            }
+        }
+    }
+
     /// Lets [`write!`] and [`writeln!`] work without importing [`std::io::Write`].
     pub fn write_fmt(&mut self, text: fmt::Arguments) -> io::Result<()> {
         Write::write_fmt(self, text)

@@ -94,7 +94,7 @@ pub fn call(
     request: &Request,
     case: &str,
 ) -> std::result::Result<Output, Box<Fault>> {
-    let mut printer = Printer::default();
+    let mut printer = Printer::new(request);
     let result = guard::call(engine, case, || match request.op() {
         libm::OP => libm::answer(request, &mut printer),
         _ => function(request, &mut printer),

@@ -7,4 +7,6 @@ mod input;
 pub mod libm;
 pub mod links;
 pub mod server;
+mod state;
 pub mod stray;
+mod trace_line;

@@ -11,7 +11,7 @@ func savings(_ request: Request, _ out: Printer) throws {
   var balance = account.start
   for year in stride(from: 1, through: account.years, by: 1) {
     balance += balance * account.rate
-    if request.trace { out.line("step=\(year) balance=\(balance)") }
+    out.step((step: year, balance: balance))
   }
   out.line("balance \(exact(balance, 2))")
 }

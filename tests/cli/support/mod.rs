@@ -1,5 +1,7 @@
 //! A temporary project, and what came of running `parity` in it.
 
+pub mod kit_suites;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};

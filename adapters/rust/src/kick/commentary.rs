@@ -2,9 +2,10 @@
 
 use std::f64::consts::PI;
 use std::fmt;
-use std::io::{self, Write};
+use std::io;
 
-use parity_runner::exact;
+use parity_runner::{Printer, exact};
+use serde::Serialize;
 
 use super::ball::{Ball, Vector};
 use super::keeper::Keeper;
@@ -16,11 +17,27 @@ pub fn point(coordinates: &[f64]) -> String {
 }
 
 pub struct Commentary<'a> {
-    pub out: &'a mut dyn Write,
+    pub out: &'a mut Printer,
     pub timeline: bool,
-    pub trace: bool,
     /// Counts on from one kick to the next, so that a case's trace never repeats a step.
     pub steps: u32,
+}
+
+/// What a trace shows.
+#[derive(Serialize)]
+struct State {
+    step: u32,
+    x: f64,
+    y: f64,
+    z: f64,
+    vx: f64,
+    vy: f64,
+    vz: f64,
+    spin: f64,
+    drag: f64,
+    keeper_x: f64,
+    keeper_z: f64,
+    random: u64,
 }
 
 impl Commentary<'_> {
@@ -45,16 +62,19 @@ impl Commentary<'_> {
 
     pub fn end_step(&mut self, ball: &Ball, keeper: &Keeper, random: &SplitMix64) -> io::Result<()> {
         self.steps += 1;
-        if !self.trace {
-            return Ok(());
-        }
-        let Vector { x, y, z } = ball.position;
-        let Vector { x: vx, y: vy, z: vz } = ball.velocity;
-        writeln!(
-            self.out,
-            "step={} x={x:?} y={y:?} z={z:?} vx={vx:?} vy={vy:?} vz={vz:?} \
-             spin={:?} drag={:?} keeper_x={:?} keeper_z={:?} random={}",
-            self.steps, ball.spin.z, ball.drag, keeper.x, keeper.z, random.state
-        )
+        self.out.step(&State {
+            step: self.steps,
+            x: ball.position.x,
+            y: ball.position.y,
+            z: ball.position.z,
+            vx: ball.velocity.x,
+            vy: ball.velocity.y,
+            vz: ball.velocity.z,
+            spin: ball.spin.z,
+            drag: ball.drag,
+            keeper_x: keeper.x,
+            keeper_z: keeper.z,
+            random: random.state,
+        })
     }
 }

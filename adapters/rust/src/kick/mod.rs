@@ -27,7 +27,7 @@ pub fn answer(request: &Request, out: &mut Printer) -> Result<()> {
     let shot = read_shot(request)?;
     let seed = request.integer("seed")?;
     let timeline = request.op() != "keepers";
-    let commentary = &mut Commentary { out, timeline, trace: request.trace(), steps: 0 };
+    let commentary = &mut Commentary { out, timeline, steps: 0 };
     match request.op() {
         "shot" => single(shot, seed, commentary),
         "keepers" => keepers(shot, seed, read_zone(request)?, commentary),

@@ -6,7 +6,8 @@ pub mod game;
 pub mod link;
 
 use parity_runner::{Printer, Request, Result};
-use serde::Deserialize;
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::random::SplitMix64;
 use board::{Board, TICKS_PER_SECOND};
@@ -55,7 +56,7 @@ fn play(request: &Request, out: &mut Printer, with_events: bool) -> Result<()> {
         Ok(strokes) => strokes.into_iter().peekable(),
         Err(reason) => return Ok(writeln!(out, "{name} refused: {reason}")?),
     };
-    trace(request, out, &game)?;
+    out.step(&State(&game))?;
     let running = |game: &Game| !game.over() && game.tick < until;
     let (mut frames, mut owed) = (0, 0);
     while running(&game) {
@@ -69,7 +70,7 @@ fn play(request: &Request, out: &mut Printer, with_events: bool) -> Result<()> {
                     writeln!(out, "{name} t{} {event}", game.tick)?;
                 }
             }
-            trace(request, out, &game)?;
+            out.step(&State(&game))?;
         }
     }
     if game.over() && strokes.peek().is_some() {
@@ -99,16 +100,24 @@ fn dots(board: &Board) -> String {
     dots.collect()
 }
 
-fn trace(request: &Request, out: &mut Printer, game: &Game) -> Result<()> {
-    if !request.trace() {
-        return Ok(());
+/// What a trace shows. It is worked out only if a trace is wanted.
+struct State<'a>(&'a Game);
+
+impl Serialize for State<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let Self(game) = self;
+        let lines: Vec<_> = game.growing.iter().map(|line| format!("{}..{}", line.first, line.last)).collect();
+        let mut state = serializer.serialize_map(None)?;
+        state.serialize_entry("step", &game.tick)?;
+        state.serialize_entry("growing", &format!("[{}]", lines.join(",")))?;
+        state.serialize_entry("lives", &game.lives)?;
+        state.serialize_entry("filled", &game.filled)?;
+        state.serialize_entry("random", &game.board.random.state)?;
+        for (n, dot) in game.board.dots.iter().enumerate() {
+            for (name, value) in [("x", dot.x), ("y", dot.y), ("vx", dot.vx), ("vy", dot.vy)] {
+                state.serialize_entry(&format!("{name}{n}"), &value)?;
+            }
+        }
+        state.end()
     }
-    write!(out, "step={}", game.tick)?;
-    for (n, dot) in game.board.dots.iter().enumerate() {
-        write!(out, " x{n}={} y{n}={} vx{n}={} vy{n}={}", dot.x, dot.y, dot.vx, dot.vy)?;
-    }
-    let lines: Vec<_> = game.growing.iter().map(|line| format!("{}..{}", line.first, line.last)).collect();
-    let (lives, filled, random) = (game.lives, game.filled, game.board.random.state);
-    writeln!(out, " growing=[{}] lives={lives} filled={filled} random={random}", lines.join(","))?;
-    Ok(())
 }
