@@ -24,10 +24,8 @@ install kotlin kotlin
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# Kotlin's folder holds many other programs, which must not hide the system's.
-mkdir "$work/bin"
-ln -s "$cache/kotlin/bin/kotlinc" "$work/bin/kotlinc"
-export PATH=$work/bin:$cache/go/bin:$cache/dotnet/lib/dotnet:$PATH
+# Kotlin's own bin folder holds many other programs, which must not hide the system's.
+export PATH=$cache/kotlin/libexec/kotlin/bin:$cache/go/bin:$cache/dotnet/lib/dotnet:$PATH
 export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 
 kits=$root/adapters/kits templates=$root/src/scaffold/templates

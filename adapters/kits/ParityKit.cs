@@ -271,8 +271,9 @@ internal static class ParityKit
 
         private void AddLeaf(string key, string text)
         {
+            if (key == "") throw new ArgumentException("a state must have fields");
             if (key == "step") step = text;
-            else leaves.Add((key == "" ? "value" : key, text));
+            else leaves.Add((key, text));
         }
 
         private static string? LeafText(object? value) => value switch

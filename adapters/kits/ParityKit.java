@@ -430,7 +430,8 @@ public final class ParityKit {
   private static final class TraceLine {
     private static final int DEEPEST = 100;
     private static final Pattern ENCODED = Pattern.compile("[\\p{IsWhite_Space}=%]");
-    private static final Pattern KOTLIN_UNSIGNED = Pattern.compile("kotlin\\.U(Byte|Short|Int|Long)");
+    private static final Pattern KOTLIN_UNSIGNED =
+        Pattern.compile("kotlin\\.U(Byte|Short|Int|Long)");
     private static final Comparator<String> BY_CODE_POINT =
         (one, other) -> Arrays.compareUnsigned(one.getBytes(UTF_8), other.getBytes(UTF_8));
 
@@ -493,10 +494,12 @@ public final class ParityKit {
     }
 
     private void addLeaf(String key, String text) {
-      if (key.equals("step")) {
+      if (key.isEmpty()) {
+        throw new IllegalArgumentException("a state must have fields");
+      } else if (key.equals("step")) {
         step = text;
       } else {
-        leaves.add(Map.entry(key.isEmpty() ? "value" : key, text));
+        leaves.add(Map.entry(key, text));
       }
     }
 

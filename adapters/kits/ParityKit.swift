@@ -162,7 +162,7 @@ private enum Wire {
 /// JSONDecoder refuses numbers such as 1e400 and 1e-400, which other kits read as infinity and 0.
 private enum OutOfRange {
   static let strategy = JSONDecoder.NonConformingFloatDecodingStrategy.convertFromString(
-    positiveInfinity: "\0inf", negativeInfinity: "\0-inf", nan: "\0nan")
+    positiveInfinity: "parity.inf", negativeInfinity: "parity.-inf", nan: "parity.nan")
 
   static func replaced(in text: String) -> Data {
     let bytes = Array(text.utf8)
@@ -205,7 +205,7 @@ private enum OutOfRange {
     let hasExponent = number.contains(UInt8(ascii: "e")) || number.contains(UInt8(ascii: "E"))
     guard hasExponent || number.count > 300 else { return nil }
     guard let value = Double(String(decoding: number, as: UTF8.self)) else { return nil }
-    if value.isInfinite { return #""\u0000\#(value)""# }
+    if value.isInfinite { return "\"parity.\(value)\"" }
     return value.isZero ? value.description : nil
   }
 }
@@ -242,6 +242,7 @@ private struct TraceLine {
   init(_ state: Any, earlierSteps: Int) throws {
     step = String(earlierSteps)
     try add(state, at: "", depth: 0)
+    if leaves.contains(where: \.key.isEmpty) { throw Failure("a state must have fields") }
   }
 
   var text: String {
@@ -291,7 +292,7 @@ private struct TraceLine {
     if key == "step" {
       step = text
     } else {
-      leaves.append((key.isEmpty ? "value" : key, text))
+      leaves.append((key, text))
     }
   }
 

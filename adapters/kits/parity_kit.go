@@ -336,7 +336,7 @@ func (line *kitTraceLine) addLeaf(key, text string) {
 	case "step":
 		line.step = text
 	case "":
-		line.leaves = append(line.leaves, kitLeaf{"value", text})
+		panic("a state must have fields")
 	default:
 		line.leaves = append(line.leaves, kitLeaf{key, text})
 	}

@@ -184,6 +184,7 @@ pages! {
     replace_a_parity_script: "docs/replace-a-parity-script.md",
     rooms: "docs/rooms.md",
     speed: "docs/speed.md",
+    swift_and_javascript: "docs/swift-and-javascript.md",
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod docs;
 mod fixtures;
 mod geohash;
 mod init;
+mod init_libraries;
 mod kits;
 mod known;
 mod library;

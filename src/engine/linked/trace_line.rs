@@ -18,6 +18,9 @@ struct StateLeaf {
 pub fn of<T: Serialize + ?Sized>(state: &T, earlier_steps: u64) -> serde_json::Result<String> {
     let mut leaves = Vec::new();
     add_leaves(&mut leaves, String::new(), StateNode::of(state)?);
+    if leaves.iter().any(|leaf| leaf.key.is_empty()) {
+        return Err(serde::ser::Error::custom("a state must have fields"));
+    }
     leaves.sort();
     let step = match leaves.iter().position(|leaf| leaf.key == "step") {
         Some(at) => leaves.remove(at).text,
@@ -52,7 +55,6 @@ fn add_leaves(leaves: &mut Vec<StateLeaf>, key: String, node: StateNode) {
             return;
         }
     };
-    let key = if key.is_empty() { "value".into() } else { key };
     leaves.push(StateLeaf { key, text });
 }
 
