@@ -51,7 +51,7 @@ impl InitArgs {
             writeln!(out, "wrote {name}")?;
         }
         if !unclear.is_empty() {
-            let files = printable(&unclear.join(", "));
+            let files = printable(unclear.join(", "));
             writeln!(out, "attached none of {files}: any could be your library, which `--library FILE` names")?;
         }
         for engine in engines.iter().filter(|engine| !engine.language().is_installed()) {

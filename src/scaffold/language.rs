@@ -141,8 +141,8 @@ impl Language {
                 version_argument: "version",
                 settings: &[
                     "sources: [adapters/go/*.go]",
-                    "# Any Go file that it could import. Add other files that it reads, such as go.mod.",
-                    "depends: [\"**/*.go\"]",
+                    "# All that it could import. Add any file that it embeds.",
+                    "depends: [\"**/{*.go,go.mod,go.sum,go.work}\"]",
                     "build: go build -o {out} {sources}",
                     "serve: \"{out}\"",
                 ],

@@ -40,9 +40,11 @@ pub struct UserLibrary {
 impl UserLibrary {
     /// The library that the user has named.
     pub fn named(root: &Path, path: &Path) -> Result<Self> {
-        let inside = [SWIFT_MANIFEST, "__init__.py"].map(|name| path.join(name));
-        let file = inside.into_iter().find(|file| root.join(file).is_file()).unwrap_or(path.into());
-        if !root.join(&file).exists() {
+        // The project's folder may not exist yet, so `..` can't be left to the system.
+        let whole = path_clean::clean(root.join(path));
+        let inside = [SWIFT_MANIFEST, "__init__.py"].map(|name| whole.join(name));
+        let file = inside.into_iter().find(|file| file.is_file()).unwrap_or(whole);
+        if !file.exists() {
             return Err(Error::new(format!("there is no {} in {}", path.display(), root.display()))
                 .help("give its path from the folder that the project is written in"));
         }
@@ -50,7 +52,7 @@ impl UserLibrary {
             Error::new(format!("{} is no library that `init` can attach", path.display()))
                 .help("name a Package.swift, or a file that ends in .js, .mjs, .cjs or .py")
         })?;
-        Ok(Self { language, file: path_clean::clean(file) })
+        Ok(Self { language, file: pathdiff::diff_paths(&file, path_clean::clean(root)).unwrap_or(file) })
     }
 
     /// The likeliest libraries in `language`. If there are several, nothing tells them apart.

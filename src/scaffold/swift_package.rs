@@ -40,6 +40,8 @@ struct SwiftProduct {
 struct SwiftTarget {
     name: String,
     path: Option<String>,
+    sources: Option<Vec<String>>,
+    exclude: Vec<String>,
     #[serde(rename = "type")]
     kind: String,
 }
@@ -54,7 +56,8 @@ struct SwiftPlatform {
 pub fn engine(root: &Path, library: &UserLibrary) -> Result<NewEngine> {
     let manifest_name = library.name();
     let package = library.file.parent().expect("a file has a folder");
-    let manifest = SwiftManifest::read(&root.join(package), &manifest_name)?;
+    let package_folder = path_clean::clean(root.join(package));
+    let manifest = SwiftManifest::read(&package_folder, &manifest_name)?;
     let products = manifest.libraries();
     if products.is_empty() {
         let example = "products: [.library(name: \"NAME\", targets: [\"TARGET\"])]";
@@ -66,8 +69,13 @@ pub fn engine(root: &Path, library: &UserLibrary) -> Result<NewEngine> {
 
     // SwiftPM tells packages apart by the names of their folders.
     let is_called_swift =
-        root.join(package).canonicalize()?.file_name().is_some_and(|name| name.eq_ignore_ascii_case("swift"));
+        package_folder.canonicalize()?.file_name().is_some_and(|name| name.eq_ignore_ascii_case("swift"));
     let folder = if is_called_swift { "adapters/swift-engine" } else { "adapters/swift" };
+    let engine_folder = path_clean::clean(root.join(folder));
+    if let Some(target) = manifest.targets.iter().find(|target| target.compiles(&package_folder, &engine_folder)) {
+        let message = format!("the target {} of {manifest_name} would compile {folder} as its own code", target.name);
+        return Err(Error::new(message).help("add `exclude: [\"adapters\"]` to that target, or list its `sources`"));
+    }
     let path_to_package = path_clean::clean(Path::new("../..").join(package));
     let starter = include_str!("templates/main.swift").replacen("\n\n", &format!("\n\n{}\n", manifest.imports()), 1);
     let mut files = vec![
@@ -76,12 +84,12 @@ pub fn engine(root: &Path, library: &UserLibrary) -> Result<NewEngine> {
         NewFile::new(format!("{folder}/ParityKit.swift"), SWIFT_KIT),
     ];
     // SwiftPM reads only the pins of the package that it is asked to build.
-    if let Ok(pins) = fs::read_to_string(root.join(package).join(PINS_FILE)) {
+    if let Ok(pins) = fs::read_to_string(package_folder.join(PINS_FILE)) {
         files.push(NewFile::new(format!("{folder}/{PINS_FILE}"), pins));
     }
 
     let mut settings = vec![format!("sources: [{folder}/*.swift, {}]", quoted(&manifest_name))];
-    if manifest.reads_only_sources(&root.join(package)) {
+    if manifest.reads_only_sources(&package_folder) {
         let prefix = manifest_name.trim_end_matches("Package.swift");
         let globs = ["Package*.swift", "Sources/**"].map(|glob| quoted(&format!("{prefix}{glob}")));
         settings.push("# All else that the build reads. Add to it if the package gains a local dependency.".into());
@@ -98,6 +106,24 @@ pub fn engine(root: &Path, library: &UserLibrary) -> Result<NewEngine> {
     let to_edit =
         format!("in {folder}/main.swift, add an op that calls {}; the starter only imports it", manifest.name);
     Ok(NewEngine { name: "swift", settings, files, to_edit: Some(to_edit) })
+}
+
+impl SwiftTarget {
+    /// From the package's folder.
+    fn folder(&self) -> PathBuf {
+        path_clean::clean(self.path.as_ref().map_or(Path::new("Sources").join(&self.name), PathBuf::from))
+    }
+
+    /// Whether the Swift files in `folder` would be among its sources.
+    fn compiles(&self, package: &Path, folder: &Path) -> bool {
+        let own = package.join(self.folder());
+        let holds = |part: &str| folder.starts_with(path_clean::clean(own.join(part)));
+        let is_listed = match &self.sources {
+            Some(sources) => sources.iter().any(|source| holds(source)),
+            None => holds("."),
+        };
+        is_listed && !self.exclude.iter().any(|excluded| holds(excluded))
+    }
 }
 
 impl SwiftManifest {
@@ -140,10 +166,8 @@ impl SwiftManifest {
     }
 
     fn reads_only_sources(&self, package: &Path) -> bool {
-        let is_in_sources = |target: &SwiftTarget| {
-            let path = target.path.as_ref().map_or(Path::new("Sources").join(&target.name), PathBuf::from);
-            path_clean::clean(&path).starts_with("Sources") && package.join(path).is_dir()
-        };
+        let is_in_sources =
+            |target: &SwiftTarget| target.folder().starts_with("Sources") && package.join(target.folder()).is_dir();
         self.dependencies.is_empty() && self.targets.iter().all(|target| target.kind == "test" || is_in_sources(target))
     }
 

@@ -40,6 +40,10 @@ fn nothing_is_written_beside_a_swift_package_that_cannot_be_imported() {
     project.write("Package.swift", swift_manifest(r#"name: "Tool", targets: [.executableTarget(name: "Tool")]"#));
     project.parity("init").exits(2).says("Package.swift has no library among its `products`");
     Ran::of(project.command("init").env("PATH", "")).exits(2).says("can't run `swift` to read Package.swift");
+    let whole_folder = r#"name: "All", products: [.library(name: "All", targets: ["All"])],
+        targets: [.target(name: "All", path: ".")]"#;
+    project.write("Package.swift", swift_manifest(whole_folder));
+    project.parity("init").exits(2).says("would compile adapters/swift as its own code");
     project.write("Package.swift", swift_manifest("name: nothing"));
     project.parity("init").exits(2).says("SwiftPM can't read Package.swift").says("Package.swift:3");
     assert!(!project.path("parity.yaml").exists());
@@ -94,10 +98,16 @@ fn the_library_is_told_from_the_files_around_it() {
 #[test]
 fn of_several_files_the_user_names_one() {
     let project = with_files(&["a.js", "b.js", "notes.txt"]);
-    project.parity("init").exits(2).says("can't tell which is your library: a.js, b.js").suggests("init --library a.js");
+    project
+        .parity("init")
+        .exits(2)
+        .says("can't tell which is your library: a.js, b.js")
+        .suggests("init --library a.js");
     project.parity("init --library c.js").exits(2).says("there is no c.js");
     project.parity("init --library notes.txt").exits(2).says("notes.txt is no library");
     project.parity("init --library a.js --library b.js").exits(2).says("in one language");
+    project.parity("init -C checks --library ../a.js").exits(0);
+    assert!(project.read("checks/parity.yaml").contains("javascript: ../a.js"));
     project.parity("init --library ./b.js").exits(0);
     assert!(project.read("parity.yaml").contains("javascript: b.js"));
 
