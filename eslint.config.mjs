@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const sources = ["adapters/**/*.{js,cjs,mjs}", "src/**/*.{js,cjs,mjs}"];
-const browser = ["src/report/**/*.{js,cjs,mjs}"];
+const browser = ["src/report/**/*.{js,cjs,mjs}", "src/engine/library/javascript/in-browser.mjs"];
 
 export default [
   { ignores: ["*", "!adapters/", "!src/"] },

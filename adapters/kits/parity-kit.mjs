@@ -1,44 +1,74 @@
-// Speaks parity's `serve` protocol for a Node engine. Copy this file beside the engine:
+// Speaks parity's `serve` protocol for a JavaScript engine, under Node, Bun, Deno, jsc or
+// SpiderMonkey. Copy this file beside the engine, and for TypeScript parity-kit.d.mts too:
 //
 //     import { exact, serve } from "./parity-kit.mjs";
 //     serve({ half(input, out) { out.line(`half ${exact(input.x / 2, 2)}`); } });
 
-import { Buffer } from "node:buffer";
-import { writeSync } from "node:fs";
-import process from "node:process";
-
 /**
  * @typedef {object} Printer
  * @property {(text: string) => void} line Prints one line of the case.
- * @property {boolean} trace Whether to print a `step=N key=value` line at every step too.
+ * @property {(state: object) => void} step Prints one line of a trace, if a trace is wanted.
+ * @property {boolean} trace Whether a trace is wanted.
  */
 
 /** @typedef {(input: any, out: Printer) => unknown} Handler */
 
+/**
+ * How a runtime gets requests and gives answers.
+ * @typedef {object} Channel
+ * @property {() => AsyncIterable<string[]> | Iterable<string[]>} requests Batches of lines.
+ * @property {(text: string) => void} write Returns once the text is on its way.
+ * @property {number} pieceSize Output is written once per case, or when this much is waiting.
+ * @property {() => void} close
+ */
+
 const MARK = "\x1e";
-/** Output is written once a case, or whenever this much is waiting, so that traces stream. */
 const PIECE_SIZE = 1 << 16;
 /** Beyond this, a double can't hold every integer. */
 const WHOLE_LIMIT = 2 ** 53;
+
+/** @type {Channel} */
+let channel;
+let waiting = "";
+let isTracing = false;
+let hasLines = false;
 
 /**
  * Answers requests until stdin closes, then exits. A handler may be async; what it throws fails
  * its case, and what it prints with `console.log` is among the case's lines.
  * @param {Record<string, Handler>} ops A handler for each op.
- * @returns {Promise<never>}
+ * @returns {Promise<void>}
  */
 export async function serve(ops) {
-  const handlers = new Map(Object.entries({ "parity.libm": libm, ...ops }));
-  await takeOverStdout();
+  const handlers = new Map(Object.entries(ops).map(([op, handler]) => [op, handler.bind(ops)]));
+  await connect();
+  await answerRequests((op) => handlers.get(op));
+}
+
+/**
+ * The first half of `serve`: takes over the runtime's output, or uses a channel of your own.
+ * @param {Channel} [own]
+ */
+export async function connect(own) {
+  channel = own ?? (globalThis.process?.stdout ? await processChannel() : shellChannel());
+}
+
+/**
+ * The second half of `serve`.
+ * @param {(op: string) => Handler | undefined} handlerFor
+ */
+export async function answerRequests(handlerFor) {
   closeWith("ready 1");
-  for await (const lines of batchesOfLines(process.stdin.setEncoding("utf8"))) {
+  for await (const lines of channel.requests()) {
     for (const text of lines) {
       const { id, op, input, trace = false } = JSON.parse(text);
       let outcome = "ok";
+      isTracing = trace;
+      hasLines = false;
       try {
-        const handler = handlers.get(op);
+        const handler = op === "parity.libm" ? libm : handlerFor(op);
         if (!handler) throw new Error(`unknown op ${JSON.stringify(op)}`);
-        const result = handler.call(ops, input, { line, trace });
+        const result = handler(input, { line, step: trace ? stepPrinter() : ignore, trace });
         if (result !== undefined) await result;
       } catch (error) {
         outcome = `error ${oneLine(error)}`;
@@ -46,8 +76,7 @@ export async function serve(ops) {
       closeWith(`${id} ${outcome}`);
     }
   }
-  // A timer or socket that the engine left open must not keep the process alive.
-  process.exit();
+  channel.close();
 }
 
 /**
@@ -90,6 +119,171 @@ export function integer(value) {
 }
 
 /**
+ * Prints one line of the current case, as `out.line` does.
+ * @param {string} text
+ */
+export function line(text) {
+  print(`${text}\n`);
+}
+
+/** Whether the current case has printed anything but its trace. */
+export function hasPrinted() {
+  return hasLines;
+}
+
+/**
+ * For `sort`, which by itself would put U+10000 before U+FFFF.
+ * @param {string} one
+ * @param {string} other
+ */
+export function byCodePoint(one, other) {
+  let at = 0;
+  while (at < one.length && one[at] === other[at]) at += 1;
+  return (one.codePointAt(at) ?? -1) - (other.codePointAt(at) ?? -1);
+}
+
+function ignore() {}
+
+/** `out.step` for one case. */
+function stepPrinter() {
+  let calls = 0;
+  return (/** @type {object} */ state) => {
+    if (typeof state !== "object" || state === null) throw new TypeError("a state is an object");
+    const leaves = fieldsOf(state).flatMap(([key, value]) => leavesOf(key, value, [state]));
+    const step = leaves.find(([key]) => key === "step");
+    const others = leaves.filter((leaf) => leaf !== step);
+    others.sort(([one], [other]) => byCodePoint(one, other));
+    line([step ?? ["step", calls], ...others].map((leaf) => leaf.join("=")).join(" "));
+    calls += 1;
+  };
+}
+
+/**
+ * @param {any} value
+ * @returns {[string, unknown][]} Its fields or items, less functions.
+ */
+function fieldsOf(value) {
+  const whole = value instanceof Set ? [...value] : value;
+  const fields = whole instanceof Map ? [...whole] : Object.entries(whole);
+  return fields
+    .filter(([, field]) => typeof field !== "function")
+    .map(([key, field]) => [escaped(String(key)), field]);
+}
+
+/**
+ * @param {string} key
+ * @param {unknown} value
+ * @param {object[]} parents
+ * @returns {[string, string][]}
+ */
+function leavesOf(key, value, parents) {
+  if (typeof value === "string") return [[key, escaped(value)]];
+  if (Object.is(value, -0)) return [[key, "-0"]];
+  if (typeof value !== "object" || value === null) return [[key, String(value ?? null)]];
+  if (parents.includes(value)) throw new TypeError(`the state's field ${key} holds itself`);
+  const fields = fieldsOf(value);
+  if (fields.length === 0) {
+    return [[key, Symbol.iterator in value && !(value instanceof Map) ? "[]" : "{}"]];
+  }
+  const path = [...parents, value];
+  return fields.flatMap(([name, field]) => leavesOf(`${key}.${name}`, field, path));
+}
+
+/** @param {string} text */
+function escaped(text) {
+  return text === "" ? '""' : text.replace(/[\p{White_Space}=%]/gu, encodeURIComponent);
+}
+
+/** @param {unknown} error */
+function oneLine(error) {
+  const plain = error instanceof Error && error.name === "Error" && error.message;
+  const isRecord = typeof error === "object" && error?.toString === Object.prototype.toString;
+  const text = isRecord ? Object.entries(error).join(" ") : String(plain || error);
+  return text.replaceAll(MARK, " ").replace(/[\r\n]+/g, " ");
+}
+
+/** @param {string} text */
+function print(text) {
+  hasLines ||= !(isTracing && text.startsWith("step="));
+  waiting += text;
+  if (waiting.length >= channel.pieceSize) flush();
+}
+
+/** @param {string} text */
+function closeWith(text) {
+  waiting += `${MARK}${text}\n`;
+  flush();
+}
+
+function flush() {
+  const text = waiting;
+  waiting = "";
+  if (text) channel.write(text);
+}
+
+/**
+ * Node, Bun and Deno. It sends `process.stdout` and `console` down the kit's path, to keep lines in
+ * order.
+ * @returns {Promise<Channel>}
+ */
+async function processChannel() {
+  const { process, Buffer } = globalThis;
+  /** @param {string} name */
+  const builtIn = (name) => process.getBuiltinModule?.(name) ?? import(`node:${name}`);
+  const { writeSync } = await builtIn("fs");
+  const sleeper = new Int32Array(new SharedArrayBuffer(4));
+
+  /**
+   * Blocks until all is written. Node's own stdout would hold a finished answer back for as long as
+   * the next case keeps the event loop busy.
+   * @param {Uint8Array} bytes
+   */
+  function writeAll(bytes) {
+    for (let written = 0; written < bytes.length; ) {
+      try {
+        written += writeSync(1, bytes, written);
+      } catch (error) {
+        if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") throw error;
+        Atomics.wait(sleeper, 0, 0, 0.1);
+      }
+    }
+  }
+
+  await new Promise((drained) => process.stdout.write("", drained));
+  /**
+   * @param {string | Uint8Array} chunk
+   * @param {any[]} rest An encoding, a callback, or both.
+   */
+  process.stdout.write = (chunk, ...rest) => {
+    const encoding = rest.find(Buffer.isEncoding);
+    if (typeof chunk === "string" && !encoding) {
+      print(chunk);
+    } else {
+      hasLines = true;
+      flush();
+      writeAll(typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk);
+    }
+    rest.find((argument) => typeof argument === "function")?.();
+    return true;
+  };
+  process.on("exit", flush);
+
+  // These two have ways to print that pass `process.stdout` by, so nothing may wait.
+  const printsDirectly = "Bun" in globalThis || "Deno" in globalThis;
+  if (printsDirectly) {
+    const { format } = await builtIn("util");
+    console.log = console.info = console.debug = (...values) => line(format(...values));
+  }
+  return {
+    requests: () => batchesOfLines(process.stdin.setEncoding("utf8")),
+    write: (text) => writeAll(Buffer.from(text)),
+    pieceSize: printsDirectly ? 0 : PIECE_SIZE,
+    // A timer or socket that the engine left open must not keep the process alive.
+    close: () => process.exit(),
+  };
+}
+
+/**
  * Yields the whole lines that each read completes: awaiting once a line would slow light cases.
  * @param {AsyncIterable<string>} chunks
  * @returns {AsyncGenerator<string[]>}
@@ -105,74 +299,35 @@ async function* batchesOfLines(chunks) {
   if (unfinished) yield [unfinished];
 }
 
-/** @param {unknown} error */
-function oneLine(error) {
-  const plain = error instanceof Error && error.name === "Error" && error.message;
-  return String(plain || error).replaceAll(MARK, " ").replace(/[\r\n]+/g, " ");
-}
-
-let waiting = "";
-
-/** @param {string} text */
-function print(text) {
-  waiting += text;
-  if (waiting.length >= PIECE_SIZE) flush();
-}
-
-/** @param {string} text */
-function line(text) {
-  print(`${text}\n`);
-}
-
-/** @param {string} text */
-function closeWith(text) {
-  waiting += `${MARK}${text}\n`;
-  flush();
-}
-
-function flush() {
-  const bytes = Buffer.from(waiting);
-  waiting = "";
-  writeAll(bytes);
-}
-
-const sleeper = new Int32Array(new SharedArrayBuffer(4));
-
 /**
- * Blocks until all is written. Node's own stdout would hold a finished answer back for as long as
- * the next case keeps the event loop busy.
- * @param {Uint8Array} bytes
+ * The shells of JavaScriptCore and SpiderMonkey, which read and print whole lines.
+ * @returns {Channel}
  */
-function writeAll(bytes) {
-  for (let written = 0; written < bytes.length; ) {
-    try {
-      written += writeSync(1, bytes, written);
-    } catch (error) {
-      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") throw error;
-      Atomics.wait(sleeper, 0, 0, 0.1);
-    }
-  }
-}
-
-/** Sends `process.stdout`, and so `console.log`, down the kit's path, to keep lines in order. */
-async function takeOverStdout() {
-  await new Promise((drained) => process.stdout.write("", drained));
-  /**
-   * @param {string | Uint8Array} chunk
-   * @param {any[]} rest An encoding, a callback, or both.
-   */
-  process.stdout.write = (chunk, ...rest) => {
-    const encoding = rest.find(Buffer.isEncoding);
-    if (typeof chunk === "string" && !encoding) {
-      print(chunk);
-    } else {
-      flush();
-      writeAll(typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk);
-    }
-    rest.find((argument) => typeof argument === "function")?.();
-    return true;
+function shellChannel() {
+  const shell = /** @type {any} */ (globalThis);
+  const { readline, print: printLine, printErr, os } = shell;
+  /** @param {unknown[]} values */
+  const format = (values) =>
+    values.map((value) => (typeof value === "object" ? JSON.stringify(value) : value)).join(" ");
+  const log = (/** @type {unknown[]} */ ...values) => line(format(values));
+  const warn = (/** @type {unknown[]} */ ...values) => printErr(values.map(String).join(" "));
+  shell.console = { log, info: log, debug: log, warn, error: warn };
+  return {
+    *requests() {
+      // Each character that `readline` gives is one byte of UTF-8.
+      for (let bytes = readline(); bytes; bytes = readline()) {
+        yield [decodeURIComponent(escape(bytes))];
+      }
+    },
+    write(text) {
+      // SpiderMonkey's `print` stops at a NUL.
+      if (!os || !text.includes("\0")) return printLine(text.slice(0, -1));
+      const bytes = Uint8Array.from(unescape(encodeURIComponent(text)), (c) => c.charCodeAt(0));
+      os.file.writeTypedArrayToFile("/dev/stdout", bytes);
+    },
+    pieceSize: 0,
+    close: ignore,
   };
-  process.on("exit", flush);
 }
 
 const { exp, log, sin, cos, atan, asin, acos, atan2, pow, hypot } = Math;
@@ -193,14 +348,26 @@ function libm(input, out) {
   for (let at = 0; at < x.byteLength; at += 8) {
     x.setFloat64(at, apply(x.getFloat64(at), y.getFloat64(at)));
   }
-  out.line(Buffer.from(x.buffer, x.byteOffset, x.byteLength).toString("hex"));
+  out.line(hexOf(x));
 }
 
 /** @param {string} hex */
 function doubles(hex) {
-  const bytes = Buffer.from(hex, "hex");
-  if (hex.length % 16 !== 0 || bytes.length * 2 !== hex.length) {
+  if (hex.length % 16 !== 0 || /[^0-9a-f]/i.test(hex)) {
     throw new Error("expected 16 hex digits for each double");
   }
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = new DataView(new ArrayBuffer(hex.length / 2));
+  for (let at = 0; at < view.byteLength; at += 2) {
+    view.setUint16(at, parseInt(hex.slice(2 * at, 2 * at + 4), 16));
+  }
+  return view;
+}
+
+/** @param {DataView} view */
+function hexOf(view) {
+  let hex = "";
+  for (let at = 0; at < view.byteLength; at += 2) {
+    hex += view.getUint16(at).toString(16).padStart(4, "0");
+  }
+  return hex;
 }

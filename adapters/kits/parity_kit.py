@@ -13,8 +13,9 @@ import os
 import re
 import struct
 import sys
-from collections.abc import Callable, Mapping
-from numbers import Integral
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from enum import Enum
+from numbers import Integral, Real
 from typing import Any, cast
 
 _MARK = "\x1e"
@@ -25,14 +26,28 @@ _WHOLE_LIMIT = 2**53
 
 
 class Printer:
-    """Takes a case's lines. With `trace`, print a `step=N key=value` line at every step too."""
+    """Takes a case's lines. `trace` says whether a trace is wanted."""
 
     def __init__(self, trace: bool) -> None:
         self.trace = trace
+        self._steps = 0
 
     def line(self, text: str) -> None:
         """Prints one line of the case."""
         sys.stdout.write(f"{text}\n")
+
+    def step(self, state: object) -> None:
+        """Prints one line of a trace from the fields of `state`, if a trace is wanted."""
+        if not self.trace:
+            return
+        fields = _fields(state)
+        if fields is None:
+            raise TypeError("a state is a dict, a list or an object with fields")
+        leaves = [leaf for key, value in fields for leaf in _leaves(key, value, (id(state),))]
+        step = dict(leaves).get("step", self._steps)
+        others = "".join(f" {key}={text}" for key, text in sorted(leaves) if key != "step")
+        self.line(f"step={step}{others}")
+        self._steps += 1
 
 
 def serve(ops: Mapping[str, Callable[[Any, Printer], object]]) -> None:
@@ -40,7 +55,11 @@ def serve(ops: Mapping[str, Callable[[Any, Printer], object]]) -> None:
 
     What a handler raises fails its case, and what it `print`s is among the case's lines.
     """
-    handlers = {"parity.libm": _libm, **ops}
+    answer_requests(ops.get)
+
+
+def answer_requests(handler_for: Callable[[str], Callable[[Any, Printer], object] | None]) -> None:
+    """Like `serve`, with a function that finds each op's handler."""
     decoder = json.JSONDecoder(parse_int=_int_or_negative_zero)
     _prepare_streams()
     _close_with("ready 1")
@@ -48,7 +67,7 @@ def serve(ops: Mapping[str, Callable[[Any, Printer], object]]) -> None:
         request = decoder.decode(text.decode())
         outcome = "ok"
         try:
-            handler = handlers.get(request["op"])
+            handler = _libm if request["op"] == "parity.libm" else handler_for(request["op"])
             if handler is None:
                 outcome = f"error unknown op {json.dumps(request['op'])}"
             else:
@@ -79,6 +98,86 @@ def integer(value: object) -> int:
     if re.fullmatch("-?[0-9]+", str(digits)) and -(2**63) <= (whole := int(str(digits))) < 2**64:
         return whole
     raise ValueError(f"{value!r} is not a 64-bit integer")
+
+
+def javascript_number(value: float) -> str:
+    """A double as JavaScript spells it, except that -0 keeps its sign."""
+    if math.isnan(value):
+        return "NaN"
+    if math.copysign(1, value) < 0:
+        return "-" + javascript_number(-value)
+    if math.isinf(value):
+        return "Infinity"
+    mantissa, _, exponent = repr(float(value)).partition("e")
+    if not exponent:
+        return mantissa.removesuffix(".0")
+    power = int(exponent)
+    digits = mantissa.replace(".", "")
+    if 0 < power < 21:
+        return digits.ljust(power + 1, "0")
+    if -7 < power < 0:
+        return "0." + "0" * (-power - 1) + digits
+    return f"{mantissa}e{power:+}"
+
+
+def attributes(value: object) -> dict[str, object]:
+    """The attributes that an object holds, in its `__dict__` or in slots."""
+    found = dict(getattr(value, "__dict__", {}))
+    for kind in type(value).__mro__:
+        for name, slot in vars(kind).items():
+            is_slot = "__slots__" in vars(kind) and type(slot).__name__ == "member_descriptor"
+            if is_slot and hasattr(value, name):
+                found[name] = getattr(value, name)
+    return found
+
+
+def _fields(value: Any) -> list[tuple[str, object]] | None:
+    """The fields or items of `value`, less functions. `None` if it is a leaf."""
+    pairs: Iterable[tuple[object, object]]
+    if value is None or isinstance(value, (str, Real, Enum)):
+        return None
+    if isinstance(value, Mapping):
+        pairs = value.items()
+    elif hasattr(value, "_asdict"):
+        pairs = value._asdict().items()
+    elif isinstance(value, (set, frozenset)):
+        pairs = enumerate(sorted(value))
+    elif isinstance(value, Collection):
+        pairs = enumerate(value)
+    else:
+        pairs = attributes(value).items()
+        if not pairs and not hasattr(value, "__dict__"):
+            return None
+    return [(_leaf_text(key), field) for key, field in pairs if not callable(field)]
+
+
+def _leaves(key: str, value: object, parents: tuple[int, ...]) -> Iterator[tuple[str, str]]:
+    if id(value) in parents:
+        raise TypeError(f"the state's field {key} holds itself")
+    fields = _fields(value)
+    if fields is None:
+        yield key, _leaf_text(value)
+    elif not fields:
+        yield key, "[]" if isinstance(value, Collection) and not hasattr(value, "keys") else "{}"
+    for name, field in fields or ():
+        yield from _leaves(f"{key}.{name}", field, (*parents, id(value)))
+
+
+def _leaf_text(value: object) -> str:
+    if isinstance(value, Enum):
+        return _leaf_text(value.value)
+    if value is None or isinstance(value, bool):
+        return json.dumps(value)
+    if isinstance(value, Integral):
+        return str(int(value))
+    if isinstance(value, Real):
+        return javascript_number(float(value))
+    # Python counts four control characters as white space, and Unicode doesn't.
+    return re.sub(r"[^\S\x1c-\x1f]|[=%]", _percent_encoded, str(value)) or '""'
+
+
+def _percent_encoded(found: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in found[0].encode())
 
 
 def _int_or_negative_zero(text: str) -> float:

@@ -1,6 +1,5 @@
-// The JavaScript port of the two example games.
+// The JavaScript port of the two example games, as a `serve` engine.
 import { serve } from "../kits/parity-kit.mjs";
-import { ops as kickOps } from "./kick/ops.mjs";
-import { ops as roomsOps } from "./rooms/ops.mjs";
+import { ops } from "./ops.mjs";
 
-serve({ ...roomsOps, ...kickOps });
+serve(ops);

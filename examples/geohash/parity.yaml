@@ -3,7 +3,9 @@ engines:
   rust:
     linked: cargo run --quiet --
   node:
-    serve: node encode.mjs
+    javascript: ngeohash
+    call: encode(lat, lon, length)
   python:
-    batch: .venv/bin/python encode.py
-    stdin: "{lat} {lon} {length}"
+    python: pygeohash
+    call: encode(lat, lon, length)
+    env: { PATH: ".venv/bin:${PATH}" }

@@ -109,7 +109,8 @@ impl Invocation {
 
     /// The engines that `--engine` and `--without` leave.
     pub fn engines(&self, project: &Project) -> Result<EngineSet> {
-        let set = |names: &[String]| names.iter().map(|name| project.engine_named(name)).collect::<Result<EngineSet>>();
+        let set =
+            |names: &[String]| names.iter().map(|name| project.engines_named(name)).collect::<Result<EngineSet>>();
         let chosen = if self.global.engines.is_empty() { project.all_engines() } else { set(&self.global.engines)? };
         let engines = chosen.without(set(&self.global.without)?);
         if engines.is_empty() { Err(Error::new("no engine is left to run")) } else { Ok(engines) }

@@ -7,6 +7,7 @@ use super::build::{self, BuildOptions};
 use super::command_env::CommandEnv;
 use super::exec::Exec;
 use super::interface::Engine;
+use super::library::Library;
 use super::linked::guard::ExitGuard;
 use super::linked::in_process::InProcess;
 use super::linked::links::{EngineFunction, Links, serve_arguments};
@@ -71,6 +72,7 @@ impl<'a> BuiltEngines<'a> {
             EngineKind::Serve(command) => {
                 Arc::new(Serve::new(spec.arguments(command)?, env, spec.config.timeout, Server::Users))
             }
+            EngineKind::Library(config) => Arc::new(Library::new(spec, config, env)?),
             EngineKind::Linked(command) => Arc::new(self.served_link(engine, command, env)?),
         })
     }

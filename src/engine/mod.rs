@@ -1,6 +1,7 @@
 //! Builds engines, and asks them for cases' lines. Every kind of engine stands behind the traits of `interface`.
 
 mod batch;
+mod browser;
 mod build;
 mod capture;
 pub mod command_env;
@@ -8,6 +9,7 @@ mod exec;
 mod fault;
 mod interface;
 pub mod launch;
+mod library;
 pub mod linked;
 mod output_search;
 mod outputs;

@@ -37,6 +37,13 @@ pub fn write_request(id: u64, case: Case, tracing: Tracing, folder: &Path, out: 
     out.extend_from_slice(b"}\n");
 }
 
+/// A request that belongs to no case, and so has the id 0.
+pub fn write_own_request(op: &str, out: &mut Vec<u8>) {
+    out.extend_from_slice(b"{\"id\":0,\"op\":");
+    write_json_text(op, out);
+    out.extend_from_slice(b",\"input\":{}}\n");
+}
+
 /// A line of the protocol's own.
 #[derive(Debug, PartialEq)]
 pub enum Signal {

@@ -10,8 +10,8 @@ use crate::suite::Case;
 const REFUSED_LINE: &[u8] = b"refused\n";
 /// How much of an unwanted answer is shown.
 const SHOWN_BYTES: u64 = 80;
-/// What runtimes say when they can't load a program, and kits when they don't have an op.
-const SIGNS_OF_A_BROKEN_ENGINE: [&str; 12] = [
+/// What runtimes say when they can't load a program, kits when they don't have an op, and the loaders of libraries.
+const SIGNS_OF_A_BROKEN_ENGINE: [&str; 13] = [
     "ModuleNotFoundError",
     "ImportError",
     "IndentationError",
@@ -24,6 +24,7 @@ const SIGNS_OF_A_BROKEN_ENGINE: [&str; 12] = [
     "(LoadError)",
     "error: could not compile",
     "unknown op \"",
+    "the engine is broken",
 ];
 
 /// What `answer` counts as. It stays as it is unless `case` has `refused`.

@@ -1,7 +1,7 @@
 //! Keeps runtimes from hiding what a program means to do: Node and Bun can lose output, and Python can run old code.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -16,13 +16,7 @@ const PRELOAD: &str = include_str!("blocking-stdout.cjs");
 /// Node and Bun drop what a pipe hasn't taken when a program calls `process.exit`. A preload makes their writes wait,
 /// unless the engine's `env` unsets the variable that brings it in.
 pub fn make_javascript_wait_for_stdout(project: &Project, config: &EngineConfig, env: &mut CommandEnv) -> Result<()> {
-    let path = project.state.prepare("blocking-stdout.cjs")?;
-    if std::fs::read_to_string(&path).ok().as_deref() != Some(PRELOAD) {
-        let writing = || format!("can't write {}", path.display());
-        let mut file = Replacement::start(&path).context(writing)?;
-        file.out.write_all(PRELOAD.as_bytes()).context(writing)?;
-        file.commit().context(writing)?;
-    }
+    let path = write_state_file(project, "blocking-stdout.cjs", PRELOAD)?;
     let is_unset = |name: &str| config.env.get(name).is_some_and(|value| value.is_none());
     if !is_unset("NODE_OPTIONS") {
         preload_in_node(env, &path);
@@ -33,6 +27,18 @@ pub fn make_javascript_wait_for_stdout(project: &Project, config: &EngineConfig,
         env.prepend("BUN_OPTIONS", if is_one_word { option } else { quoted(&option) }, " ");
     }
     Ok(())
+}
+
+/// Puts code for a runtime in the state folder, unless it is there already.
+pub fn write_state_file(project: &Project, name: &str, text: &str) -> Result<PathBuf> {
+    let path = project.state.prepare(name)?;
+    if std::fs::read_to_string(&path).ok().as_deref() != Some(text) {
+        let writing = || format!("can't write {}", path.display());
+        let mut file = Replacement::start(&path).context(writing)?;
+        file.out.write_all(text.as_bytes()).context(writing)?;
+        file.commit().context(writing)?;
+    }
+    Ok(path)
 }
 
 pub fn preload_in_node(env: &mut CommandEnv, module: &Path) {

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::error::{Error, Result};
+use crate::project::call::CallExpression;
 use crate::project::document::Span;
 use crate::project::engine_config::EngineConfig;
 use crate::project::template::{Template, is_word};
@@ -23,14 +24,23 @@ pub struct EngineText<'a> {
     pub templates: Vec<(Template, Span)>,
     /// The values of its `env`, in which only `{out}` and `{sources}` are filled in.
     pub settings: Vec<(Template, Span)>,
+    /// A library's expression.
+    pub call: Option<(&'a CallExpression, Span)>,
 }
 
 impl<'a> EngineText<'a> {
     pub fn new(config: &'a EngineConfig, op: &str) -> Self {
-        let mut text = Self { config, takes_every_input: true, templates: Vec::new(), settings: Vec::new() };
+        let mut text =
+            Self { config, takes_every_input: true, templates: Vec::new(), settings: Vec::new(), call: None };
         for value in config.env.values() {
             let template = value.as_deref().and_then(|setting| with_variables(setting).ok());
             text.settings.extend(template.map(|template| (template, value.span)));
+        }
+        if let Some(library) = config.library()
+            && let Some(call) = library.call.get(op)
+        {
+            text.takes_every_input = call.reads_every_input();
+            text.call = Some((call, library.call.span));
         }
         let Some(program) = config.program().filter(|program| program.command.get(op).is_some()) else { return text };
         let mut words: Vec<(&String, Span)> = Vec::new();
@@ -53,11 +63,17 @@ impl<'a> EngineText<'a> {
     }
 
     pub fn gets(&self, input: &str) -> bool {
+        if let Some((call, _)) = self.call {
+            return call.reads(input);
+        }
         self.takes_every_input || self.templates.iter().any(|(template, _)| template.reads(input))
     }
 
     /// Whether another op would make another call.
     pub fn gets_op(&self) -> bool {
+        if let Some(library) = self.config.library() {
+            return !library.call.ops().is_empty();
+        }
         let has_settings_by_op = self.config.program().is_some_and(|program| {
             !program.command.ops().is_empty()
                 || program.stdin.as_ref().is_some_and(|stdin| !stdin.ops().is_empty())
@@ -77,6 +93,12 @@ impl<'a> EngineText<'a> {
 
     /// The first of its placeholders that wouldn't get what the user meant from a case with `inputs`.
     pub fn find_slip(&self, inputs: &IndexSet<&str>) -> Option<(Error, Span)> {
+        if let Some((call, span)) = self.call
+            && let Some(name) = inputs.iter().find(|name| call.misses(name))
+        {
+            let error = Error::new(format!("`{name}` is parity's own name in `call`, so it hides the input `{name}`"));
+            return Some((error.help(format!("write `input[\"{name}\"]`, or give the input another name")), span));
+        }
         let in_settings =
             self.settings.iter().find_map(|(template, span)| Some((self.slip_in_setting(template, inputs)?, *span)));
         in_settings.or_else(|| {

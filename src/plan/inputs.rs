@@ -74,9 +74,15 @@ fn require_no_misplaced_key<'k>(
 }
 
 fn unused(key: &str, engines: &[EngineText]) -> Error {
-    let error = Error::new(format!("the input `{key}` reaches no engine: no command or `stdin` has `{{{key}}}`"));
+    let calls = || engines.iter().filter_map(|engine| engine.call).map(|(call, _)| call);
+    let reason = match calls().count() {
+        0 => format!("no command or `stdin` has `{{{key}}}`"),
+        count if count == engines.len() => "no `call` uses it".into(),
+        _ => format!("no `call` uses it, and no command or `stdin` has `{{{key}}}`"),
+    };
+    let error = Error::new(format!("the input `{key}` reaches no engine: {reason}"));
     let placeholders = engines.iter().flat_map(|engine| &engine.templates).flat_map(|(template, _)| template.names());
-    match near_name(key, placeholders) {
+    match near_name(key, placeholders.chain(calls().flat_map(|call| call.names()))) {
         Some(name) => error.help(format!("did you mean `{name}`?")),
         None => error.help("pass it to the programs in parity.yaml, or delete it"),
     }
@@ -109,6 +115,9 @@ impl<'a> EntryCheck<'a, '_> {
         let Some(other) = ops.find(|op| **op != own[0]) else { return Ok(()) };
         let message = format!("the op reaches no engine, so `{}` and `{other}` make the same call", own[0]);
         let error = self.suite.document.error(self.entry.span, message);
+        if self.engines.iter().all(|engine| engine.call.is_some()) {
+            return Err(error.help("give `call` an expression for each op"));
+        }
         Err(error.help("put `{op}` in the commands, or give a command for each op"))
     }
 
@@ -121,7 +130,11 @@ impl<'a> EntryCheck<'a, '_> {
     }
 
     fn placeholders(&self) -> Result<()> {
-        if self.engines.iter().all(|engine| engine.templates.is_empty() && engine.settings.is_empty()) {
+        if self
+            .engines
+            .iter()
+            .all(|engine| engine.templates.is_empty() && engine.settings.is_empty() && engine.call.is_none())
+        {
             return Ok(());
         }
         let Self { suite, entry, .. } = self;

@@ -87,26 +87,27 @@ impl KnownFailures {
         if failure.error && engines.iter().all(|engine| engine.value == EXPECT) {
             return Err(document.error(engines[0].span, "`error` has no effect here, since `expect` can't crash"));
         }
+        let mut sources = Vec::new();
+        for engine in engines {
+            match engine.as_str() {
+                EXPECT => sources.push(KnownSource::Expect),
+                _ => sources.extend(project.engines_written_as(engine, document)?.iter().map(KnownSource::Engine)),
+            }
+        }
         for case in &failure.case.0 {
-            for engine in engines {
-                self.add_pair(project, written, case, engine)?;
+            for &source in &sources {
+                self.add_pair(project, written, case, source);
             }
         }
         Ok(())
     }
 
-    fn add_pair(
-        &mut self,
-        project: &Project,
-        written: &WrittenKnown,
-        case: &At<String>,
-        engine: &At<String>,
-    ) -> Result<()> {
+    fn add_pair(&mut self, project: &Project, written: &WrittenKnown, case: &At<String>, source: KnownSource) {
         let &WrittenKnown { failure, document, suite } = written;
         let id = suite.map_or(case.value.clone(), |suite| format!("{suite}/{}", case.value));
-        let source = match engine.as_str() {
-            EXPECT => KnownSource::Expect,
-            _ => KnownSource::Engine(project.engine_written_as(engine, document)?),
+        let engine = match source {
+            KnownSource::Expect => EXPECT,
+            KnownSource::Engine(engine) => project.engine_name(engine),
         };
         self.by_id.entry(id.clone()).or_default().push(self.entries.len());
         self.entries.push(KnownEntry {
@@ -114,7 +115,7 @@ impl KnownFailures {
             excuses_faults: failure.error,
             description: KnownDescription {
                 case: id,
-                engine: engine.value.clone(),
+                engine: engine.into(),
                 reason: failure.reason.clone(),
                 file: document.name.to_string(),
                 line: case.span.line,
@@ -127,7 +128,6 @@ impl KnownFailures {
             span: case.span,
             matches: 0,
         });
-        Ok(())
     }
 
     /// Counts the cases that the selection holds now, which no earlier call has seen.

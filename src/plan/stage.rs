@@ -7,6 +7,8 @@ use super::work::{SuiteId, SuiteWork};
 use crate::error::{Error, Result};
 use crate::golden::store::GoldenFile;
 use crate::normalise::Normaliser;
+use crate::project::document::Document;
+use crate::project::rules::Compare;
 use crate::project::{EngineSet, Project};
 use crate::suite::select::SelectedSuite;
 use crate::suite::{Case, Suite};
@@ -165,13 +167,21 @@ impl PlannedSuite {
 }
 
 fn normaliser_for(project: &Project, suite: &Suite) -> Result<Normaliser> {
-    let blocks = [(&project.compare, &project.document), (&suite.compare, &suite.document)];
-    for (block, document) in blocks {
-        for rule in &block.rules {
-            for name in &rule.engines {
-                project.engine_named(name).map_err(|error| document.locate(rule.span, error))?;
-            }
+    let of_project = with_each_runtime(project, &project.compare, &project.document)?;
+    let of_suite = with_each_runtime(project, &suite.compare, &suite.document)?;
+    Normaliser::new(&[(&of_project, &project.document), (&of_suite, &suite.document)])
+}
+
+/// `block`, with `web@node` and the others wherever a rule names `web`. An unknown engine is an error.
+fn with_each_runtime(project: &Project, block: &Compare, document: &Document) -> Result<Compare> {
+    let mut block = block.clone();
+    for rule in &mut block.rules {
+        let mut names = Vec::new();
+        for name in &rule.engines {
+            let engines = project.engines_named(name).map_err(|error| document.locate(rule.span, error))?;
+            names.extend(project.names_in(engines));
         }
+        rule.value.engines = names;
     }
-    Normaliser::new(&blocks)
+    Ok(block)
 }

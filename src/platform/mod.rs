@@ -4,4 +4,4 @@
 mod unix;
 
 #[cfg(unix)]
-pub use unix::{files, locale, pipes, processes, signals, streams};
+pub use unix::{files, locale, pipes, processes, signals, sockets, streams};

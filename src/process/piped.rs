@@ -36,6 +36,13 @@ impl BytesRead {
     }
 }
 
+/// The far ends of a [`PipedChild`]'s pipes, for code that reads and prints in the child's place.
+pub struct RelayStreams {
+    pub stdin: PipeReader,
+    pub stdout: PipeWriter,
+    pub stderr: PipeWriter,
+}
+
 pub struct PipedChild {
     /// It is dropped first, so that the pipes are still open while it cleans up.
     pub child: Child,
@@ -62,8 +69,32 @@ impl PipedChild {
             never_block(&writer)?;
             (command.stdin_file(their_stdin), Some(writer))
         };
-        Ok(Self {
-            child: Child::start(&command, terminal, Some(&stdout))?,
+        let child = Child::start(&command, terminal, Some(&stdout))?;
+        Ok(Self::with_pipes(child, stdin, writer, stdout, stderr))
+    }
+
+    /// Starts a child that can't use pipes itself, such as a browser. All that it prints counts as stderr.
+    pub fn start_relayed(command: &Expression) -> io::Result<(Self, RelayStreams)> {
+        let (their_stdin, writer) = child::pipe()?;
+        let (stdout, their_stdout) = child::pipe()?;
+        let (stderr, their_stderr) = child::pipe()?;
+        never_block(&writer)?;
+        let command =
+            command.stdin_null().stdout_file(their_stderr.try_clone()?).stderr_file(their_stderr.try_clone()?);
+        let child = Child::start(&command, TerminalAccess::Kept, Some(&stderr))?;
+        let streams = RelayStreams { stdin: their_stdin, stdout: their_stdout, stderr: their_stderr };
+        Ok((Self::with_pipes(child, Stdin::Open, Some(writer), stdout, stderr), streams))
+    }
+
+    fn with_pipes(
+        child: Child,
+        stdin: Stdin,
+        writer: Option<PipeWriter>,
+        stdout: PipeReader,
+        stderr: PipeReader,
+    ) -> Self {
+        Self {
+            child,
             stdin: writer,
             stdout: Some(stdout),
             stderr: Some(stderr),
@@ -73,7 +104,7 @@ impl PipedChild {
             buffer: vec![0; READ_BYTES].into(),
             received: 0,
             stderr_tail: Vec::new(),
-        })
+        }
     }
 
     /// The bytes that are still to be sent.

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde::de::Error as _;
 
+use super::call::CallExpression;
 use super::command::Command;
 use super::document::At;
 use super::template::Template;
@@ -82,6 +83,7 @@ impl<T> At<ByOp<T>> {
     }
 }
 
+schema!(ByOp<CallExpression>, "CallByOp", by_op::<CallExpression>);
 schema!(ByOp<Command>, "CommandByOp", by_op::<Command>);
 schema!(ByOp<Template>, "TemplateByOp", by_op::<Template>);
 schema!(ByOp<Texts>, "TextsByOp", by_op::<Texts>);

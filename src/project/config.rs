@@ -8,9 +8,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::by_op::ByOp;
+use super::call::CallExpression;
 use super::command::{Command, Steps};
 use super::document::At;
 use super::rules::Compare;
+use super::runtime::NamedRuntime;
 use super::template::Template;
 use super::value::Value;
 use super::yaml::{Node, Texts, present, schema};
@@ -33,8 +35,8 @@ pub struct ConfigFile {
     pub compare: Compare,
 }
 
-/// An engine has exactly one of `linked`, `serve`, `exec` and `batch`.
-#[derive(Debug, Deserialize, JsonSchema)]
+/// An engine has exactly one of `linked`, `serve`, `exec`, `batch`, `javascript` and `python`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Engine")]
 pub struct WrittenEngine {
@@ -50,6 +52,18 @@ pub struct WrittenEngine {
     /// An unchanged filter: one line in and one line out per case.
     #[serde(default, deserialize_with = "present")]
     pub batch: Option<At<ByOp<Command>>>,
+    /// An unchanged library: an ES module, a CommonJS module, a classic script or a package's name.
+    #[serde(default, deserialize_with = "present")]
+    pub javascript: Option<At<String>>,
+    /// An unchanged library: a file, or a module's name.
+    #[serde(default, deserialize_with = "present")]
+    pub python: Option<At<String>>,
+    /// The expression that answers a case from the library's exports and the case's inputs.
+    #[serde(default, deserialize_with = "present")]
+    pub call: Option<At<ByOp<CallExpression>>>,
+    /// Where a `javascript` library runs. Each makes an engine called `NAME@RUNTIME`.
+    #[serde(default, deserialize_with = "present")]
+    pub runtimes: Option<At<Vec<At<NamedRuntime>>>>,
     /// What an `exec` or `batch` engine reads for a case.
     #[serde(default, deserialize_with = "present")]
     pub stdin: Option<At<ByOp<Template>>>,

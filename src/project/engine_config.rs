@@ -6,9 +6,11 @@ use std::time::Duration;
 use indexmap::IndexMap;
 
 use super::by_op::ByOp;
+use super::call::CallExpression;
 use super::command::{Command, Steps};
 use super::config::WrittenEngine;
 use super::document::{At, Document, Span};
+use super::runtime::{NamedRuntime, Runtime};
 use super::template::Template;
 use super::value::Value;
 use super::yaml::Texts;
@@ -20,6 +22,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 #[derive(Debug)]
 pub struct EngineConfig {
     pub name: String,
+    /// Its key in `parity.yaml`: `web` for `web@node`.
+    pub written_name: String,
     pub span: Span,
     pub kind: EngineKind,
     pub build: Option<At<Steps>>,
@@ -38,6 +42,22 @@ pub enum EngineKind {
     Serve(At<Command>),
     Exec(ProgramConfig),
     Batch(ProgramConfig),
+    Library(LibraryConfig),
+}
+
+/// An unchanged library, and how to call it.
+#[derive(Clone, Debug)]
+pub struct LibraryConfig {
+    pub language: At<LibraryLanguage>,
+    /// Its path or its name. It is filled in, and watched, as a command of one word is.
+    pub source: At<Command>,
+    pub call: At<ByOp<CallExpression>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum LibraryLanguage {
+    JavaScript(Runtime),
+    Python,
 }
 
 /// An unchanged program. Only `exec` can have `trace`, `outputs` and `prints_to`.
@@ -67,7 +87,14 @@ impl EngineConfig {
     pub fn program(&self) -> Option<&ProgramConfig> {
         match &self.kind {
             EngineKind::Exec(program) | EngineKind::Batch(program) => Some(program),
-            EngineKind::Linked(_) | EngineKind::Serve(_) => None,
+            EngineKind::Linked(_) | EngineKind::Serve(_) | EngineKind::Library(_) => None,
+        }
+    }
+
+    pub fn library(&self) -> Option<&LibraryConfig> {
+        match &self.kind {
+            EngineKind::Library(library) => Some(library),
+            _ => None,
         }
     }
 
@@ -95,6 +122,7 @@ impl EngineConfig {
         match &self.kind {
             EngineKind::Linked(_) => Vec::new(),
             EngineKind::Serve(command) => vec![command],
+            EngineKind::Library(library) => vec![&library.source],
             EngineKind::Exec(program) | EngineKind::Batch(program) => program.command.settings(),
         }
     }
@@ -104,18 +132,25 @@ pub(super) fn read_engines(
     written: IndexMap<String, At<WrittenEngine>>,
     document: &Document,
 ) -> Result<Vec<EngineConfig>> {
-    if written.is_empty() || written.len() > limits::ENGINES {
-        return Err(document.error_at(0, format!("`engines` must name 1 to {} engines", limits::ENGINES)));
-    }
     let mut by_folded_name = HashMap::new();
     let mut engines = Vec::new();
     for (name, engine) in written {
-        // Their builds would share one folder, at least on macOS, and both would run the same program.
-        if let Some(other) = by_folded_name.insert(name.to_lowercase(), name.clone()) {
-            let message = format!("the engines `{other}` and `{name}` differ only by letter case");
-            return Err(document.error(engine.span, message).help("rename one of them"));
+        let span = engine.span;
+        let read = EngineReader { name: &name, document }.read_each_runtime(engine)?;
+        let with_runtime = read.iter().map(|engine| &engine.name).filter(|own| **own != name);
+        for name in std::iter::once(&name).chain(with_runtime) {
+            // Their builds would share one folder, at least on macOS, and both would run the same program.
+            let message = match by_folded_name.insert(name.to_lowercase(), name.clone()) {
+                None => continue,
+                Some(other) if other == *name => format!("two engines are called `{name}`"),
+                Some(other) => format!("the engines `{other}` and `{name}` differ only by letter case"),
+            };
+            return Err(document.error(span, message).help("rename one of them"));
         }
-        engines.push(EngineReader { name: &name, document }.read(engine)?);
+        engines.extend(read);
+    }
+    if engines.is_empty() || engines.len() > limits::ENGINES {
+        return Err(document.error_at(0, format!("`engines` must name 1 to {} engines", limits::ENGINES)));
     }
     Ok(engines)
 }
@@ -128,6 +163,29 @@ struct EngineReader<'a> {
 impl EngineReader<'_> {
     fn error(&self, span: Span, problem: &str) -> Error {
         self.document.error(span, format!("engine `{}` {problem}", self.name))
+    }
+
+    fn read_each_runtime(&self, mut written: At<WrittenEngine>) -> Result<Vec<EngineConfig>> {
+        let Some(runtimes) = written.value.runtimes.take() else { return Ok(vec![self.read(written)?]) };
+        if written.javascript.is_none() {
+            return Err(self.error(runtimes.span, "has `runtimes`, which is for `javascript`"));
+        }
+        if runtimes.is_empty() {
+            return Err(self.error(runtimes.span, "has `runtimes` that names no runtime"));
+        }
+        // Its own name, and what all of its runtimes share, are checked under that name.
+        self.read(written.clone())?;
+        let mut engines = Vec::new();
+        for At { value: NamedRuntime { name, runtime }, span } in runtimes.value {
+            let name = format!("{}@{name}", self.name);
+            let mut engine = EngineReader { name: &name, document: self.document }.read(written.clone())?;
+            engine.written_name = self.name.into();
+            if let EngineKind::Library(library) = &mut engine.kind {
+                library.language = At { value: LibraryLanguage::JavaScript(runtime), span };
+            }
+            engines.push(engine);
+        }
+        Ok(engines)
     }
 
     fn read(&self, At { value: mut written, span }: At<WrittenEngine>) -> Result<EngineConfig> {
@@ -144,6 +202,7 @@ impl EngineReader<'_> {
         }
         Ok(EngineConfig {
             name: self.name.into(),
+            written_name: self.name.into(),
             span,
             kind: self.take_kind(&mut written, span)?,
             build: written.build,
@@ -158,7 +217,10 @@ impl EngineReader<'_> {
 
     /// Takes the keys that the engine's kind uses. Any that is left over would have no effect.
     fn take_kind(&self, written: &mut WrittenEngine, span: Span) -> Result<EngineKind> {
+        let mut library = self.take_library(written, span)?;
         let kind = match (written.linked.take(), written.serve.take(), written.exec.take(), written.batch.take()) {
+            (None, None, None, None) => EngineKind::Library(library.take().ok_or_else(|| self.not_one_kind(span))?),
+            _ if library.is_some() => return Err(self.not_one_kind(span)),
             (Some(command), None, None, None) => EngineKind::Linked(command),
             (None, Some(command), None, None) => EngineKind::Serve(command),
             (None, None, Some(command), None) => EngineKind::Exec(ProgramConfig {
@@ -179,8 +241,11 @@ impl EngineReader<'_> {
                 outputs: None,
                 prints_to: None,
             }),
-            _ => return Err(self.error(span, "needs exactly one of `linked`, `serve`, `exec` and `batch`")),
+            _ => return Err(self.not_one_kind(span)),
         };
+        if let Some(call) = &written.call {
+            return Err(self.error(call.span, "has `call`, which is for `javascript` and `python`"));
+        }
         if let Some(stdin) = &written.stdin {
             return Err(self.error(stdin.span, "has `stdin`, which is for `exec` and `batch`"));
         }
@@ -194,6 +259,27 @@ impl EngineReader<'_> {
             return Err(self.error(prints_to.span, "has `prints_to`, which is for `exec`"));
         }
         Ok(kind)
+    }
+
+    fn take_library(&self, written: &mut WrittenEngine, span: Span) -> Result<Option<LibraryConfig>> {
+        let (language, source) = match (written.javascript.take(), written.python.take()) {
+            (None, None) => return Ok(None),
+            (Some(source), None) => (LibraryLanguage::JavaScript(Runtime::Node), source),
+            (None, Some(source)) => (LibraryLanguage::Python, source),
+            (Some(_), Some(_)) => return Err(self.not_one_kind(span)),
+        };
+        let Some(call) = written.call.take() else {
+            return Err(self.error(source.span, "is a library, so it needs `call`: the expression that answers a case"));
+        };
+        Ok(Some(LibraryConfig {
+            language: At { value: language, span: source.span },
+            source: At { value: Command(vec![source.value]), span: source.span },
+            call,
+        }))
+    }
+
+    fn not_one_kind(&self, span: Span) -> Error {
+        self.error(span, "needs exactly one of `linked`, `serve`, `exec`, `batch`, `javascript` and `python`")
     }
 
     fn variables(&self, written: IndexMap<String, At<Value>>) -> Result<IndexMap<String, At<Option<String>>>> {

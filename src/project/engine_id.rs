@@ -58,6 +58,13 @@ impl FromIterator<EngineId> for EngineSet {
     }
 }
 
+/// Their union.
+impl FromIterator<EngineSet> for EngineSet {
+    fn from_iter<I: IntoIterator<Item = EngineSet>>(sets: I) -> Self {
+        sets.into_iter().fold(Self::default(), Self::or)
+    }
+}
+
 /// A value for each of some engines.
 #[derive(Clone, Debug)]
 pub struct ByEngine<T>(Vec<Option<T>>);

@@ -1,6 +1,7 @@
 //! Finds the project and reads `parity.yaml`.
 
 pub mod by_op;
+pub mod call;
 pub mod command;
 pub mod config;
 pub mod document;
@@ -10,6 +11,7 @@ pub mod glob;
 pub mod id_pattern;
 pub mod lock;
 pub mod rules;
+pub mod runtime;
 mod shell_script;
 pub mod state;
 pub mod submodules;
@@ -21,6 +23,8 @@ pub mod yaml;
 mod yaml_error;
 
 use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
 
 use crate::error::{Error, ErrorContext, Result};
 use crate::limits;
@@ -73,7 +77,7 @@ impl Project {
             document,
         };
         if let Some(reference) = &file.reference {
-            project.reference = Some(project.engine_written_as(reference, &project.document)?);
+            project.reference = project.engines_written_as(reference, &project.document)?.iter().next();
         }
         Ok(project)
     }
@@ -105,17 +109,25 @@ impl Project {
         engines
     }
 
-    pub fn engine_named(&self, name: &str) -> Result<EngineId> {
-        let names = || self.engines.iter().map(|engine| engine.name.as_str());
-        let place = names().position(|other| other == name);
-        place
-            .map(EngineId::at)
-            .ok_or_else(|| Error::new(format!("{CONFIG_FILE} has no engine `{name}`")).nearest(name, names()))
+    /// The engine called `name`, or one for each runtime if `name` has `runtimes`.
+    pub fn engines_named(&self, name: &str) -> Result<EngineSet> {
+        let engines = self.engines_where(|engine| engine.name == name || engine.written_name == name);
+        if engines.is_empty() {
+            let names = self.engines.iter().flat_map(|engine| [engine.written_name.as_str(), &engine.name]);
+            let error = Error::new(format!("{CONFIG_FILE} has no engine `{name}`"));
+            return Err(error.nearest(name, IndexSet::<&str>::from_iter(names)));
+        }
+        Ok(engines)
     }
 
-    /// Like [`Self::engine_named`], for a name that `document` gives.
-    pub fn engine_written_as(&self, name: &At<String>, document: &Document) -> Result<EngineId> {
-        self.engine_named(name).map_err(|error| document.locate(name.span, error))
+    /// Where one engine is wanted, a name with `runtimes` stands for the first of them.
+    pub fn engine_named(&self, name: &str) -> Result<EngineId> {
+        Ok(self.engines_named(name)?.iter().next().expect("the set isn't empty"))
+    }
+
+    /// Like [`Self::engines_named`], for a name that `document` gives.
+    pub fn engines_written_as(&self, name: &At<String>, document: &Document) -> Result<EngineSet> {
+        self.engines_named(name).map_err(|error| document.locate(name.span, error))
     }
 
     /// `path` as messages give it: from the root.

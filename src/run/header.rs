@@ -14,7 +14,7 @@ use crate::project::{glob, tree};
 use crate::suite::case::Spelling;
 
 /// Files that a program could import.
-const SCRIPT_ENDINGS: [&str; 12] = ["py", "js", "mjs", "cjs", "ts", "rb", "lua", "pl", "pm", "php", "sh", "R"];
+const SCRIPT_ENDINGS: [&str; 13] = ["py", "js", "mjs", "cjs", "ts", "rb", "lua", "pl", "pm", "php", "sh", "R", "wasm"];
 /// Files that a build could read. It could also write them, so they count only if git tracks them.
 const COMPILED_ENDINGS: [&str; 13] =
     ["c", "cc", "cpp", "h", "hpp", "rs", "swift", "go", "java", "kt", "cs", "zig", "hs"];

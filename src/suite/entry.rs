@@ -149,5 +149,5 @@ fn engines_of(
     if let Some(name) = repeated(names.iter().map(|name| name.as_str())) {
         return Err(document.error(names.span, format!("`engines` names `{name}` twice")));
     }
-    names.iter().map(|name| project.engine_written_as(name, document)).collect::<Result<_>>().map(Some)
+    names.iter().map(|name| project.engines_written_as(name, document)).collect::<Result<_>>().map(Some)
 }

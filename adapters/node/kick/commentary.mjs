@@ -1,9 +1,9 @@
 // All that a kick prints: its timeline, and its trace.
 
-import { exact, shortest } from "../../kits/parity-kit.mjs";
+import { exact } from "../../kits/parity-kit.mjs";
 
 /** @typedef {import("./ball.mjs").Ball} Ball */
-/** @typedef {{ trace: boolean, line(text: string): void }} Printer */
+/** @typedef {import("../../kits/parity-kit.mjs").Printer} Printer */
 
 /** @param {number[]} coordinates */
 export function point(...coordinates) {
@@ -55,7 +55,6 @@ export class Commentary {
     if (!this.out.trace) return;
     const { x, y, z, vx, vy, vz, spinZ: spin, drag } = ball;
     const state = { x, y, z, vx, vy, vz, spin, drag, keeper_x: keeper.x, keeper_z: keeper.z };
-    const fields = Object.entries(state).map(([key, value]) => `${key}=${shortest(value)}`);
-    this.out.line(`step=${this.steps} ${fields.join(" ")} random=${random.state}`);
+    this.out.step({ step: this.steps, ...state, random: random.state });
   }
 }

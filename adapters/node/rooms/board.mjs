@@ -1,5 +1,4 @@
 // The grid and its dots, dealt from the board's name.
-import { Buffer } from "node:buffer";
 import { SplitMix64 } from "../random.mjs";
 import { fnv1a } from "./fnv.mjs";
 
@@ -35,7 +34,7 @@ export class Board {
       throw new Error("board must be a date (YYYY-MM-DD) or study1 to study9");
     }
     this.name = name;
-    this.random = new SplitMix64(fnv1a(Buffer.from(name)));
+    this.random = new SplitMix64(fnv1a(new TextEncoder().encode(name)));
     this.large = this.below(2) === 0;
     this.columns = this.large ? 48 : 32;
     this.rows = this.large ? 36 : 24;

@@ -1,5 +1,4 @@
 // One game, a tick at a time.
-import { Buffer } from "node:buffer";
 import { GROWING, OPEN, SOLID, TICKS_PER_SECOND, divide } from "./board.mjs";
 import { fnv1a } from "./fnv.mjs";
 
@@ -142,10 +141,10 @@ export class Game {
       this.lives,
       this.tick,
     ];
-    const bytes = Buffer.alloc(4 * words.length + 8);
-    words.forEach((word, index) => bytes.writeInt32BE(word, 4 * index));
-    bytes.writeBigUInt64BE(this.board.random.state, 4 * words.length);
-    return fnv1a(Buffer.concat([bytes, this.board.cells]));
+    const view = new DataView(new ArrayBuffer(4 * words.length + 8));
+    words.forEach((word, index) => view.setInt32(4 * index, word));
+    view.setBigUint64(4 * words.length, this.board.random.state);
+    return fnv1a(Uint8Array.of(...new Uint8Array(view.buffer), ...this.board.cells));
   }
 
   /** The last line of a game, after the board's name. */

@@ -1,5 +1,4 @@
 // Rooms, an example puzzle in integers. docs/rooms.md has its rules and ops.
-import { Buffer } from "node:buffer";
 import { integer } from "../../kits/parity-kit.mjs";
 import { SplitMix64 } from "../random.mjs";
 import { Board, TICKS_PER_SECOND, divide } from "./board.mjs";
@@ -8,7 +7,7 @@ import { Game, TIME_LIMIT } from "./game.mjs";
 import { readLink } from "./link.mjs";
 
 /** @typedef {Record<string, any>} Input */
-/** @typedef {{ line(text: string): void, trace: boolean }} Printer */
+/** @typedef {import("../../kits/parity-kit.mjs").Printer} Printer */
 
 /** @type {Record<string, (input: Input, out: Printer) => void>} */
 export const ops = {
@@ -26,7 +25,7 @@ export const ops = {
     for (let draw = 0; draw < 5; draw++) out.line(`${random.next()}`);
   },
   fnv1a(input, out) {
-    const hash = fnv1a(Buffer.from(text(input, "text")));
+    const hash = fnv1a(new TextEncoder().encode(text(input, "text")));
     out.line(hash.toString(16).padStart(16, "0"));
   },
 };
@@ -44,7 +43,7 @@ function play(input, out, withEvents) {
   const strokes = readLink(text(input, "link"), game.board);
   if (typeof strokes === "string") return print(`refused: ${strokes}`);
 
-  if (out.trace) out.line(state(game));
+  if (out.trace) out.step(state(game));
   const running = () => !game.over && game.tick < until;
   let [frames, owed, played] = [0, 0, 0];
   while (running()) {
@@ -53,7 +52,7 @@ function play(input, out, withEvents) {
     for (let due = divide(owed, hz); due > 0 && running(); due--) {
       game.step(strokes.at(played)?.tick === game.tick ? strokes[played++] : undefined);
       if (withEvents) for (const event of game.events) print(`t${game.tick} ${event}`);
-      if (out.trace) out.line(state(game));
+      if (out.trace) out.step(state(game));
     }
     owed %= hz;
   }
@@ -89,16 +88,20 @@ function whole(input, key, lowest, highest) {
 }
 
 /**
- * One line of a trace.
+ * One step of a trace.
  * @param {Game} game
  */
 function state({ board, growing, tick, lives, filled }) {
-  const dots = board.dots.map(
-    ({ x, y, vx, vy }, n) => `x${n}=${x} y${n}=${y} vx${n}=${vx} vy${n}=${vy}`,
+  const dots = board.dots.flatMap((dot, n) =>
+    Object.entries(dot).map(([key, value]) => [`${key}${n}`, value]),
   );
   const lines = growing.map(({ first, last }) => `${first}..${last}`);
-  return (
-    `step=${tick} ${dots.join(" ")} growing=[${lines.join(",")}] ` +
-    `lives=${lives} filled=${filled} random=${board.random.state}`
-  );
+  return {
+    step: tick,
+    ...Object.fromEntries(dots),
+    growing: `[${lines.join(",")}]`,
+    lives,
+    filled,
+    random: board.random.state,
+  };
 }

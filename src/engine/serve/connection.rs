@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use duct::Expression;
 
+use crate::engine::browser::OpenPage;
 use crate::engine::fault::{Cause, Stream};
 use crate::engine::interface::AskOptions;
 use crate::engine::protocol::{Decoder, Signal};
@@ -27,6 +28,8 @@ pub enum Event {
 
 pub struct Connection {
     pub process: PipedChild,
+    /// For a browser. It is dropped after the process.
+    page: Option<OpenPage>,
     /// How much of what was last received has been decoded.
     decoded: usize,
     decoder: Decoder,
@@ -45,14 +48,19 @@ struct AnswerFlow {
 
 impl Connection {
     pub fn start(command: &Expression) -> io::Result<Self> {
-        Ok(Self {
-            process: PipedChild::start(command, Stdin::Open, TerminalAccess::Kept)?,
+        Ok(Self::new(PipedChild::start(command, Stdin::Open, TerminalAccess::Kept)?, None))
+    }
+
+    pub fn new(process: PipedChild, page: Option<OpenPage>) -> Self {
+        Self {
+            process,
+            page,
             decoded: 0,
             decoder: Decoder::default(),
             flow: AnswerFlow { since: Instant::now(), answered: 0, waiting: 0 },
             stderr_bytes: 0,
             recent_stderr: None,
-        })
+        }
     }
 
     /// Notes that `count` requests have been added to the process's input.
@@ -102,7 +110,7 @@ impl Connection {
                 return Err(Cause::Flooded { stream: Stream::Stderr });
             }
             let is_late = waited.elapsed() > limit;
-            let ending = if has_read && !is_late { None } else { self.process.child.ending()? };
+            let ending = if has_read && !is_late { None } else { self.ending()? };
             match ending {
                 Some(ending)
                     if is_late || !self.process.is_stdout_open() || since_end.elapsed() > LAST_OUTPUT_LIMIT =>
@@ -115,6 +123,14 @@ impl Connection {
                 None => since_end = Stopwatch::start(),
             }
         }
+    }
+
+    fn ending(&self) -> io::Result<Option<Ending>> {
+        let ending = self.process.child.ending()?;
+        Ok(match &self.page {
+            Some(page) => page.ending(ending),
+            None => ending,
+        })
     }
 
     fn decode(&mut self) -> Result<Option<Signal>, Cause> {

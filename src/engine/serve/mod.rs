@@ -5,6 +5,7 @@ mod connection;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+use super::browser::Browser;
 use super::command_env::CommandEnv;
 use super::fault::{Breach, Cause, Fault, StartProblem};
 use super::interface::{Answer, AnswerStream, AskOptions, Engine, Pace, Printed, Session};
@@ -16,8 +17,11 @@ use connection::{Connection, Event};
 
 /// A short timeout is meant for a case, not for a virtual machine's start.
 const LEAST_TIME_TO_START: Duration = Duration::from_secs(10);
+const LEAST_TIME_TO_START_A_BROWSER: Duration = Duration::from_secs(60);
 const LEAST_TIME_TO_EXIT: Duration = Duration::from_secs(2);
 const MOST_TIME_TO_EXIT: Duration = Duration::from_secs(10);
+/// The scheduler never starts a second copy that would take this long.
+const TOO_LONG_TO_BE_WORTH_IT: Duration = Duration::from_secs(365 * 24 * 3600);
 /// How long an engine that only forgot to flush gets to show it.
 const TIME_TO_FLUSH: Duration = Duration::from_millis(300);
 
@@ -32,24 +36,68 @@ pub enum Server {
     Linked,
 }
 
+/// What is started for each copy of the engine.
+pub enum Starter {
+    Program(Vec<String>),
+    Browser(Browser),
+}
+
 pub struct Serve {
-    arguments: Vec<String>,
+    starter: Starter,
     env: CommandEnv,
     timeout: Duration,
     server: Server,
     start_time: OnceLock<Duration>,
+    /// A copy that was started before any session needed it.
+    spare: Mutex<Option<Connection>>,
 }
 
 impl Serve {
     pub fn new(arguments: Vec<String>, env: CommandEnv, timeout: Duration, server: Server) -> Self {
-        Self { arguments, env, timeout, server, start_time: OnceLock::new() }
+        Self::started_by(Starter::Program(arguments), env, timeout, server)
+    }
+
+    pub fn started_by(starter: Starter, env: CommandEnv, timeout: Duration, server: Server) -> Self {
+        Self { starter, env, timeout, server, start_time: OnceLock::new(), spare: Mutex::default() }
+    }
+
+    /// Starts a copy, and gives its answer to an op of parity's own. The first session takes that copy over.
+    pub fn ask_ahead(&self, op: &str) -> Result<String, Box<Fault>> {
+        let options = AskOptions::default();
+        let mut connection = self.start(&options)?;
+        protocol::write_own_request(op, connection.process.input());
+        connection.expect(1);
+        let answer = read_answer(&mut connection, 0, self.time_to_start(), &options);
+        let text = answer.map_err(|cause| Fault::new(cause, connection.process.stderr_tail()))??.transcript.text;
+        *self.spare.lock().unwrap() = Some(connection);
+        Ok(String::from_utf8_lossy(&text.read(0..text.len())?).into())
+    }
+
+    fn time_to_start(&self) -> Duration {
+        self.timeout.max(match self.starter {
+            Starter::Program(_) => LEAST_TIME_TO_START,
+            Starter::Browser(_) => LEAST_TIME_TO_START_A_BROWSER,
+        })
+    }
+
+    fn connect(&self) -> Result<Connection, Box<Fault>> {
+        match &self.starter {
+            Starter::Program(arguments) => Ok(Connection::start(&self.env.command(arguments)?)?),
+            Starter::Browser(browser) => {
+                let (process, page) = browser.open(&self.env)?;
+                Ok(Connection::new(process, Some(page)))
+            }
+        }
     }
 
     fn start(&self, options: &AskOptions) -> Result<Connection, Box<Fault>> {
+        if let Some(connection) = self.spare.lock().unwrap().take() {
+            return Ok(connection);
+        }
         let _turn = (self.server == Server::Linked).then(|| LINKED_START.lock());
         let started = Instant::now();
-        let limit = self.timeout.max(LEAST_TIME_TO_START);
-        let mut connection = Connection::start(&self.env.command(&self.arguments)?)?;
+        let limit = self.time_to_start();
+        let mut connection = self.connect()?;
         let problem = match connection.next(limit, options)? {
             Event::Signal(Signal::Ready { version }) if version == protocol::VERSION => {
                 connection.count_text_as_stderr()?;
@@ -80,7 +128,11 @@ impl Engine for Serve {
     }
 
     fn pace(&self) -> Pace {
-        self.start_time.get().map_or(Pace::Unknown, |time| Pace::StartsIn(*time))
+        match (&self.starter, self.start_time.get()) {
+            (_, None) => Pace::Unknown,
+            (Starter::Browser(browser), _) if !browser.allows_copies() => Pace::StartsIn(TOO_LONG_TO_BE_WORTH_IT),
+            (_, Some(time)) => Pace::StartsIn(*time),
+        }
     }
 }
 
@@ -113,9 +165,9 @@ impl ServeSession {
         let answer = read_answer(connection, self.next_answer, limit, options);
         self.next_answer += 1;
         answer.unwrap_or_else(|cause| {
-            let process = self.connection.take().expect("it was just used").process;
-            process.child.stop();
-            Err(Fault::new(cause, process.stderr_tail()))
+            let connection = self.connection.take().expect("it was just used");
+            connection.process.child.stop();
+            Err(Fault::new(cause, connection.process.stderr_tail()))
         })
     }
 

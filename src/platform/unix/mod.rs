@@ -6,4 +6,5 @@ pub mod pipes;
 mod process_list;
 pub mod processes;
 pub mod signals;
+pub mod sockets;
 pub mod streams;

@@ -187,6 +187,10 @@ pub fn ask_to_end(process: u32, limit: Duration) {
     }
 }
 
+pub fn is_root() -> bool {
+    process::geteuid().is_root()
+}
+
 /// The ids of this process's parent, of its parent, and so on.
 pub fn ancestors() -> Vec<u32> {
     let processes = list_processes();

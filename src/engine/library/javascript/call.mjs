@@ -1,0 +1,72 @@
+// The expression of `call`: its syntax, the names that it needs, and the errors that are its own.
+
+const WORD = /[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
+/** Names the expression's frames in a stack trace. */
+const FRAME = "parity$call";
+
+/**
+ * Throws if `text` isn't one expression.
+ * @param {string} text
+ * @returns {(exports: object, variables: object) => unknown}
+ */
+export function compile(text) {
+  const kind = /\bawait\b/.test(text) ? "async function" : "function";
+  // The two kinds of bracket make sure that the text closes neither.
+  new Function(`"use strict"; (${kind} () { [${text}\n]; })`);
+  const body = `${kind} ${FRAME}() { "use strict"; return (${text}\n); }`;
+  const bind = new Function(
+    `with (arguments[0]) return function () { with (arguments[0]) return ${body}; }\n` +
+      `//# sourceURL=${FRAME}`,
+  );
+  return (exports, variables) => bind(exports)(variables)();
+}
+
+/**
+ * The variables that `text` reads and doesn't declare, less those that are known.
+ *
+ * JavaScript doesn't show its syntax tree, so each word's part is told from what may replace it.
+ * @param {string} text
+ * @param {(name: string) => boolean} isKnown
+ */
+export function unknownNames(text, isKnown) {
+  const read = new Set();
+  const excused = new Set(["arguments"]);
+  for (const { 0: name, index } of text.matchAll(WORD)) {
+    if (isKnown(name) || !isVariableName(name)) continue;
+    const before = text.slice(0, index);
+    const allows = (/** @type {string} */ other) =>
+      isExpression(before + other + text.slice(index + name.length));
+    // A keyword may be a property, a key or text. Digits come before the `n` of `1n`.
+    if (allows("enum") || /\d\.?$/.test(before)) continue;
+    const isRead = allows("a.b") || allows("a: 0");
+    const isOnlyTested = /\btypeof[\s(]*$/.test(before);
+    (isRead && !isOnlyTested ? read : excused).add(name);
+  }
+  return [...read].filter((name) => !excused.has(name));
+}
+
+/** @param {string} name */
+export function isVariableName(name) {
+  return name.match(WORD)?.[0] === name && isExpression(`async (${name}) => 0`);
+}
+
+/** @param {string} text */
+function isExpression(text) {
+  try {
+    new Function(`"use strict"; async () => (${text}\n)`);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Whether the expression itself went wrong, as by calling a function that the library lacks.
+ * @param {unknown} error
+ */
+export function isOwnMistake(error) {
+  if (!(error instanceof TypeError || error instanceof ReferenceError)) return false;
+  const lines = (error.stack ?? "").split("\n");
+  const top = lines.find((line) => /^\s+at /.test(line)) ?? lines[0];
+  return top.includes(FRAME);
+}

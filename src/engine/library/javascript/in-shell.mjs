@@ -1,0 +1,36 @@
+// Starts a library in the shell of JavaScriptCore or SpiderMonkey.
+
+import { connect, line } from "./parity-kit.mjs";
+import { serveLibrary } from "./serve-library.mjs";
+import { addFetch, addWebGlobals } from "./web-globals.mjs";
+
+/** @param {import("./serve-library.mjs").Settings} settings */
+export async function start(settings) {
+  const shell = /** @type {any} */ (globalThis);
+  // A classic script may replace any of these.
+  const { read: readFile, load } = shell;
+  /** @param {string} path */
+  const readBytes = (path) => readFile(path, "binary");
+
+  /** @param {string} path */
+  function read(path) {
+    try {
+      return readFile(path);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** @type {import("./serve-library.mjs").Runtime} */
+  const runtime = {
+    condition: "browser",
+    read,
+    fetchFrom: (folder) => addFetch(folder, readBytes),
+    urlOf: (path) => path,
+    runScript: (path) => load(path),
+  };
+  await connect();
+  shell.print = (/** @type {unknown[]} */ ...values) => line(values.map(String).join(" "));
+  addWebGlobals();
+  await serveLibrary(runtime, settings);
+}

@@ -1,0 +1,93 @@
+// A result as one line of JSON. ../python/parity_json.py gives the same bytes.
+
+import { byCodePoint } from "./parity-kit.mjs";
+
+/** Whether each class seen so far has private fields. */
+const hasPrivateFields = new Map();
+
+/**
+ * Throws if some of `value` would be lost.
+ * @param {any} value
+ * @param {object[]} parents
+ * @returns {string}
+ */
+export function toJson(value, parents = []) {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "function" || typeof value === "symbol") {
+    throw new Error(`it holds a ${typeof value}`);
+  }
+  if (Object.is(value, -0)) return "-0";
+  if (typeof value !== "object" || value === null) return String(value);
+  if (parents.includes(value)) throw new Error("it holds itself");
+  parents.push(value);
+  const text = objectToJson(value, (inner) => toJson(inner, parents));
+  parents.pop();
+  return text;
+}
+
+/**
+ * @param {any} value
+ * @param {(inner: unknown) => string} write
+ * @returns {string}
+ */
+function objectToJson(value, write) {
+  if (Array.isArray(value)) {
+    const lastKey = Object.keys(value).at(-1) ?? "0";
+    if (!/^\d+$/.test(lastKey)) throw new Error(`it holds an array with the field \`${lastKey}\``);
+    return list(Array.from(value, write));
+  }
+  if (value instanceof ArrayBuffer) return write(new Uint8Array(value));
+  if (value instanceof DataView) {
+    return write(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+  }
+  if (ArrayBuffer.isView(value)) return list(Array.from(/** @type {Uint8Array} */ (value), write));
+  if (value instanceof Date) return write(value.toISOString());
+  if (typeof value.toJSON === "function") return write(value.toJSON());
+  if (value instanceof Set) return `{"$set":${list(Array.from(value, write).sort(byCodePoint))}}`;
+  return pairsToJson(value instanceof Map ? [...value] : fieldsOf(value), write);
+}
+
+/**
+ * @param {[any, unknown][]} pairs
+ * @param {(inner: unknown) => string} write
+ */
+function pairsToJson(pairs, write) {
+  const looksTagged = pairs.length === 1 && ["$set", "$map"].includes(pairs[0][0]);
+  if (looksTagged || pairs.some(([key]) => typeof key !== "string")) {
+    return `{"$map":${list(pairs.map((pair) => list(pair.map(write))).sort(byCodePoint))}}`;
+  }
+  pairs.sort(([one], [other]) => byCodePoint(one, other));
+  return `{${pairs.map(([key, field]) => `${write(key)}:${write(field)}`).join(",")}}`;
+}
+
+/** @param {string[]} items */
+function list(items) {
+  return `[${items.join(",")}]`;
+}
+
+/** @param {object} value */
+function fieldsOf(value) {
+  const fields = Object.entries(value);
+  const prototype = Object.getPrototypeOf(value);
+  const isPlain = prototype === null || prototype === Object.prototype;
+  const isBuiltIn = Object.prototype.toString.call(value) !== "[object Object]";
+  const hasUnlisted = Reflect.ownKeys(value).length > fields.length;
+  if (hasUnlisted || (!isPlain && (isBuiltIn || fields.length === 0 || hides(value.constructor)))) {
+    const kind = value.constructor?.name || "object";
+    throw new Error(`it holds a value of type ${kind}, whose state can't all be read`);
+  }
+  return fields;
+}
+
+/**
+ * @param {unknown} kind A class.
+ * @returns {boolean}
+ */
+function hides(kind) {
+  if (typeof kind !== "function") return false;
+  if (!hasPrivateFields.has(kind)) {
+    const readsOne = /this\.#[\w$]+(?![\w$(])/.test(Function.prototype.toString.call(kind));
+    hasPrivateFields.set(kind, readsOne || hides(Object.getPrototypeOf(kind)));
+  }
+  return hasPrivateFields.get(kind);
+}

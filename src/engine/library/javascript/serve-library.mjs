@@ -1,0 +1,167 @@
+// Answers each case with the expression of `call`. ../loader.rs describes the settings.
+
+import { compile, isOwnMistake, unknownNames } from "./call.mjs";
+import { toJson } from "./json.mjs";
+import { isGlobal, load } from "./load.mjs";
+import { answerRequests, exact, hasPrinted, line } from "./parity-kit.mjs";
+
+/** @typedef {import("./parity-kit.mjs").Handler} Handler */
+/** @typedef {import("./load.mjs").Library} Library */
+/** @typedef {{ op: string | null, text: string }} Call */
+/** @typedef {{ library: string, folder: string, calls: Call[], place: string }} Settings */
+
+/**
+ * What differs between runtimes. Paths are absolute.
+ * @typedef {object} Runtime
+ * @property {"node" | "browser"} condition Its key under `exports` in package.json.
+ * @property {(path: string) => string | undefined} read
+ * @property {(path: string) => string} urlOf What `import` takes.
+ * @property {(path: string) => unknown} runScript
+ * @property {(folder: string) => void} fetchFrom Makes `fetch` read files, starting from `folder`.
+ * @property {(path: string) => unknown} [require]
+ */
+
+/** An error that starts so is never a refusal. */
+const BROKEN = "the engine is broken";
+const OWN_NAMES = ["lib", "input", "out", "exact"];
+
+/**
+ * @param {Runtime} runtime
+ * @param {Settings} settings
+ */
+export async function serveLibrary(runtime, settings) {
+  console.log = console.info = console.debug = (...values) => line(format(values));
+  /** @type {Map<string | null, Handler>} */
+  const handlers = new Map();
+  const report = await prepare(runtime, settings, handlers);
+  if ("message" in report) handlers.set(null, () => fail(report.message));
+  handlers.set("parity.check", () => line(JSON.stringify(report)));
+  await answerRequests((op) => handlers.get(op) ?? handlers.get(null));
+}
+
+/**
+ * Fills `handlers`, and gives the answer to `parity.check`.
+ * @param {Runtime} runtime
+ * @param {Settings} settings
+ * @param {Map<string | null, Handler>} handlers
+ * @returns {Promise<{ status: string, message: string } | { status: string, needs: string[][] }>}
+ */
+async function prepare(runtime, { library: name, folder, calls, place }, handlers) {
+  const compiled = [];
+  for (const { text } of calls) {
+    try {
+      compiled.push(compile(text));
+    } catch (error) {
+      return { status: "bad_call", message: `\`${text.trim()}\` is no expression: ${error}` };
+    }
+  }
+  /** @type {Library} */
+  let library;
+  try {
+    library = await load(runtime, name, folder);
+  } catch (error) {
+    return { status: "bad_library", message: withOrigin(error) };
+  }
+  for (const [at, { op }] of calls.entries()) {
+    handlers.set(op, handlerOf(compiled[at], library, place));
+  }
+  const isKnown = (/** @type {string} */ word) =>
+    OWN_NAMES.includes(word) || hasExport(library, word) || isGlobal(word);
+  return { status: "loaded", needs: calls.map(({ text }) => unknownNames(text, isKnown)) };
+}
+
+/**
+ * @param {Library} library
+ * @param {string} name
+ */
+function hasExport({ exports }, name) {
+  const isOfEveryFunction = name in Function.prototype;
+  return isOfEveryFunction ? Object.keys(exports).includes(name) : name in exports;
+}
+
+/**
+ * @param {ReturnType<typeof compile>} evaluate
+ * @param {Library} library
+ * @param {string} place
+ * @returns {Handler}
+ */
+function handlerOf(evaluate, library, place) {
+  const helpers = hasExport(library, "exact") || isGlobal("exact") ? {} : { exact };
+  /** @param {any} error */
+  function rethrow(error) {
+    if (isOwnMistake(error)) fail(`\`call\` at ${place} threw ${error}`);
+    const lacksCode = error instanceof ReferenceError || /MODULE_NOT_FOUND/.test(error?.code);
+    if (lacksCode) fail(withOrigin(error));
+    throw error;
+  }
+  return (input, out) => {
+    const own = { lib: library.whole, input, out };
+    const variables = Object.assign(Object.create(null), helpers, input, own);
+    /** @type {any} */
+    let result;
+    try {
+      result = evaluate(library.exports, variables);
+    } catch (error) {
+      rethrow(error);
+    }
+    if (typeof result?.then !== "function") return printResult(result);
+    return Promise.resolve(result).then(printResult, rethrow);
+  };
+}
+
+/** @param {unknown} result */
+function printResult(result) {
+  if (result === undefined || (result === null && hasPrinted())) return;
+  try {
+    if (typeof result === "string" && /\p{Surrogate}/u.test(result)) {
+      throw new Error("it holds half of a surrogate pair");
+    }
+    line(typeof result === "string" ? result : toJson(result));
+  } catch (error) {
+    fail(`its result can't be printed: ${error instanceof Error ? error.message : error}`);
+  }
+}
+
+/** @param {string} message */
+function fail(message) {
+  throw new Error(`${BROKEN}: ${message}`);
+}
+
+/**
+ * An error with the file and line that it came from, as far as the runtime tells.
+ * @param {any} error
+ */
+function withOrigin(error) {
+  const file = error?.sourceURL ?? error?.fileName;
+  const inStack = String(error?.stack).match(/(?:file:\/\/|http:\/)?\/[^\s()]+:\d+/g) ?? [];
+  const origins = file ? [`${file}:${error.line ?? error.lineNumber}`] : inStack;
+  const origin = origins.find((found) => !found.includes(import.meta.url.replace(/[^/]*$/, "")));
+  const text = origin ? `${error} (${origin})` : String(error);
+  return text.replace(/file:\/\/|http:\/\/[^/]+\/\w+\/project\//g, "");
+}
+
+/**
+ * `console.log`, in the same bytes in every runtime.
+ * @param {unknown[]} values
+ */
+function format([...values]) {
+  if (values.length < 2 || typeof values[0] !== "string") return values.map(shown).join(" ");
+  const start = String(values.shift()).replace(/%[%sdifjoO]/g, (mark) => {
+    if (mark === "%%") return "%";
+    if (values.length === 0) return mark;
+    const value = values.shift();
+    return shown(mark === "%i" ? parseInt(String(value), 10) : value);
+  });
+  return [start, ...values.map(shown)].join(" ");
+}
+
+/** @param {unknown} value */
+function shown(value) {
+  if (typeof value === "string") return value;
+  if (value instanceof Error || typeof value === "function") return String(value);
+  try {
+    return toJson(value);
+  } catch (error) {
+    return fail(`\`console.log\` can't print a value: ${/** @type {Error} */ (error).message}`);
+  }
+}
