@@ -155,7 +155,9 @@ internal static class ParityKit
         }
 
         public Value this[string key] =>
-            Has(key) ? new($"{path}.{key}", json.GetProperty(key)) : throw new FormatException($"{path}.{key} is missing");
+            Has(key)
+                ? new($"{path}.{key}", json.GetProperty(key))
+                : throw new FormatException($"{path}.{key} is missing");
 
         public bool IsNull => json.ValueKind == JsonValueKind.Null;
 
@@ -191,7 +193,9 @@ internal static class ParityKit
         public ulong AsULong() => (ulong)Within(0, ulong.MaxValue, "an unsigned 64-bit integer");
 
         public List<Value> AsList() =>
-            As(JsonValueKind.Array, "a list").EnumerateArray().Select((item, at) => new Value($"{path}.{at}", item)).ToList();
+            As(JsonValueKind.Array, "a list").EnumerateArray()
+                .Select((item, at) => new Value($"{path}.{at}", item))
+                .ToList();
 
         public Dictionary<string, Value> AsMap() =>
             As(JsonValueKind.Object, "a map").EnumerateObject().ToDictionary(one => one.Name, one => this[one.Name]);
@@ -204,7 +208,8 @@ internal static class ParityKit
             return whole >= least && whole <= most ? whole : throw IsNot(wanted);
         }
 
-        private JsonElement As(JsonValueKind kind, string wanted) => json.ValueKind == kind ? json : throw IsNot(wanted);
+        private JsonElement As(JsonValueKind kind, string wanted) =>
+            json.ValueKind == kind ? json : throw IsNot(wanted);
 
         private FormatException IsNot(string wanted) => new($"{path}: {this} is not {wanted}");
     }
@@ -259,7 +264,8 @@ internal static class ParityKit
             }
         }
 
-        private void AddMembers(string key, IEnumerable<(string Name, object? Value)> members, string ifEmpty, int depth)
+        private void AddMembers(
+            string key, IEnumerable<(string Name, object? Value)> members, string ifEmpty, int depth)
         {
             var kept = members.Where(member => member.Value is not Delegate).ToList();
             foreach (var (name, value) in kept)

@@ -29,7 +29,7 @@ Examples:
   parity init --library a.js   Attach this library
   parity init -C parity        In a folder of its own")]
 pub struct InitArgs {
-    /// An engine is written in each; the first is the reference [default: those of the libraries here, or else those installed]
+    /// An engine is written in each; the first is the reference [default: your libraries', or else those installed]
     #[arg(value_name = "LANGUAGE", value_delimiter = ',', ignore_case = true)]
     languages: Vec<Language>,
     /// The same, with commas between

@@ -26,7 +26,7 @@ pub enum Language {
 }
 
 /// All that `init` knows of a language.
-pub struct Starter {
+pub struct LanguageStarter {
     /// The engine's name, and its folder's.
     pub name: &'static str,
     /// The program that has to be installed.
@@ -49,13 +49,13 @@ impl Language {
 
     /// Being on PATH isn't enough: rustup, pyenv and macOS put stand-ins there.
     pub fn is_installed(self) -> bool {
-        let Starter { tool, version_argument, .. } = self.starter();
+        let LanguageStarter { tool, version_argument, .. } = self.starter();
         duct::cmd!(tool, version_argument).stdin_null().stdout_null().stderr_null().run().is_ok()
     }
 
-    pub fn starter(self) -> Starter {
+    pub fn starter(self) -> LanguageStarter {
         match self {
-            Self::Node => Starter {
+            Self::Node => LanguageStarter {
                 name: "node",
                 tool: "node",
                 version_argument: "--version",
@@ -65,7 +65,7 @@ impl Language {
                     ("parity-kit.mjs", include_str!("../../adapters/kits/parity-kit.mjs")),
                 ],
             },
-            Self::Python => Starter {
+            Self::Python => LanguageStarter {
                 name: "python",
                 tool: "python3",
                 version_argument: "--version",
@@ -75,7 +75,7 @@ impl Language {
                     ("parity_kit.py", include_str!("../../adapters/kits/parity_kit.py")),
                 ],
             },
-            Self::Rust => Starter {
+            Self::Rust => LanguageStarter {
                 name: "rust",
                 tool: "rustc",
                 version_argument: "--version",
@@ -92,7 +92,7 @@ impl Language {
                 ],
                 files: &[("main.rs", include_str!("templates/main.rs"))],
             },
-            Self::Swift => Starter {
+            Self::Swift => LanguageStarter {
                 name: "swift",
                 tool: "swiftc",
                 version_argument: "--version",
@@ -106,7 +106,7 @@ impl Language {
                 ],
                 files: &[("main.swift", include_str!("templates/main.swift")), ("ParityKit.swift", SWIFT_KIT)],
             },
-            Self::Java => Starter {
+            Self::Java => LanguageStarter {
                 name: "java",
                 tool: "javac",
                 version_argument: "--version",
@@ -119,7 +119,7 @@ impl Language {
                 ],
                 files: &[("Engine.java", include_str!("templates/Engine.java")), ("ParityKit.java", JVM_KIT)],
             },
-            Self::Kotlin => Starter {
+            Self::Kotlin => LanguageStarter {
                 name: "kotlin",
                 tool: "kotlinc",
                 version_argument: "-version",
@@ -135,7 +135,7 @@ impl Language {
                 ],
                 files: &[("Engine.kt", include_str!("templates/Engine.kt")), ("ParityKit.java", JVM_KIT)],
             },
-            Self::Go => Starter {
+            Self::Go => LanguageStarter {
                 name: "go",
                 tool: "go",
                 version_argument: "version",
@@ -151,7 +151,7 @@ impl Language {
                     ("parity_kit.go", include_str!("../../adapters/kits/parity_kit.go")),
                 ],
             },
-            Self::CSharp => Starter {
+            Self::CSharp => LanguageStarter {
                 name: "csharp",
                 tool: "dotnet",
                 version_argument: "--version",
@@ -159,7 +159,8 @@ impl Language {
                     "sources: [adapters/csharp/**/*.cs, adapters/csharp/Engine.csproj]",
                     "# The build reads no other file. Delete this line once the engine refers to a project of yours.",
                     NO_OTHER_FILES[1],
-                    "build: dotnet build adapters/csharp -c Release -o {out} --artifacts-path {out}.work --disable-build-servers",
+                    "build: dotnet build adapters/csharp -c Release -o {out}",
+                    "  --artifacts-path {out}.work --disable-build-servers",
                     "serve: dotnet {out}/Engine.dll",
                 ],
                 files: &[

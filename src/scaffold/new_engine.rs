@@ -1,6 +1,6 @@
 //! One engine of a new project: its lines of `parity.yaml`, and its files.
 
-use super::language::{Language, Starter};
+use super::language::{Language, LanguageStarter};
 use super::library::UserLibrary;
 use super::new_file::NewFile;
 
@@ -16,7 +16,7 @@ pub struct NewEngine {
 
 impl NewEngine {
     pub fn starter(language: Language) -> Self {
-        let Starter { name, tool, version_argument, settings, files } = language.starter();
+        let LanguageStarter { name, tool, version_argument, settings, files } = language.starter();
         let mut settings: Vec<String> = settings.iter().map(|line| line.to_string()).collect();
         settings.push(format!("version: {tool} {version_argument}"));
         let files = files.iter().map(|(file, text)| NewFile::new(format!("adapters/{name}/{file}"), *text)).collect();
