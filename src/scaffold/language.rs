@@ -33,7 +33,7 @@ pub struct LanguageStarter {
     pub tool: &'static str,
     /// What makes that program print its version.
     pub(super) version_argument: &'static str,
-    /// The engine's lines of `parity.yaml`, but for `version`.
+    /// The engine's lines of `parity.yaml`, with `version` only if it isn't the tool's.
     pub(super) settings: &'static [&'static str],
     /// Each file's name and text.
     pub(super) files: &'static [(&'static str, &'static str)],
@@ -132,6 +132,8 @@ impl Language {
                     "  - javac -d {out} adapters/kotlin/ParityKit.java",
                     "  - jar --update --file {out}.jar -C {out} .",
                     "serve: java -cp {out}.jar EngineKt",
+                    "# Not kotlinc's, which takes seconds to print. A new kotlinc builds it again even so.",
+                    "version: java --version",
                 ],
                 files: &[("Engine.kt", include_str!("templates/Engine.kt")), ("ParityKit.java", JVM_KIT)],
             },

@@ -18,7 +18,9 @@ impl NewEngine {
     pub fn starter(language: Language) -> Self {
         let LanguageStarter { name, tool, version_argument, settings, files } = language.starter();
         let mut settings: Vec<String> = settings.iter().map(|line| line.to_string()).collect();
-        settings.push(format!("version: {tool} {version_argument}"));
+        if !settings.iter().any(|line| line.starts_with("version:")) {
+            settings.push(format!("version: {tool} {version_argument}"));
+        }
         let files = files.iter().map(|(file, text)| NewFile::new(format!("adapters/{name}/{file}"), *text)).collect();
         Self { name, settings, files, to_edit: None }
     }
