@@ -47,6 +47,7 @@ for language; do
       check rustfmt cargo fmt --all --check
       check rustfmt-examples rustfmt --edition 2024 --check examples/*/src/*.rs src/scaffold/templates/*.rs
       check clippy cargo clippy --workspace --all-targets --locked --quiet -- -D warnings
+      check clippy-runtimes cargo clippy --workspace --test runtimes --locked --quiet -- -D warnings
       ;;
     javascript)
       need_node_modules

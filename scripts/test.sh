@@ -9,6 +9,7 @@ need python3 python3
 need cc build-essential
 need java default-jdk-headless
 need javac default-jdk-headless
+need ps procps
 need chromium chromium
 need_node_modules
 

@@ -2,6 +2,7 @@
 
 mod goals;
 mod inputs;
+mod libraries;
 mod measure;
 mod others;
 
@@ -12,6 +13,7 @@ fn main() {
     println!("| Work | parity | Beside | Its time | Ratio | Goal | Met | Memory |");
     println!("| --- | ---: | --- | ---: | ---: | --- | --- | ---: |");
     goals::run(&benchmark);
+    libraries::run(&benchmark);
     println!("\n| Work | Small | Large | Memory, large |\n| --- | ---: | ---: | ---: |");
     others::run(&benchmark);
 }

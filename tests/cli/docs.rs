@@ -178,6 +178,7 @@ pages! {
     goldens: "docs/goldens.md",
     inspect_a_failing_case: "docs/inspect-a-failing-case.md",
     kick: "docs/kick.md",
+    libraries: "docs/libraries.md",
     limits: "docs/limits.md",
     normalisation: "docs/normalisation.md",
     protocol: "docs/protocol.md",

@@ -1,5 +1,7 @@
 //! Tests of behaviour, through the real binary. They are one program so that it is linked once.
 
+#[path = "support/portable.rs"]
+mod portable;
 mod support;
 
 // The gate.
@@ -25,6 +27,7 @@ mod geohash;
 mod init;
 mod kits;
 mod known;
+mod libraries;
 mod library;
 mod new;
 mod programs;

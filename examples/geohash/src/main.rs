@@ -5,8 +5,8 @@ use parity_runner::{Parity, Printer, Request, Result};
 
 fn encode(request: &Request, out: &mut Printer) -> Result<()> {
     let point = Coord { x: request.get("lon")?, y: request.get("lat")? };
-    let hash = geohash::encode(point, request.integer("length")?);
-    Ok(writeln!(out, "{}", hash.as_deref().unwrap_or("refused"))?)
+    let hash = geohash::encode(point, request.integer("length")?)?;
+    Ok(writeln!(out, "{hash}")?)
 }
 
 fn main() -> std::process::ExitCode {

@@ -90,8 +90,7 @@ impl Project {
         for part in ["parity.yaml", "suites"] {
             project.copy(&format!("examples/geohash/{part}"), part);
         }
-        // Node follows a link before it looks for a script's imports.
-        for part in [".venv", "encode.mjs", "encode.py"] {
+        for part in [".venv", "node_modules"] {
             std::os::unix::fs::symlink(format!("{REPOSITORY}/examples/geohash/{part}"), project.path(part)).unwrap();
         }
         project

@@ -1,0 +1,60 @@
+//! The runtimes that are large to install. `scripts/test-platforms.sh` installs them, and runs this.
+
+#[path = "../cli/support/portable.rs"]
+mod portable;
+#[allow(dead_code, reason = "tests/cli uses the rest")]
+#[path = "../cli/support/mod.rs"]
+mod support;
+
+use support::Project;
+
+const LARGE: &str = "deno, jsc, spidermonkey, firefox";
+
+#[test]
+fn every_kind_of_library_loads() {
+    portable::every_kind_of_library_loads(&format!("{LARGE}, chromium"));
+}
+
+#[test]
+fn prints_come_first_and_text_is_whole() {
+    portable::prints_come_first_and_text_is_whole(LARGE);
+}
+
+#[test]
+fn only_the_librarys_throw_is_a_refusal() {
+    portable::only_the_librarys_throw_is_a_refusal(LARGE);
+}
+
+#[test]
+fn a_mistake_is_found_before_any_case_runs() {
+    LARGE.split(", ").for_each(portable::a_mistake_is_found_before_any_case_runs);
+}
+
+#[test]
+fn a_hang_fails_its_own_case_and_leaves_nothing() {
+    LARGE.split(", ").for_each(portable::a_hang_fails_its_own_case_and_leaves_nothing);
+}
+
+#[test]
+fn the_kit_passes_its_suites() {
+    ["deno run", "jsc -m", "js102 -m"].into_iter().for_each(portable::the_kit_passes_its_suites);
+}
+
+#[test]
+fn rooms_and_kick_match_swifts_goldens_in_all_seven() {
+    let project = Project::empty();
+    project.copy("adapters/kits", "adapters/kits").copy("adapters/node", "adapters/node");
+    project.copy("examples/runtimes/parity.yaml", "examples/runtimes/parity.yaml");
+    project.copy("suites", "examples/runtimes/suites").copy("golden", "examples/runtimes/golden");
+    portable::parity(&project, "-C examples/runtimes run").exits(0).says("1,137 cases").says("7 engines");
+    project.edit("adapters/node/kick/play.mjs", "LINE = 0.17", "LINE = 0.27");
+    portable::parity(&project, "-C examples/runtimes run kicks").exits(1).says("web@firefox");
+}
+
+#[test]
+fn the_libm_audit_reaches_each_javascript_engine() {
+    let config = "engines: { web: { javascript: a.js, call: '1', runtimes: [node, jsc, spidermonkey] } }";
+    let project = Project::new(config, "cases: [{ name: a }]");
+    let ran = project.write("a.js", "").audit("libm --count 1000");
+    assert_eq!(ran.json["pairs"].as_array().unwrap().len(), 30, "{}", ran.all());
+}
