@@ -228,7 +228,7 @@ function flush() {
  */
 async function processChannel() {
   const { process, Buffer } = globalThis;
-  /** @param {string} name */
+  /** @type {(name: string) => any} */
   const builtIn = (name) => process.getBuiltinModule?.(name) ?? import(`node:${name}`);
   const { writeSync } = await builtIn("fs");
   const sleeper = new Int32Array(new SharedArrayBuffer(4));

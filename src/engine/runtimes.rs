@@ -9,8 +9,11 @@ use super::command_env::{CommandEnv, PYTHON_CACHE};
 use crate::error::{ErrorContext, Result};
 use crate::project::Project;
 use crate::project::engine_config::EngineConfig;
+use crate::project::state::STATE_FOLDER;
 use crate::replace::Replacement;
 
+/// Where, in the state folder, the loaders of libraries are kept.
+pub const LOADERS_FOLDER: &str = "loaders";
 const PRELOAD: &str = include_str!("blocking-stdout.cjs");
 
 /// Node and Bun drop what a pipe hasn't taken when a program calls `process.exit`. A preload makes their writes wait,
@@ -53,11 +56,16 @@ fn quoted(word: &str) -> String {
 /// Engines keep their bytecode in the state folder, and only that of installed libraries is ever used again.
 pub fn drop_python_bytecode(project: &Project) {
     let entries = WalkDir::new(project.state.join(PYTHON_CACHE)).into_iter();
-    for entry in entries.filter_entry(|entry| !holds_installed_libraries(entry)).flatten() {
+    for entry in entries.filter_entry(|entry| !holds_installed_libraries(entry) && !holds_loaders(entry)).flatten() {
         if entry.file_type().is_file() {
             _ = std::fs::remove_file(entry.path());
         }
     }
+}
+
+/// A loader's folder is named after its content, so its bytecode is never out of date.
+fn holds_loaders(entry: &DirEntry) -> bool {
+    entry.path().ends_with(Path::new(STATE_FOLDER).join(LOADERS_FOLDER))
 }
 
 /// Such as `/usr/lib/python3.12`, or the `site-packages` of a virtual environment.

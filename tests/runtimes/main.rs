@@ -12,7 +12,7 @@ const LARGE: &str = "deno, jsc, spidermonkey, firefox";
 
 #[test]
 fn every_kind_of_library_loads() {
-    portable::every_kind_of_library_loads(&format!("{LARGE}, chromium"));
+    ["deno, jsc, spidermonkey", "chromium", "firefox"].into_iter().for_each(portable::every_kind_of_library_loads);
 }
 
 #[test]

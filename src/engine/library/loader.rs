@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::runtimes::write_state_file;
+use crate::engine::runtimes::{LOADERS_FOLDER, write_state_file};
 use crate::error::Result;
 use crate::project::Project;
 
@@ -93,7 +93,7 @@ pub fn install(project: &Project, files: &LoaderFiles, main: &str) -> Result<Pat
     for (_, text) in files {
         hasher.update(text.as_bytes());
     }
-    let folder = format!("loaders/{}", &hasher.finalize().to_hex()[..16]);
+    let folder = format!("{LOADERS_FOLDER}/{}", &hasher.finalize().to_hex()[..16]);
     for (name, text) in files {
         write_state_file(project, &format!("{folder}/{name}"), text)?;
     }

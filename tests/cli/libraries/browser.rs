@@ -15,9 +15,13 @@ fn opened_by(command: &str) -> Project {
 #[test]
 fn a_command_may_end_at_once_and_leave_the_page_to_another_program() {
     let project = opened_by("./open {url} {tmp}");
-    let options = "--headless --no-sandbox --disable-background-networking --disable-component-update --no-proxy-server";
+    let options =
+        "--headless --no-sandbox --disable-background-networking --disable-component-update --no-proxy-server";
     let only_loopback = "--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'";
-    project.script("open", &format!("chromium {options} {only_loopback} --user-data-dir=\"$2\" \"$1\" &\necho \"$2\" >profile"));
+    project.script(
+        "open",
+        &format!("chromium {options} {only_loopback} --user-data-dir=\"$2\" \"$1\" &\necho \"$2\" >profile"),
+    );
     project.run("").exits(0).says("web@own");
     Ran::of(&mut project.bash("ps -A -ww -o args")).exits(0).never_says(project.read("profile").trim());
 }

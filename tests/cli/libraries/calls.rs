@@ -4,7 +4,8 @@ use super::both;
 use crate::support::Project;
 
 const SCRIPT: &str = "export const size = 100; export function root(x) { if (x < 0) throw new RangeError('negative'); return Math.sqrt(x); }";
-const MODULE: &str = "import math\nsize = 100\ndef root(x):\n    if x < 0: raise ValueError('negative')\n    return math.sqrt(x)";
+const MODULE: &str =
+    "import math\nsize = 100\ndef root(x):\n    if x < 0: raise ValueError('negative')\n    return math.sqrt(x)";
 const REFUSED: &str = "cases: [{ name: a, input: { x: -1 }, refused: true }]";
 
 fn calling(js: &str, py: &str, suite: &str) -> Project {
@@ -24,7 +25,11 @@ fn an_input_hides_an_export_and_any_name_is_in_input() {
 #[test]
 fn an_input_that_paritys_own_name_hides_is_an_error() {
     let suite = "cases: [{ name: a, input: { input: 4 }, expect: [2] }]";
-    calling("root(input)", "root(4)", suite).parity("run").exits(2).says("hides the input `input`").says("parity.yaml:4");
+    calling("root(input)", "root(4)", suite)
+        .parity("run")
+        .exits(2)
+        .says("hides the input `input`")
+        .says("parity.yaml:4");
     calling("root(input.input)", "root(input['input'])", suite).run("").exits(0);
 }
 
@@ -32,7 +37,8 @@ fn an_input_that_paritys_own_name_hides_is_an_error() {
 fn a_promise_is_awaited_and_its_rejection_is_a_refusal() {
     let script = "export async function half(x) { await null; if (x < 0) throw 'negative'; return x / 2; }";
     let module = "async def half(x):\n    if x < 0: raise ValueError('negative')\n    return x / 2";
-    let suite = "cases: [{ name: a, input: { x: 3 }, expect: [1.5] }, { name: b, input: { x: -1 }, refused: negative }]";
+    let suite =
+        "cases: [{ name: a, input: { x: 3 }, expect: [1.5] }, { name: b, input: { x: -1 }, refused: negative }]";
     for call in ["half(x)", "1 * await half(x)"] {
         both([script, call], [module, call], suite).run("").exits(0);
     }
@@ -41,7 +47,9 @@ fn a_promise_is_awaited_and_its_rejection_is_a_refusal() {
 #[test]
 fn a_mistake_in_call_is_never_a_refusal() {
     calling("root(x)", "root(x)", REFUSED).run("").exits(0);
-    for (call, message) in [("root(x", "is no expression"), ("root(x)) + (1", "is no expression"), ("x + rot(x)", "uses `rot`")] {
+    for (call, message) in
+        [("root(x", "is no expression"), ("root(x)) + (1", "is no expression"), ("x + rot(x)", "uses `rot`")]
+    {
         calling(call, "root(x)", REFUSED).parity("run").exits(2).says(message).says("parity.yaml:4");
         calling("root(x)", call, REFUSED).parity("run").exits(2).says(message).says("parity.yaml:7");
     }

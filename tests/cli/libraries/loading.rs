@@ -10,12 +10,18 @@ const MODULE: [&str; 2] = ["def f(n): return n + 1", "f(n)"];
 #[test]
 fn a_library_that_doesnt_load_is_no_verdict() {
     let suite = "cases: [{ name: a, input: { n: 1 }, refused: true }]";
-    for (module, message) in [("\nimport nowhere", "lib.py:2"), ("def f(", "line 1"), ("import os; os._exit(3)", "code 3")] {
+    for (module, message) in
+        [("\nimport nowhere", "lib.py:2"), ("def f(", "line 1"), ("import os; os._exit(3)", "code 3")]
+    {
         both(SCRIPT, [module, "f(n)"], suite).parity("run").exits(2).says(message).says("parity.yaml:6");
     }
     let project = both(["import './nowhere.mjs';", "f(n)"], MODULE, suite);
     project.parity("run").exits(2).says("nowhere.mjs").says("parity.yaml:3");
-    project.edit("parity.yaml", "lib.mjs", "lob.mjs").parity("run").exits(2).says("no file or installed package `lob.mjs`");
+    project
+        .edit("parity.yaml", "lib.mjs", "lob.mjs")
+        .parity("run")
+        .exits(2)
+        .says("no file or installed package `lob.mjs`");
 }
 
 #[test]

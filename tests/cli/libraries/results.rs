@@ -83,7 +83,8 @@ fn a_step_is_one_sorted_line_and_only_in_a_trace() {
         out.step({'z': -0.0, 'ball': {'x': 1e21, 'on': True}, 'cells': (1, None), 'no': [], 'map': {}, 'a b': 'x=1%\\xa0', 'e': '', 'f': len})
         out.step({'step': 7, 'big': 2 ** 64})
         out.step({'y': 1.0})";
-    let project = both([&script.replace('Y', "1"), "play(out)"], [module, "play(out)"], "cases: [{ name: a, expect: ['null'] }]");
+    let project =
+        both([&script.replace('Y', "1"), "play(out)"], [module, "play(out)"], "cases: [{ name: a, expect: ['null'] }]");
     project.run("").exits(0);
     let trace = r#"step=0 a%20b=x%3D1%25%C2%A0 ball.on=true ball.x=1e+21 cells.0=1 cells.1=null e="" map={} no=[] z=-0
         step=7 big=18446744073709551616

@@ -117,6 +117,7 @@ pub fn a_hang_fails_its_own_case_and_leaves_nothing(runtime: &str) {
 pub fn the_kit_passes_its_suites(command: &str) {
     let project = Project::empty();
     project.copy("tests/fixtures/kits", "").copy("adapters/kits", "");
-    project.write("parity.yaml", format!("engines:\n  node: {{ serve: {command} engine.mjs }}\n  python: {{ serve: python3 engine.py }}"));
-    parity(&project, "run").exits(0);
+    let engines = format!("engines:\n  js: {{ serve: {command} engine.mjs }}\n  py: {{ serve: python3 engine.py }}");
+    project.write("parity.yaml", engines).write("suites/doubles.csv", "x,bits\n-0,9223372036854775808\n5e-324,1\n");
+    parity(&project, "run values").exits(0);
 }

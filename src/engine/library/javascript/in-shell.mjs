@@ -9,8 +9,15 @@ export async function start(settings) {
   const shell = /** @type {any} */ (globalThis);
   // A classic script may replace any of these.
   const { read: readFile, load } = shell;
-  /** @param {string} path */
-  const readBytes = (path) => readFile(path, "binary");
+
+  /**
+   * Older SpiderMonkeys take each character of a path for one byte.
+   * @param {string} path
+   */
+  function native(path) {
+    const bytes = unescape(encodeURIComponent(path));
+    return bytes !== path && read(path) === undefined ? bytes : path;
+  }
 
   /** @param {string} path */
   function read(path) {
@@ -24,10 +31,10 @@ export async function start(settings) {
   /** @type {import("./serve-library.mjs").Runtime} */
   const runtime = {
     condition: "browser",
-    read,
-    fetchFrom: (folder) => addFetch(folder, readBytes),
-    urlOf: (path) => path,
-    runScript: (path) => load(path),
+    read: (path) => read(native(path)),
+    fetchFrom: (folder) => addFetch(folder, (path) => readFile(native(path), "binary")),
+    urlOf: native,
+    runScript: (path) => load(native(path)),
   };
   await connect();
   shell.print = (/** @type {unknown[]} */ ...values) => line(values.map(String).join(" "));

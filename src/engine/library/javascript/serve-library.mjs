@@ -122,7 +122,10 @@ function printResult(result) {
   }
 }
 
-/** @param {string} message */
+/**
+ * @param {string} message
+ * @returns {never}
+ */
 function fail(message) {
   throw new Error(`${BROKEN}: ${message}`);
 }
