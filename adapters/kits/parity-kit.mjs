@@ -40,9 +40,9 @@ let hasLines = false;
  * @returns {Promise<void>}
  */
 export async function serve(ops) {
-  const handlers = new Map(Object.entries(ops).map(([op, handler]) => [op, handler.bind(ops)]));
+  const handlers = new Map(Object.entries(ops));
   await connect();
-  await answerRequests((op) => handlers.get(op));
+  await answerRequests((op) => handlers.get(op)?.bind(ops));
 }
 
 /**
@@ -66,7 +66,7 @@ export async function answerRequests(handlerFor) {
       isTracing = trace;
       hasLines = false;
       try {
-        const handler = op === "parity.libm" ? libm : handlerFor(op);
+        const handler = handlerFor(op) ?? (op === "parity.libm" ? libm : undefined);
         if (!handler) throw new Error(`unknown op ${JSON.stringify(op)}`);
         const result = handler(input, { line, step: trace ? stepPrinter() : ignore, trace });
         if (result !== undefined) await result;

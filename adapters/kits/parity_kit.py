@@ -67,7 +67,7 @@ def answer_requests(handler_for: Callable[[str], Callable[[Any, Printer], object
         request = decoder.decode(text.decode())
         outcome = "ok"
         try:
-            handler = _libm if request["op"] == "parity.libm" else handler_for(request["op"])
+            handler = handler_for(request["op"]) or _OWN_OPS.get(request["op"])
             if handler is None:
                 outcome = f"error unknown op {json.dumps(request['op'])}"
             else:
@@ -226,6 +226,9 @@ def _libm(request: Mapping[str, str], out: Printer) -> None:
         except (ValueError, OverflowError) as error:
             results.append(_result_in_c(name, x[len(results)], y[len(results)], error))
     out.line(struct.pack(f">{len(results)}d", *results).hex())
+
+
+_OWN_OPS = {"parity.libm": _libm}
 
 
 def _doubles(digits: str) -> tuple[float, ...]:

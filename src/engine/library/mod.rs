@@ -29,12 +29,12 @@ pub struct Library {
 
 impl Library {
     pub fn new(spec: &EngineSpec, config: &LibraryConfig, env: CommandEnv) -> Result<Self> {
-        let starter = LibraryStart { spec, config, env: &env }.starter()?;
+        let target = LibraryStart { spec, config, env: &env }.target()?;
         Ok(Self {
             name: spec.config.name.clone(),
             document: spec.project.document.clone(),
             config: config.clone(),
-            serve: Arc::new(Serve::started_by(starter, env, spec.config.timeout, Server::Users)),
+            serve: Arc::new(Serve::started_by(target, env, spec.config.timeout, Server::Users)),
             needs: OnceLock::new(),
         })
     }

@@ -9,7 +9,7 @@ use super::installed::{self, RuntimeProgram};
 use super::loader::{self, JAVASCRIPT_MAIN, LoaderCall, LoaderSettings, PYTHON_MAIN};
 use crate::engine::browser::{Browser, BrowserCommand, Site};
 use crate::engine::command_env::CommandEnv;
-use crate::engine::serve::Starter;
+use crate::engine::serve::ServeTarget;
 use crate::engine::spec::EngineSpec;
 use crate::error::{Error, Result};
 use crate::project::by_op::ByOp;
@@ -26,7 +26,7 @@ pub struct LibraryStart<'a> {
 }
 
 impl LibraryStart<'_> {
-    pub fn starter(&self) -> Result<Starter> {
+    pub fn target(&self) -> Result<ServeTarget> {
         let LibraryLanguage::JavaScript(runtime) = &self.config.language.value else { return self.python() };
         match runtime {
             Runtime::Node => self.program(&installed::NODE, &[], "in-node.mjs"),
@@ -63,18 +63,18 @@ impl LibraryStart<'_> {
         })
     }
 
-    fn python(&self) -> Result<Starter> {
+    fn python(&self) -> Result<ServeTarget> {
         let program = self.find(&installed::PYTHON)?;
         let main = loader::install(self.spec.project, &loader::python(), PYTHON_MAIN)?;
-        Ok(Starter::Program(vec![program, main.to_string_lossy().into(), self.settings()?.json()]))
+        Ok(ServeTarget::Program(vec![program, main.to_string_lossy().into(), self.settings()?.json()]))
     }
 
-    fn program(&self, program: &RuntimeProgram, options: &[&str], starter: &str) -> Result<Starter> {
+    fn program(&self, program: &RuntimeProgram, options: &[&str], starter: &str) -> Result<ServeTarget> {
         let mut arguments = vec![self.find(program)?];
         arguments.extend(options.iter().map(|option| option.to_string()));
         let files = loader::javascript(starter, &self.settings()?);
         arguments.push(loader::install(self.spec.project, &files, JAVASCRIPT_MAIN)?.to_string_lossy().into());
-        Ok(Starter::Program(arguments))
+        Ok(ServeTarget::Program(arguments))
     }
 
     fn other_browser(&self, words: Words) -> Result<BrowserCommand> {
@@ -83,7 +83,7 @@ impl LibraryStart<'_> {
         Ok(command)
     }
 
-    fn browser(&self, command: BrowserCommand) -> Result<Starter> {
+    fn browser(&self, command: BrowserCommand) -> Result<ServeTarget> {
         let mut settings = self.settings()?;
         let file = self.env.folder.join(&settings.library).clean();
         if file.is_file() {
@@ -93,7 +93,7 @@ impl LibraryStart<'_> {
         settings.folder = self.in_site(&self.env.folder)?;
         let site =
             Site { root: self.spec.project.root.clone(), loader: loader::javascript("in-browser.mjs", &settings) };
-        Ok(Starter::Browser(Browser { command, site: Arc::new(site) }))
+        Ok(ServeTarget::Browser(Browser { command, site: Arc::new(site) }))
     }
 
     /// `path` as a page knows it.

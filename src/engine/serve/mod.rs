@@ -37,13 +37,13 @@ pub enum Server {
 }
 
 /// What is started for each copy of the engine.
-pub enum Starter {
+pub enum ServeTarget {
     Program(Vec<String>),
     Browser(Browser),
 }
 
 pub struct Serve {
-    starter: Starter,
+    target: ServeTarget,
     env: CommandEnv,
     timeout: Duration,
     server: Server,
@@ -54,11 +54,11 @@ pub struct Serve {
 
 impl Serve {
     pub fn new(arguments: Vec<String>, env: CommandEnv, timeout: Duration, server: Server) -> Self {
-        Self::started_by(Starter::Program(arguments), env, timeout, server)
+        Self::started_by(ServeTarget::Program(arguments), env, timeout, server)
     }
 
-    pub fn started_by(starter: Starter, env: CommandEnv, timeout: Duration, server: Server) -> Self {
-        Self { starter, env, timeout, server, start_time: OnceLock::new(), spare: Mutex::default() }
+    pub fn started_by(target: ServeTarget, env: CommandEnv, timeout: Duration, server: Server) -> Self {
+        Self { target, env, timeout, server, start_time: OnceLock::new(), spare: Mutex::default() }
     }
 
     /// Starts a copy, and gives its answer to an op of parity's own. The first session takes that copy over.
@@ -74,16 +74,16 @@ impl Serve {
     }
 
     fn time_to_start(&self) -> Duration {
-        self.timeout.max(match self.starter {
-            Starter::Program(_) => LEAST_TIME_TO_START,
-            Starter::Browser(_) => LEAST_TIME_TO_START_A_BROWSER,
+        self.timeout.max(match self.target {
+            ServeTarget::Program(_) => LEAST_TIME_TO_START,
+            ServeTarget::Browser(_) => LEAST_TIME_TO_START_A_BROWSER,
         })
     }
 
     fn connect(&self) -> Result<Connection, Box<Fault>> {
-        match &self.starter {
-            Starter::Program(arguments) => Ok(Connection::start(&self.env.command(arguments)?)?),
-            Starter::Browser(browser) => {
+        match &self.target {
+            ServeTarget::Program(arguments) => Ok(Connection::start(&self.env.command(arguments)?)?),
+            ServeTarget::Browser(browser) => {
                 let (process, page) = browser.open(&self.env)?;
                 Ok(Connection::new(process, Some(page)))
             }
@@ -128,9 +128,9 @@ impl Engine for Serve {
     }
 
     fn pace(&self) -> Pace {
-        match (&self.starter, self.start_time.get()) {
+        match (&self.target, self.start_time.get()) {
             (_, None) => Pace::Unknown,
-            (Starter::Browser(browser), _) if !browser.allows_copies() => Pace::StartsIn(TOO_LONG_TO_BE_WORTH_IT),
+            (ServeTarget::Browser(browser), _) if !browser.allows_copies() => Pace::StartsIn(TOO_LONG_TO_BE_WORTH_IT),
             (_, Some(time)) => Pace::StartsIn(*time),
         }
     }

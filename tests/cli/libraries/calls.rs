@@ -57,6 +57,12 @@ fn a_mistake_in_call_is_never_a_refusal() {
 }
 
 #[test]
+fn a_name_that_a_lazy_module_lacks_is_no_refusal() {
+    let module = "def __getattr__(name): raise AttributeError(name)";
+    both([SCRIPT, "root(x)"], [module, "lib.rot(x)"], REFUSED).run("").exits(1).fails_on(&["s/a error py"]);
+}
+
+#[test]
 fn a_name_that_the_expression_declares_is_no_mistake() {
     let js = r#"'[{ x }].map(({ x: side, more = 0x1n }) => root(side) + (typeof none).length * 0 /* a b */ + `${/y z/.flags}`)[0]'"#;
     let py = "'[(lambda side: root(x=side))(y := each) + 0 * y for each in [x]][0]'";

@@ -23,6 +23,7 @@ import { answerRequests, exact, hasPrinted, line } from "./parity-kit.mjs";
 
 /** An error that starts so is never a refusal. */
 const BROKEN = "the engine is broken";
+const KITS_OWN_OP = "parity.libm";
 const OWN_NAMES = ["lib", "input", "out", "exact"];
 
 /**
@@ -36,7 +37,9 @@ export async function serveLibrary(runtime, settings) {
   const report = await prepare(runtime, settings, handlers);
   if ("message" in report) handlers.set(null, () => fail(report.message));
   handlers.set("parity.check", () => line(JSON.stringify(report)));
-  await answerRequests((op) => handlers.get(op) ?? handlers.get(null));
+  await answerRequests((op) =>
+    op === KITS_OWN_OP ? undefined : (handlers.get(op) ?? handlers.get(null)),
+  );
 }
 
 /**

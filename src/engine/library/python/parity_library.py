@@ -19,6 +19,7 @@ Handler = Callable[[Any, Printer], object]
 
 # Names the expression's frames in a traceback.
 CALL_FILE = "<call>"
+KITS_OWN_OP = "parity.libm"
 OWN_NAMES = ("lib", "input", "out", "exact")
 # `ast.PyCF_ALLOW_TOP_LEVEL_AWAIT`. To import `ast` would add to the time to start.
 ALLOW_AWAIT = 0x2000
@@ -87,7 +88,7 @@ class Call:
                 raise RuntimeError(f"exited with {ending.code}") from None
             return None
         except (NameError, ImportError, AttributeError, TypeError, KeyError) as error:
-            if _last_frame(error).tb_frame.f_code.co_filename == CALL_FILE:
+            if _is_from_call(error):
                 text = f"{type(error).__name__}: {error}"
                 raise BrokenEngine(f"`call` at {self.place} raised {text}") from None
             if isinstance(error, (NameError, ImportError)):
@@ -140,6 +141,14 @@ def _last_frame(error: BaseException) -> TracebackType:
     return frame
 
 
+def _is_from_call(error: BaseException) -> bool:
+    """A module's `__getattr__` raises on behalf of whoever asks it for a name that it lacks."""
+    frame = _last_frame(error).tb_frame
+    if frame.f_code.co_name == "__getattr__" and frame.f_back:
+        frame = frame.f_back
+    return frame.f_code.co_filename == CALL_FILE
+
+
 def _with_origin(error: BaseException) -> str:
     """An error with the file and line that it came from, if that is the library's."""
     text = f"{type(error).__name__}: {error}"
@@ -178,7 +187,7 @@ def main() -> None:
     if "message" in report:
         handlers[None] = fail
     handlers["parity.check"] = lambda _, out: out.line(json.dumps(report))
-    answer_requests(lambda op: handlers.get(op) or handlers.get(None))
+    answer_requests(lambda op: None if op == KITS_OWN_OP else handlers.get(op, handlers.get(None)))
 
 
 if __name__ == "__main__":
