@@ -1,5 +1,7 @@
 //! Tests of behaviour, through the real binary. They are one program so that it is linked once.
 
+#[path = "support/portable.rs"]
+mod portable;
 mod support;
 
 // The gate.
@@ -26,6 +28,7 @@ mod init;
 mod init_libraries;
 mod kits;
 mod known;
+mod libraries;
 mod library;
 mod new;
 mod programs;
