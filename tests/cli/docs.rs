@@ -182,12 +182,14 @@ pages! {
     fields: "docs/fields.md",
     inspect_a_failing_case: "docs/inspect-a-failing-case.md",
     kick: "docs/kick.md",
+    libraries: "docs/libraries.md",
     limits: "docs/limits.md",
     normalisation: "docs/normalisation.md",
     protocol: "docs/protocol.md",
     replace_a_parity_script: "docs/replace-a-parity-script.md",
     rooms: "docs/rooms.md",
     speed: "docs/speed.md",
+    swift_and_javascript: "docs/swift-and-javascript.md",
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Tests of behaviour, through the real binary. They are one program so that it is linked once.
 
+#[path = "support/portable.rs"]
+mod portable;
 mod support;
 
 // The gate.
@@ -26,9 +28,11 @@ mod fixtures;
 mod folders;
 mod geohash;
 mod init;
+mod init_libraries;
 mod json_documents;
 mod kits;
 mod known;
+mod libraries;
 mod library;
 mod new;
 mod programs;

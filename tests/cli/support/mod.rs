@@ -1,5 +1,7 @@
 //! A temporary project, and what came of running `parity` in it.
 
+pub mod kit_suites;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -97,8 +99,7 @@ impl Project {
         for part in ["parity.yaml", "suites"] {
             project.copy(&format!("examples/geohash/{part}"), part);
         }
-        // Node follows a link before it looks for a script's imports.
-        for part in [".venv", "encode.mjs", "encode.py"] {
+        for part in [".venv", "node_modules"] {
             std::os::unix::fs::symlink(format!("{REPOSITORY}/examples/geohash/{part}"), project.path(part)).unwrap();
         }
         project
