@@ -71,7 +71,8 @@ export async function answerRequests(handlerFor) {
         const result = handler(input, { line, step: trace ? stepPrinter() : ignore, trace });
         if (result !== undefined) await result;
       } catch (error) {
-        outcome = `error ${oneLine(error)}`;
+        const prefix = isStackOverflow(error) ? "the engine is broken: " : "";
+        outcome = `error ${prefix}${oneLine(error)}`;
       }
       closeWith(`${id} ${outcome}`);
     }
@@ -86,6 +87,7 @@ export async function answerRequests(handlerFor) {
  * @returns {string}
  */
 export function exact(value, places) {
+  if (!/^\d+$/.test(String(places))) throw new TypeError("`exact` needs a number of places");
   return `{${shortest(value)}:.${places}}`;
 }
 
@@ -181,8 +183,15 @@ function leavesOf(key, value, parents) {
   if (Object.is(value, -0)) return [[key, "-0"]];
   if (typeof value !== "object" || value === null) return [[key, String(value ?? null)]];
   if (parents.includes(value)) throw new TypeError(`the state's field ${key} holds itself`);
+  if ("toJSON" in value && typeof value.toJSON === "function" && !ArrayBuffer.isView(value)) {
+    const standIn = value.toJSON();
+    if (standIn !== value) return leavesOf(key, standIn, [...parents, value]);
+  }
   const fields = fieldsOf(value);
   if (fields.length === 0) {
+    if (String(value.constructor).includes("this.#")) {
+      throw new TypeError(`the state's field ${key} has only private fields; give it a toJSON`);
+    }
     return [[key, Symbol.iterator in value && !(value instanceof Map) ? "[]" : "{}"]];
   }
   const path = [...parents, value];
@@ -192,6 +201,11 @@ function leavesOf(key, value, parents) {
 /** @param {string} text */
 function escaped(text) {
   return text === "" ? '""' : text.replace(/[\p{White_Space}=%]/gu, encodeURIComponent);
+}
+
+/** @param {unknown} error */
+function isStackOverflow(error) {
+  return error instanceof Error && /^(Maximum call stack|too much recursion)/.test(error.message);
 }
 
 /** @param {unknown} error */

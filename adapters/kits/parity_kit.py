@@ -72,6 +72,8 @@ def answer_requests(handler_for: Callable[[str], Callable[[Any, Printer], object
                 outcome = f"error unknown op {json.dumps(request['op'])}"
             else:
                 handler(request["input"], Printer(request.get("trace", False)))
+        except (RecursionError, MemoryError) as error:
+            outcome = f"error the engine is broken: {type(error).__name__}"
         except Exception as error:
             outcome = re.sub(f"[\r\n{_MARK}]+", " ", f"error {type(error).__name__}: {error}")
         _close_with(f"{request['id']} {outcome}")

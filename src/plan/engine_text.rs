@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::error::{Error, Result};
 use crate::project::call::CallExpression;
 use crate::project::document::Span;
-use crate::project::engine_config::EngineConfig;
+use crate::project::engine_config::{EngineConfig, LibraryLanguage};
 use crate::project::template::{Template, is_word};
 use crate::project::value::reads_input;
 use crate::project::words::with_variables;
@@ -64,7 +64,9 @@ impl<'a> EngineText<'a> {
 
     pub fn gets(&self, input: &str) -> bool {
         if let Some((call, _)) = self.call {
-            return call.reads(input);
+            let is_python =
+                self.config.library().is_some_and(|it| matches!(it.language.value, LibraryLanguage::Python));
+            return call.reads(input) || (is_python && call.has_key(input));
         }
         self.takes_every_input || self.templates.iter().any(|(template, _)| template.reads(input))
     }

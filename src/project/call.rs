@@ -32,6 +32,8 @@ pub struct CallExpression {
     pub text: String,
     /// The words that may be variables.
     variables: BTreeSet<String>,
+    /// The words that stand as in `{ name: 1 }`. They are variables in Python, and not in JavaScript.
+    keys: BTreeSet<String>,
     /// The names in `input.name` and `input["name"]`.
     fields: BTreeSet<String>,
 }
@@ -45,6 +47,7 @@ impl TryFrom<Value> for CallExpression {
             return Err("the expression is empty".into());
         }
         let mut variables = BTreeSet::new();
+        let mut keys = BTreeSet::new();
         let mut fields = BTreeSet::new();
         for token in TOKEN.captures_iter(&text) {
             let field = token.name("double").or(token.name("single")).or(token.name("field"));
@@ -55,14 +58,20 @@ impl TryFrom<Value> for CallExpression {
             if let Some(template) = token.name("template") {
                 variables.extend(WORD.find_iter(template.as_str()).map(|word| word.as_str().to_owned()));
             }
-            if let Some(word) = token.name("word")
-                && !is_label(&text[..word.start()], &text[word.end()..])
-            {
+            let Some(word) = token.name("word") else { continue };
+            let (before, after) = (&text[..word.start()], &text[word.end()..]);
+            if is_key(before, after) {
+                keys.insert(word.as_str().to_owned());
+            } else if !is_label(before, after) {
                 variables.insert(word.as_str().to_owned());
             }
         }
-        Ok(Self { text, variables, fields })
+        Ok(Self { text, variables, keys, fields })
     }
+}
+
+fn is_key(before: &str, after: &str) -> bool {
+    before.trim_end().ends_with(['{', ',']) && after.trim_start().starts_with(':')
 }
 
 /// Whether the word between these names an argument, as in `shot(seed=1)`.
@@ -81,13 +90,17 @@ impl CallExpression {
         is_variable || self.fields.contains(input) || self.reads_every_input()
     }
 
+    pub fn has_key(&self, name: &str) -> bool {
+        self.keys.contains(name)
+    }
+
     /// Whether it has `input` as a variable, which would be parity's own, and never as a field.
     pub fn misses(&self, input: &str) -> bool {
         OWN_NAMES.contains(&input) && self.variables.contains(input) && !self.fields.contains(input)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.variables.iter().chain(&self.fields).map(String::as_str)
+        self.variables.iter().chain(&self.keys).chain(&self.fields).map(String::as_str)
     }
 }
 

@@ -83,7 +83,7 @@ fn installed_starters(unclear: &[String]) -> Result<Vec<EngineChoice>> {
         let first = shlex::try_quote(first).expect("a file's name holds no NUL");
         return Err(Error::new(format!("can't tell which is your library: {}", unclear.join(", ")))
             .help("for a starter, name its languages; to attach a library, name it, as in")
-            .command(&format!("parity init --library {first}")));
+            .parity_command(&format!("init --library {first}")));
     }
     let languages = Language::installed();
     if languages.is_empty() {

@@ -36,6 +36,11 @@ fn a_hang_fails_its_own_case_and_leaves_nothing() {
 }
 
 #[test]
+fn a_lost_rejection_fails_its_own_case() {
+    ["deno", "firefox"].into_iter().for_each(portable::a_lost_rejection_fails_its_own_case);
+}
+
+#[test]
 fn the_kit_passes_its_suites() {
     ["deno run", "jsc -m", "js102 -m"].into_iter().for_each(portable::the_kit_passes_its_suites);
 }

@@ -21,9 +21,11 @@ const PYTHON: [(&str, &str); 4] = [
     (PYTHON_MAIN, include_str!("python/parity_library.py")),
 ];
 
-const JAVASCRIPT: [(&str, &str); 10] = [
+const JAVASCRIPT: [(&str, &str); 12] = [
     ("parity-kit.mjs", include_str!("../../../adapters/kits/parity-kit.mjs")),
+    ("broken.mjs", include_str!("javascript/broken.mjs")),
     ("call.mjs", include_str!("javascript/call.mjs")),
+    ("console.mjs", include_str!("javascript/console.mjs")),
     ("in-browser.mjs", include_str!("javascript/in-browser.mjs")),
     ("in-node.mjs", include_str!("javascript/in-node.mjs")),
     ("in-shell.mjs", include_str!("javascript/in-shell.mjs")),

@@ -57,6 +57,38 @@ fn a_mistake_in_call_is_never_a_refusal() {
 }
 
 #[test]
+fn what_call_does_with_an_answer_is_never_a_refusal() {
+    let (script, module) = ("export const none = () => [];", "def none(): return []");
+    for (js, py) in [
+        ("exact(none()[0], 2)", "exact(none(), 2)"),
+        ("exact(x)", "exact(x)"),
+        ("BigInt(none().length + 0.5)", "none()[0]"),
+        ("1n / BigInt(none().length)", "1 / len(none())"),
+    ] {
+        both([script, js], [module, py], REFUSED).run("").exits(1).fails_on(&["s/a error js,py"]);
+    }
+}
+
+#[test]
+fn a_throw_in_call_and_a_function_in_c_can_refuse() {
+    let js = "'(() => { throw new Error(`no root of ${x}`); })()'";
+    calling(js, "math.sqrt(x)", REFUSED).run("").exits(0);
+}
+
+#[test]
+fn endless_recursion_is_no_refusal() {
+    let module = "def deep(x): return x * deep(x - 1)";
+    both([SCRIPT, "root(x)"], [module, "deep(x)"], REFUSED).run("").exits(1).fails_on(&["s/a error py"]);
+}
+
+#[test]
+fn a_sibling_module_wins_over_one_that_the_loader_has_imported() {
+    let module = "import numbers\ndef size(): return numbers.SIZE";
+    let project = both([SCRIPT, "size"], [module, "size()"], "cases: [{ name: a, expect: [100] }]");
+    project.write("numbers.py", "SIZE = 100").run("").exits(0);
+}
+
+#[test]
 fn a_name_that_a_lazy_module_lacks_is_no_refusal() {
     let module = "def __getattr__(name): raise AttributeError(name)";
     both([SCRIPT, "root(x)"], [module, "lib.rot(x)"], REFUSED).run("").exits(1).fails_on(&["s/a error py"]);
@@ -73,6 +105,8 @@ fn a_name_that_the_expression_declares_is_no_mistake() {
 fn an_input_that_no_call_uses_is_an_error_as_for_exec() {
     let suite = "cases: [{ name: '{x}', matrix: { x: [1, 4] } }]";
     calling("root(4) + 'x'.length", "root(x=4) + 1", suite).parity("run").exits(2).says("no `call` uses it");
+    calling("'[{ x: 1 }, { y: 1, x : 2 }]'", "root(4)", suite).parity("run").exits(2).says("no `call` uses it");
+    calling("root(4)", "'{x: 1}'", suite).run("").exits(1);
     calling("root(...Object.values(input))", "root(**input)", suite).run("").exits(0);
     let two_ops = "defaults: { x: 1 }\ncases: [{ name: a, op: up }, { name: b, op: down }]";
     calling("root(x)", "root(x)", two_ops).parity("run").exits(2).says("an expression for each op");

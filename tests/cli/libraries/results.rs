@@ -4,6 +4,7 @@ use super::both;
 use crate::support::Project;
 
 const SCRIPT: &str = "class Ball { y = 2; x = 1; } class Secret { #n = 1; a = 1; get n() { return this.#n; } }
+const kept = new WeakMap(); class Boxed { a = 1; get n() { return kept.get(this); } }
 const loop = []; loop.push(loop);";
 const MODULE: &str = "import array, dataclasses, datetime, enum
 @dataclasses.dataclass
@@ -12,6 +13,10 @@ class Ball:
     x: int = 1
 class Side(enum.Enum):
     LEFT = 'left'
+class Page(list):
+    def __init__(self): self.total = 1
+class Found(dict):
+    def __init__(self): self.total = 1
 loop = []
 loop.append(loop)";
 
@@ -29,6 +34,8 @@ fn a_value_has_the_same_bytes_from_both_languages() {
         ("null", "None", "null"),
         ("[true, 1, -0, NaN, -Infinity]", "(True, 1.0, -0.0, float('nan'), -1e999)", "[true,1,-0,NaN,-Infinity]"),
         ("[1e21, 1e20, 1e-7, 1.5e-6]", "[1e21, 1e20, 1e-7, 1.5e-6]", "[1e+21,100000000000000000000,1e-7,0.0000015]"),
+        ("[2 ** 60, -(2 ** 60)]", "[2 ** 60, -2.0 ** 60]", "[1152921504606846976,-1152921504606846976]"),
+        ("new Set([[-0, 5], [0, 1]])", "{(-0.0, 5), (0, 1)}", r#"{"$set":[[0,1],[-0,5]]}"#),
         ("2n ** 70n", "2 ** 70", "1180591620717411303424"),
         ("{ '😀': 1, '￮': 2, 10: 3, 9: 4 }", "{'😀': 1, '￮': 2, '10': 3, '9': 4}", r#"{"10":3,"9":4,"￮":2,"😀":1}"#),
         (r"['\n\x01\ud800']", r"['\n\x01\ud800']", r#"["\n\u0001\ud800"]"#),
@@ -46,7 +53,7 @@ fn a_value_has_the_same_bytes_from_both_languages() {
     for (n, (_, _, json)) in rows.iter().enumerate() {
         project.write(&format!("suites/{n}.txt"), format!("{json}\n"));
     }
-    project.run("").exits(0).says("14 cases");
+    project.run("").exits(0).says("16 cases");
 }
 
 #[test]
@@ -57,11 +64,19 @@ fn doubles_of_every_size_are_spelt_alike() {
 
 #[test]
 fn what_cant_be_printed_is_neither_an_answer_nor_a_refusal() {
-    let js = ["loop", "{ f() {} }", "new Secret()", "/a/", "'\\ud800'"];
-    let py = ["loop", "{'f': lambda: 1}", "object()", "datetime.date.today()", "'\\ud800'"];
-    let project = choosing(&js, &py, "refused: true\ncases: [{ name: '{n}', matrix: { n: { from: 0, to: 4 } } }]");
+    let js = [
+        "loop",
+        "{ f() {} }",
+        "new Secret()",
+        "/a/",
+        "'\\ud800'",
+        "new Boxed()",
+        "Object.assign(new Map(), { total: 1 })",
+    ];
+    let py = ["loop", "{'f': lambda: 1}", "object()", "datetime.date.today()", "'\\ud800'", "Page()", "Found()"];
+    let project = choosing(&js, &py, "refused: true\ncases: [{ name: '{n}', matrix: { n: { from: 0, to: 6 } } }]");
     let ran = project.run("").exits(1).says("its result can't be printed: it holds itself").never_says("answered");
-    assert_eq!(ran.failures(), [0, 1, 2, 3, 4].map(|n| format!("s/{n} error js,py")));
+    assert_eq!(ran.failures(), [0, 1, 2, 3, 4, 5, 6].map(|n| format!("s/{n} error js,py")));
 }
 
 #[test]
@@ -93,4 +108,13 @@ fn a_step_is_one_sorted_line_and_only_in_a_trace() {
     for engine in ["js", "py"] {
         project.parity(&format!("show s/a --trace --raw --engine {engine}")).exits(0).says(trace);
     }
+}
+
+#[test]
+fn a_step_shows_a_date_and_never_prints_hidden_state_as_empty() {
+    let script = "export class Dice { #n = 1; roll() { return this.#n; } }";
+    let tracing = |call| both([script, call], ["", "1"], "cases: [{ name: a }]");
+    let show = "show s/a --trace --raw --engine js";
+    tracing("'out.step({ at: new Date(0) }) ?? 1'").parity(show).exits(0).says("step=0 at=1970-01-01T00:00:00.000Z");
+    tracing("'out.step({ dice: new Dice() }) ?? 1'").parity(show).exits(1).says("dice has only private fields");
 }

@@ -69,3 +69,8 @@ fn a_known_failure_covers_every_runtime_and_the_reference_is_the_first() {
     parity(&project, "bless --engine web").exits(0);
     assert!(project.read("golden/s.txt").contains("web@node"));
 }
+
+#[test]
+fn a_lost_rejection_fails_its_own_case() {
+    ["node", "bun", "chromium"].into_iter().for_each(portable::a_lost_rejection_fails_its_own_case);
+}

@@ -58,6 +58,16 @@ export function speak(text, out) {
 }
 export function check(n) { return n.toFixed(n); }
 export const lacks = () => Nothing.here;
+export const deep = (n) => n * deep(n - 1);
+export function lose(n) { if (n === 2) Promise.reject(new Error("lost")); return n; }
+export function decode() {
+  const decoder = new TextDecoder();
+  const pieces = [[0xef, 0xbb], [0xbf, 65, 0xc3], [0xa9, 0xff, 0xf0, 0x9f], [0x98, 0x80, 0xed, 0xa0, 0xe2, 0x82]];
+  console.group("decoded");
+  console.dir({ a: 1 });
+  console.groupEnd();
+  return pieces.map((bytes) => decoder.decode(Uint8Array.from(bytes), { stream: true })).join("") + decoder.decode();
+}
 export function spin(n) { while (n === 2); return n; }
 "#;
 
@@ -78,18 +88,27 @@ pub fn prints_come_first_and_text_is_whole(runtimes: &str) {
     parity(&project, "run").exits(0);
     project.edit("lib.mjs", "64n", "63n");
     parity(&project, "run").exits(1).says("9223372036854775808");
+    let suite = "cases: [{ name: a, expect: [decoded, '{\"a\":1}', 'Aé\u{fffd}😀\u{fffd}\u{fffd}\u{fffd}'] }]";
+    parity(&self::project("decode()", runtimes, suite), "run").exits(0);
+}
+
+pub fn a_lost_rejection_fails_its_own_case(runtime: &str) {
+    let project = project("lose(n)", runtime, "cases: [{ name: '{n}', matrix: { n: [1, 2, 3] }, expect: ['{n}'] }]");
+    let ran = parity(&project, "run --jobs 1 --json report.json").exits(1).says("nothing handled a promise's");
+    Ran { json: project.json("report.json"), ..ran }.fails_on(&[&format!("s/2 error web@{runtime}")]);
 }
 
 pub fn only_the_librarys_throw_is_a_refusal(runtimes: &str) {
-    let call = "{ range: check(n), type: check(null), slip: lib.chek(n), lacks: lacks(), odd: '[lacks]' }";
+    let call = "{ range: check(n), type: check(null), slip: lib.chek(n), lacks: lacks(), odd: '[lacks]', deep: deep(n), \
+                after: 1n / 0n }";
     let suite = "refused: true
 defaults: { n: -1 }
-cases: [{ name: '{kind}', op: '{kind}', matrix: { kind: [range, type, slip, lacks, odd] } }]";
+cases: [{ name: '{kind}', op: '{kind}', matrix: { kind: [range, type, slip, lacks, odd, deep, after] } }]";
     let project = project(call, runtimes, suite);
     let ran = parity(&project, "run --json report.json").exits(1).says("`call` at parity.yaml:5 threw TypeError");
     let ran = Ran { json: project.json("report.json"), ..ran };
     let all: Vec<String> = runtimes.split(", ").map(|runtime| format!("web@{runtime}")).collect();
-    let failures = ["slip", "lacks", "odd"].map(|name| format!("s/{name} error {}", all.join(",")));
+    let failures = ["slip", "lacks", "odd", "deep", "after"].map(|name| format!("s/{name} error {}", all.join(",")));
     assert_eq!(ran.failures(), failures, "{}", ran.all());
 }
 

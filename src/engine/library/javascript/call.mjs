@@ -3,6 +3,9 @@
 const WORD = /[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
 /** Names the expression's frames in a stack trace. */
 const FRAME = "parity$call";
+/** Only V8's. JavaScriptCore drops the frame of a library that ends by calling a built-in. */
+const BUILT_IN_FRAME = /\(<anonymous>\)$/;
+const MISTAKES = [TypeError, ReferenceError, RangeError, SyntaxError];
 
 /**
  * Throws if `text` isn't one expression.
@@ -61,12 +64,14 @@ function isExpression(text) {
 }
 
 /**
- * Whether the expression itself went wrong, as by calling a function that the library lacks.
+ * Whether the expression itself went wrong, as by calling a function that the library lacks. A
+ * plain `Error` is one that it has thrown on purpose.
  * @param {unknown} error
  */
 export function isOwnMistake(error) {
-  if (!(error instanceof TypeError || error instanceof ReferenceError)) return false;
-  const lines = (error.stack ?? "").split("\n");
-  const top = lines.find((line) => /^\s+at /.test(line)) ?? lines[0];
-  return top.includes(FRAME);
+  if (!MISTAKES.some((kind) => error instanceof kind)) return false;
+  const lines = (/** @type {Error} */ (error).stack ?? "").split("\n");
+  const framesOfV8 = lines.filter((line) => /^\s+at /.test(line));
+  const frames = framesOfV8.length > 0 ? framesOfV8 : lines;
+  return frames.find((frame) => !BUILT_IN_FRAME.test(frame))?.includes(FRAME) ?? false;
 }

@@ -61,6 +61,28 @@ function fetchFrom(folder) {
   document.head.append(base);
 }
 
+/** A page reports rejections in order, so one of our own shows that all earlier ones are in. */
+function watchRejections() {
+  /** @type {unknown[]} */
+  const lost = [];
+  const last = new Error("the end of a case");
+  // A library may have replaced `Promise`.
+  const rejectLast = async () => {
+    throw last;
+  };
+  let report = () => {};
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    if (event.reason === last) report();
+    else lost.push(event.reason);
+  });
+  return () =>
+    new Promise((give) => {
+      report = () => give(lost.splice(0));
+      rejectLast();
+    });
+}
+
 /** @param {import("./serve-library.mjs").Settings} settings */
 export async function start(settings) {
   console.warn = console.error = (...values) => {
@@ -72,5 +94,9 @@ export async function start(settings) {
     pieceSize: 1 << 20,
     close: closePage,
   });
-  await serveLibrary({ condition: "browser", read, urlOf, runScript, fetchFrom }, settings);
+  const lostRejections = watchRejections();
+  await serveLibrary(
+    { condition: "browser", read, urlOf, runScript, fetchFrom, lostRejections },
+    settings,
+  );
 }

@@ -32,6 +32,11 @@ export async function start(settings) {
     };
   }
 
+  /** @type {unknown[]} */
+  const lost = [];
+  process.on("unhandledRejection", (reason) => lost.push(reason));
+  const { setImmediate } = require("timers");
+
   /** @type {import("./serve-library.mjs").Runtime} */
   const runtime = {
     condition: "node",
@@ -40,6 +45,7 @@ export async function start(settings) {
     urlOf: (path) => pathToFileURL(path).href,
     runScript: (path) => require("vm").runInThisContext(read(path), { filename: path }),
     require: (path) => require("module").createRequire(path)(path),
+    lostRejections: () => new Promise((give) => setImmediate(() => give(lost.splice(0)))),
   };
   await connect();
   await serveLibrary(runtime, settings);

@@ -2,6 +2,11 @@
 
 import { byCodePoint } from "./parity-kit.mjs";
 
+const EXPONENT_FROM = 1e21;
+const NEGATIVE_ZERO = /-0(?![\d.])/g;
+/** A private field, as it is written, as a compiler lowers it, or as a WeakMap stands in for it. */
+const READS_HIDDEN_STATE = /this\.#[\w$]+(?![\w$(])|(\.get|[pP]rivate\w*Get\w*)\(this\s*[,)]/;
+
 /** Whether each class seen so far has private fields. */
 const hasPrivateFields = new Map();
 
@@ -17,6 +22,9 @@ export function toJson(value, parents = []) {
     throw new Error(`it holds a ${typeof value}`);
   }
   if (Object.is(value, -0)) return "-0";
+  // String() would pad a large double with zeros, and so name another integer.
+  const isLarge = Number.isInteger(value) && !Number.isSafeInteger(value);
+  if (isLarge && Math.abs(value) < EXPONENT_FROM) return String(BigInt(value));
   if (typeof value !== "object" || value === null) return String(value);
   if (parents.includes(value)) throw new Error("it holds itself");
   parents.push(value);
@@ -43,7 +51,11 @@ function objectToJson(value, write) {
   if (ArrayBuffer.isView(value)) return list(Array.from(/** @type {Uint8Array} */ (value), write));
   if (value instanceof Date) return write(value.toISOString());
   if (typeof value.toJSON === "function") return write(value.toJSON());
-  if (value instanceof Set) return `{"$set":${list(Array.from(value, write).sort(byCodePoint))}}`;
+  if (value instanceof Set || value instanceof Map) {
+    const [field] = Object.keys(value);
+    if (field) throw new Error(`it holds a collection with the field \`${field}\``);
+  }
+  if (value instanceof Set) return `{"$set":${sortedList(Array.from(value, write))}}`;
   return pairsToJson(value instanceof Map ? [...value] : fieldsOf(value), write);
 }
 
@@ -54,7 +66,7 @@ function objectToJson(value, write) {
 function pairsToJson(pairs, write) {
   const looksTagged = pairs.length === 1 && ["$set", "$map"].includes(pairs[0][0]);
   if (looksTagged || pairs.some(([key]) => typeof key !== "string")) {
-    return `{"$map":${list(pairs.map((pair) => list(pair.map(write))).sort(byCodePoint))}}`;
+    return `{"$map":${sortedList(pairs.map((pair) => list(pair.map(write))))}}`;
   }
   pairs.sort(([one], [other]) => byCodePoint(one, other));
   return `{${pairs.map(([key, field]) => `${write(key)}:${write(field)}`).join(",")}}`;
@@ -63,6 +75,16 @@ function pairsToJson(pairs, write) {
 /** @param {string[]} items */
 function list(items) {
   return `[${items.join(",")}]`;
+}
+
+/**
+ * The sign of a zero doesn't move an item, since the runner may fold it.
+ * @param {string[]} items
+ */
+function sortedList(items) {
+  const keyed = items.map((text) => ({ text, key: text.replace(NEGATIVE_ZERO, "0") }));
+  keyed.sort((one, other) => byCodePoint(one.key, other.key) || byCodePoint(one.text, other.text));
+  return list(keyed.map(({ text }) => text));
 }
 
 /** @param {object} value */
@@ -86,7 +108,7 @@ function fieldsOf(value) {
 function hides(kind) {
   if (typeof kind !== "function") return false;
   if (!hasPrivateFields.has(kind)) {
-    const readsOne = /this\.#[\w$]+(?![\w$(])/.test(Function.prototype.toString.call(kind));
+    const readsOne = READS_HIDDEN_STATE.test(Function.prototype.toString.call(kind));
     hasPrivateFields.set(kind, readsOne || hides(Object.getPrototypeOf(kind)));
   }
   return hasPrivateFields.get(kind);

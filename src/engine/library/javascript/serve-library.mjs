@@ -1,6 +1,8 @@
 // Answers each case with the expression of `call`. ../loader.rs describes the settings.
 
+import { fail } from "./broken.mjs";
 import { compile, isOwnMistake, unknownNames } from "./call.mjs";
+import { takeOverConsole } from "./console.mjs";
 import { toJson } from "./json.mjs";
 import { isGlobal, load } from "./load.mjs";
 import { answerRequests, exact, hasPrinted, line } from "./parity-kit.mjs";
@@ -19,10 +21,10 @@ import { answerRequests, exact, hasPrinted, line } from "./parity-kit.mjs";
  * @property {(path: string) => unknown} runScript
  * @property {(folder: string) => void} fetchFrom Makes `fetch` read files, starting from `folder`.
  * @property {(path: string) => unknown} [require]
+ * @property {() => Promise<unknown[]>} [lostRejections] Waits for the reasons of the promises that
+ *   were rejected since its last call, and that nothing has handled.
  */
 
-/** An error that starts so is never a refusal. */
-const BROKEN = "the engine is broken";
 const KITS_OWN_OP = "parity.libm";
 const OWN_NAMES = ["lib", "input", "out", "exact"];
 
@@ -31,7 +33,7 @@ const OWN_NAMES = ["lib", "input", "out", "exact"];
  * @param {Settings} settings
  */
 export async function serveLibrary(runtime, settings) {
-  console.log = console.info = console.debug = (...values) => line(format(values));
+  takeOverConsole();
   /** @type {Map<string | null, Handler>} */
   const handlers = new Map();
   const report = await prepare(runtime, settings, handlers);
@@ -66,7 +68,7 @@ async function prepare(runtime, { library: name, folder, calls, place }, handler
     return { status: "bad_library", message: withOrigin(error) };
   }
   for (const [at, { op }] of calls.entries()) {
-    handlers.set(op, handlerOf(compiled[at], library, place));
+    handlers.set(op, failingOnLostRejection(handlerOf(compiled[at], library, place), runtime));
   }
   const isKnown = (/** @type {string} */ word) =>
     OWN_NAMES.includes(word) || hasExport(library, word) || isGlobal(word);
@@ -89,7 +91,16 @@ function hasExport({ exports }, name) {
  * @returns {Handler}
  */
 function handlerOf(evaluate, library, place) {
-  const helpers = hasExport(library, "exact") || isGlobal("exact") ? {} : { exact };
+  const hasOwnExact = hasExport(library, "exact") || isGlobal("exact");
+  const helpers = hasOwnExact ? {} : { exact: checkedExact };
+  /** @type {typeof exact} */
+  function checkedExact(value, places) {
+    try {
+      return exact(value, places);
+    } catch (error) {
+      return fail(`\`call\` at ${place} threw ${error}`);
+    }
+  }
   /** @param {any} error */
   function rethrow(error) {
     if (isOwnMistake(error)) fail(`\`call\` at ${place} threw ${error}`);
@@ -112,6 +123,23 @@ function handlerOf(evaluate, library, place) {
   };
 }
 
+/**
+ * @param {Handler} handler
+ * @param {Runtime} runtime
+ * @returns {Handler}
+ */
+function failingOnLostRejection(handler, { lostRejections }) {
+  if (!lostRejections) return handler;
+  return async (input, out) => {
+    try {
+      await handler(input, out);
+    } finally {
+      const lost = await lostRejections();
+      if (lost.length > 0) fail(`nothing handled a promise's rejection: ${withOrigin(lost[0])}`);
+    }
+  };
+}
+
 /** @param {unknown} result */
 function printResult(result) {
   if (result === undefined || (result === null && hasPrinted())) return;
@@ -126,14 +154,6 @@ function printResult(result) {
 }
 
 /**
- * @param {string} message
- * @returns {never}
- */
-function fail(message) {
-  throw new Error(`${BROKEN}: ${message}`);
-}
-
-/**
  * An error with the file and line that it came from, as far as the runtime tells.
  * @param {any} error
  */
@@ -144,30 +164,4 @@ function withOrigin(error) {
   const origin = origins.find((found) => !found.includes(import.meta.url.replace(/[^/]*$/, "")));
   const text = origin ? `${error} (${origin})` : String(error);
   return text.replace(/file:\/\/|http:\/\/[^/]+\/\w+\/project\//g, "");
-}
-
-/**
- * `console.log`, in the same bytes in every runtime.
- * @param {unknown[]} values
- */
-function format([...values]) {
-  if (values.length < 2 || typeof values[0] !== "string") return values.map(shown).join(" ");
-  const start = String(values.shift()).replace(/%[%sdifjoO]/g, (mark) => {
-    if (mark === "%%") return "%";
-    if (values.length === 0) return mark;
-    const value = values.shift();
-    return shown(mark === "%i" ? parseInt(String(value), 10) : value);
-  });
-  return [start, ...values.map(shown)].join(" ");
-}
-
-/** @param {unknown} value */
-function shown(value) {
-  if (typeof value === "string") return value;
-  if (value instanceof Error || typeof value === "function") return String(value);
-  try {
-    return toJson(value);
-  } catch (error) {
-    return fail(`\`console.log\` can't print a value: ${/** @type {Error} */ (error).message}`);
-  }
 }

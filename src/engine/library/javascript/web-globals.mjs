@@ -13,21 +13,61 @@ class Utf8Encoder {
   }
 }
 
-/** It throws on bytes that aren't UTF-8, as a browser's does with `fatal`. */
+/** A character of several bytes, as much of one as there is, or a stray byte. */
+const SEQUENCE = new RegExp(
+  [
+    /[\xc2-\xdf][\x80-\xbf]/,
+    /(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf])[\x80-\xbf]?/,
+    /(?:\xf0[\x90-\xbf]|\xf4[\x80-\x8f]|[\xf1-\xf3][\x80-\xbf])[\x80-\xbf]{0,2}/,
+    /[\x80-\xff]/,
+  ]
+    .map((part) => part.source)
+    .join("|"),
+  "g",
+);
+
 class Utf8Decoder {
-  constructor(label = "utf-8", { ignoreBOM = false } = {}) {
+  /** The bytes of a character that a stream has only begun. */
+  unfinished = "";
+  hasBegun = false;
+
+  constructor(label = "utf-8", { ignoreBOM = false, fatal = false } = {}) {
     if (!/^utf-?8$/i.test(label)) throw new ReferenceError(`this shell can't decode ${label}`);
     this.ignoreBOM = ignoreBOM;
+    this.fatal = fatal;
   }
 
   /** @param {ArrayBuffer | ArrayBufferView} data */
-  decode(data = new ArrayBuffer(0)) {
+  decode(data = new ArrayBuffer(0), { stream = false } = {}) {
     const bytes = ArrayBuffer.isView(data)
       ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
       : new Uint8Array(data);
-    const escaped = Array.from(bytes, (byte) => `%${byte.toString(16).padStart(2, "0")}`);
-    const text = decodeURIComponent(escaped.join(""));
-    return this.ignoreBOM ? text : text.replace(/^\uFEFF/, "");
+    const all = this.unfinished + Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+    this.unfinished = "";
+    const text = all.replace(SEQUENCE, (sequence, at) => {
+      const mayGoOn = stream && at + sequence.length === all.length;
+      return this.characterOf(sequence, mayGoOn);
+    });
+    const keepsMark = this.ignoreBOM || this.hasBegun;
+    this.hasBegun = stream && (this.hasBegun || text !== "");
+    return keepsMark ? text : text.replace(/^\uFEFF/, "");
+  }
+
+  /**
+   * @param {string} sequence
+   * @param {boolean} mayGoOn
+   */
+  characterOf(sequence, mayGoOn) {
+    try {
+      return decodeURIComponent(escape(sequence));
+    } catch {
+      if (mayGoOn && /^[\xc2-\xf4]/.test(sequence)) {
+        this.unfinished = sequence;
+        return "";
+      }
+      if (this.fatal) throw new TypeError("the bytes aren't UTF-8");
+      return "\uFFFD";
+    }
   }
 }
 

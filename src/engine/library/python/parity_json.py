@@ -14,6 +14,8 @@ from parity_kit import attributes, javascript_number
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
+_NEGATIVE_ZERO = re.compile(r"-0(?![\d.])")
+_COLLECTIONS = (list, tuple, dict, set, frozenset, bytes, bytearray, deque)
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 # The flags of a type that was made at run time, and of one that can't be changed.
 _HEAP_TYPE = 1 << 9
@@ -29,16 +31,19 @@ def to_json(value: Any, parents: tuple[int, ...] = ()) -> str:
     if isinstance(value, int):
         return _digits(value)
     if isinstance(value, float):
-        return javascript_number(value)
+        # JavaScript's spelling would pad a large double with zeros, and so name another integer.
+        return str(int(value)) if 2**53 <= abs(value) < 1e21 else javascript_number(value)
     if id(value) in parents:
         raise ValueError("it holds itself")
     parents = (*parents, id(value))
     if isinstance(value, Enum):
         return to_json(value.value, parents)
+    if isinstance(value, _COLLECTIONS) and type(value) not in _COLLECTIONS:
+        _refuse_extra_fields(value)
     if isinstance(value, (list, tuple, bytes, bytearray, range, deque)):
         return _list(to_json(item, parents) for item in value)
     if isinstance(value, Set):
-        return '{"$set":' + _list(sorted(to_json(item, parents) for item in value)) + "}"
+        return '{"$set":' + _sorted_list(to_json(item, parents) for item in value) + "}"
     if isinstance(value, Mapping):
         return _map(value, parents)
     if hasattr(value, "tolist"):
@@ -60,10 +65,22 @@ def _list(items: Iterable[str]) -> str:
     return "[" + ",".join(items) + "]"
 
 
+def _sorted_list(items: Iterable[str]) -> str:
+    """The sign of a zero doesn't move an item, since the runner may fold it."""
+    return _list(sorted(items, key=lambda text: (_NEGATIVE_ZERO.sub("0", text), text)))
+
+
+def _refuse_extra_fields(collection: object) -> None:
+    for name, field in attributes(collection).items():
+        is_an_item = isinstance(collection, dict) and dict.get(collection, name) is field
+        if not is_an_item and not name.startswith("__"):
+            raise ValueError(f"it holds a collection with the field `{name}`")
+
+
 def _map(value: Mapping[Any, object], parents: tuple[int, ...]) -> str:
     looks_tagged = list(value) in (["$set"], ["$map"])
     if looks_tagged or not all(isinstance(key, str) for key in value):
-        return '{"$map":' + _list(sorted(to_json(pair, parents) for pair in value.items())) + "}"
+        return '{"$map":' + _sorted_list(to_json(pair, parents) for pair in value.items()) + "}"
     fields = (f"{to_json(key)}:{to_json(value[key], parents)}" for key in sorted(value))
     return "{" + ",".join(fields) + "}"
 

@@ -76,7 +76,7 @@ class Call:
             raise BrokenEngine(f"its result can't be printed: {error}") from None
 
     def evaluate(self, input: dict[str, object], out: Printer) -> object:
-        scope: dict[str, object] = {"exact": exact}
+        scope: dict[str, object] = {"exact": self.checked_exact}
         for name in self.exports:
             scope[name] = getattr(self.library, name)
         scope.update(input, lib=self.library, input=input, out=out)
@@ -87,13 +87,23 @@ class Call:
             if ending.code:
                 raise RuntimeError(f"exited with {ending.code}") from None
             return None
-        except (NameError, ImportError, AttributeError, TypeError, KeyError) as error:
-            if _is_from_call(error):
-                text = f"{type(error).__name__}: {error}"
-                raise BrokenEngine(f"`call` at {self.place} raised {text}") from None
+        except BrokenEngine:
+            raise
+        except Exception as error:
+            if _is_own_mistake(error):
+                raise self.mistake(error) from None
             if isinstance(error, (NameError, ImportError)):
                 raise BrokenEngine(_with_origin(error)) from None
             raise
+
+    def checked_exact(self, value: float, places: int) -> str:
+        try:
+            return exact(value, places)
+        except Exception as error:
+            raise self.mistake(error) from None
+
+    def mistake(self, error: Exception) -> BrokenEngine:
+        return BrokenEngine(f"`call` at {self.place} raised {type(error).__name__}: {error}")
 
 
 @cache
@@ -139,6 +149,18 @@ def _last_frame(error: BaseException) -> TracebackType:
     while frame.tb_next:
         frame = frame.tb_next
     return frame
+
+
+def _is_own_mistake(error: Exception) -> bool:
+    """A function that is written in C has no frame, so its refusal also comes from `call`."""
+    if not _is_from_call(error):
+        return False
+    if isinstance(error, (NameError, ImportError, AttributeError, TypeError, KeyError)):
+        return True
+    last = _last_frame(error)
+    steps = dis.get_instructions(last.tb_frame.f_code)
+    failed = [step.opname for step in steps if step.offset <= last.tb_lasti][-1]
+    return "CALL" not in failed
 
 
 def _is_from_call(error: BaseException) -> bool:

@@ -13,7 +13,7 @@ def load(name: str, folder: str) -> ModuleType:
     """As under `python -m`, the engine's folder is searched before what is installed."""
     sys.path.insert(0, folder)
     if not name.endswith(".py") and "/" not in name:
-        return _import_from(folder, name)
+        return _import_from([folder], name)
     path = os.path.normpath(os.path.join(folder, name))
     if not os.path.exists(path):
         raise FileNotFoundError(f"there is no file `{name}`")
@@ -25,18 +25,18 @@ def load(name: str, folder: str) -> ModuleType:
         root, package = os.path.split(root)
         parts.insert(0, package)
     sys.path.insert(0, root)
-    module = _import_from(root, ".".join(parts))
+    module = _import_from([root, folder], ".".join(parts))
     found = module.__file__
     if os.path.isfile(path) and not (found and os.path.samefile(found, path)):
         raise ImportError(f"its name leads to {found or 'a built-in module'}; rename the file")
     return module
 
 
-def _import_from(folder: str, name: str) -> ModuleType:
-    """A module in `folder` wins over one of that name which the loader has imported."""
-    top = name.partition(".")[0]
-    spec = PathFinder.find_spec(top, [folder])
-    if spec and spec.has_location:
-        for loaded in [loaded for loaded in sys.modules if loaded.partition(".")[0] == top]:
+def _import_from(folders: list[str], name: str) -> ModuleType:
+    """A module in `folders` wins over one of that name which the loader has imported."""
+    for loaded in list(sys.modules):
+        top = loaded.partition(".")[0]
+        spec = PathFinder.find_spec(top, folders)
+        if spec and spec.has_location and top != "__main__":
             del sys.modules[loaded]
     return importlib.import_module(name)
