@@ -57,6 +57,15 @@ fn a_value_has_the_same_bytes_from_both_languages() {
 }
 
 #[test]
+fn a_negative_zero_in_a_list_folds_unless_it_is_kept() {
+    let (js, py) = (["[[-0, 5], new Set([[-0, 5], [0, 1]])]"], ["[[0, 5], {(0, 5), (0, 1)}]"]);
+    let suite = "cases: [{ name: a, input: { n: 0 } }]";
+    choosing(&js, &py, suite).run("").exits(0);
+    choosing(&js, &py, &format!("compare: {{ rules: [{{ json: true }}] }}\n{suite}")).run("").exits(0);
+    choosing(&js, &py, &format!("compare: {{ negative_zero: keep }}\n{suite}")).run("").exits(1).says("[[-0,5]");
+}
+
+#[test]
 fn doubles_of_every_size_are_spelt_alike() {
     let suite = "cases: [{ name: '{x}e{n}', matrix: { x: [1, 1.25, 9.876543210987654], n: { from: -30, to: 30 } } }]";
     both(["", "Number(`${x}e${n}`)"], ["", "float(f'{x}e{n}')"], suite).run("").exits(0).says("183 cases");

@@ -1,9 +1,9 @@
 // A result as one line of JSON. ../python/parity_json.py gives the same bytes.
 
-import { byCodePoint } from "./parity-kit.mjs";
+import { byCodePoint, exact } from "./parity-kit.mjs";
 
 const EXPONENT_FROM = 1e21;
-const NEGATIVE_ZERO = /-0(?![\d.])/g;
+const NEGATIVE_ZERO = /\{-0\.0:\.0\}|-0(?![\d.])/g;
 /** A private field, as it is written, as a compiler lowers it, or as a WeakMap stands in for it. */
 const READS_HIDDEN_STATE = /this\.#[\w$]+(?![\w$(])|(\.get|[pP]rivate\w*Get\w*)\(this\s*[,)]/;
 
@@ -72,9 +72,13 @@ function pairsToJson(pairs, write) {
   return `{${pairs.map(([key, field]) => `${write(key)}:${write(field)}`).join(",")}}`;
 }
 
-/** @param {string[]} items */
+/**
+ * In plain text, `-0,5` may have a decimal comma. As an exact number, the zero is beyond doubt.
+ * @param {string[]} items
+ */
 function list(items) {
-  return `[${items.join(",")}]`;
+  const isInDoubt = (/** @type {number} */ at) => items[at] === "-0" && /^\d/.test(items[at + 1]);
+  return `[${items.map((item, at) => (isInDoubt(at) ? exact(-0, 0) : item)).join(",")}]`;
 }
 
 /**

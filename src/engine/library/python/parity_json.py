@@ -10,11 +10,11 @@ from enum import Enum
 from types import SimpleNamespace
 from typing import Any
 
-from parity_kit import attributes, javascript_number
+from parity_kit import attributes, exact, javascript_number
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
-_NEGATIVE_ZERO = re.compile(r"-0(?![\d.])")
+_NEGATIVE_ZERO = re.compile(r"\{-0\.0:\.0\}|-0(?![\d.])")
 _COLLECTIONS = (list, tuple, dict, set, frozenset, bytes, bytearray, deque)
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 # The flags of a type that was made at run time, and of one that can't be changed.
@@ -62,7 +62,13 @@ def _digits(value: int) -> str:
 
 
 def _list(items: Iterable[str]) -> str:
-    return "[" + ",".join(items) + "]"
+    """`-0,5` may have a decimal comma. As an exact number, the zero is beyond doubt."""
+    texts = list(items)
+    if "-0" in texts:
+        for at, following in enumerate(texts[1:]):
+            if texts[at] == "-0" and following[0].isdigit():
+                texts[at] = exact(-0.0, 0)
+    return "[" + ",".join(texts) + "]"
 
 
 def _sorted_list(items: Iterable[str]) -> str:
