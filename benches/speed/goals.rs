@@ -53,7 +53,7 @@ fn examples(folder: &Path, copies: u32) -> String {
     )
     .run();
     Job::script(folder, SWIFT_BUILD).run();
-    let rust = format!("{} serve-linked rust", example_parity().display());
+    let rust = format!("{} serve-linked rust {}", example_parity().display(), env!("CARGO_PKG_VERSION"));
     format!("./engine <requests >swift; node adapters/node/serve.mjs <requests >node; {rust} <requests >rust")
 }
 

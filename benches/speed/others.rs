@@ -96,7 +96,7 @@ pub fn run(benchmark: &Benchmark) {
             Job::parity(folder, "compare --rules rules.yaml a b")
         }),
         ("the same: `unordered`", |folder, cases| {
-            ruled(folder, cases, "{ unordered: true }", |n, side| format!("pair {}", n ^ side as u64))
+            ruled(folder, cases, "{ unordered: true }", |n, side| format!("pair {}", (n - 1) ^ side as u64))
         }),
         ("`compare`, folders with one file per five cases", |folder, cases| {
             for name in ["a", "b"] {

@@ -73,8 +73,13 @@ function watchRejections() {
   let report = () => {};
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
-    if (event.reason === last) report();
-    else lost.push(event.reason);
+    if (event.reason !== last) {
+      lost.push(event.reason);
+      return;
+    }
+    // The library's own listeners must not see it.
+    event.stopImmediatePropagation();
+    report();
   });
   return () =>
     new Promise((give) => {

@@ -36,6 +36,9 @@ export async function start(settings) {
   const lost = [];
   process.on("unhandledRejection", (reason) => lost.push(reason));
   const { setImmediate } = require("timers");
+  const hasPromiseHooks = !("Bun" in globalThis || "Deno" in globalThis);
+  let settled = 0;
+  if (hasPromiseHooks) require("v8").promiseHooks.onSettled(() => (settled += 1));
 
   /** @type {import("./serve-library.mjs").Runtime} */
   const runtime = {
@@ -46,6 +49,7 @@ export async function start(settings) {
     runScript: (path) => require("vm").runInThisContext(read(path), { filename: path }),
     require: (path) => require("module").createRequire(path)(path),
     lostRejections: () => new Promise((give) => setImmediate(() => give(lost.splice(0)))),
+    settledCount: hasPromiseHooks ? () => settled : undefined,
   };
   await connect();
   await serveLibrary(runtime, settings);

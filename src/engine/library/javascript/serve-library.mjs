@@ -23,6 +23,7 @@ import { answerRequests, exact, hasPrinted, line } from "./parity-kit.mjs";
  * @property {(path: string) => unknown} [require]
  * @property {() => Promise<unknown[]>} [lostRejections] Waits for the reasons of the promises that
  *   were rejected since its last call, and that nothing has handled.
+ * @property {() => number} [settledCount] Of promises so far. It spares most cases that wait.
  */
 
 const KITS_OWN_OP = "parity.libm";
@@ -128,15 +129,22 @@ function handlerOf(evaluate, library, place) {
  * @param {Runtime} runtime
  * @returns {Handler}
  */
-function failingOnLostRejection(handler, { lostRejections }) {
+function failingOnLostRejection(handler, { lostRejections, settledCount }) {
   if (!lostRejections) return handler;
-  return async (input, out) => {
+  const failIfLost = async () => {
+    const lost = await lostRejections();
+    if (lost.length > 0) fail(`nothing handled a promise's rejection: ${withOrigin(lost[0])}`);
+  };
+  return (input, out) => {
+    const settledBefore = settledCount?.();
+    let result;
     try {
-      await handler(input, out);
-    } finally {
-      const lost = await lostRejections();
-      if (lost.length > 0) fail(`nothing handled a promise's rejection: ${withOrigin(lost[0])}`);
+      result = handler(input, out);
+    } catch (error) {
+      result = Promise.reject(error);
     }
+    const usedNoPromise = result === undefined && settledCount && settledCount() === settledBefore;
+    return usedNoPromise ? undefined : Promise.resolve(result).finally(failIfLost);
   };
 }
 
