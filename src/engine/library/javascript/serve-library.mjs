@@ -94,17 +94,18 @@ function hasExport({ exports }, name) {
 function handlerOf(evaluate, library, place) {
   const hasOwnExact = hasExport(library, "exact") || isGlobal("exact");
   const helpers = hasOwnExact ? {} : { exact: checkedExact };
+  const blameCall = (/** @type {unknown} */ error) => fail(`\`call\` at ${place} threw ${error}`);
   /** @type {typeof exact} */
   function checkedExact(value, places) {
     try {
       return exact(value, places);
     } catch (error) {
-      return fail(`\`call\` at ${place} threw ${error}`);
+      return blameCall(error);
     }
   }
   /** @param {any} error */
   function rethrow(error) {
-    if (isOwnMistake(error)) fail(`\`call\` at ${place} threw ${error}`);
+    if (isOwnMistake(error)) blameCall(error);
     const lacksCode = error instanceof ReferenceError || /MODULE_NOT_FOUND/.test(error?.code);
     if (lacksCode) fail(withOrigin(error));
     throw error;

@@ -34,9 +34,10 @@ def load(name: str, folder: str) -> ModuleType:
 
 def _import_from(folders: list[str], name: str) -> ModuleType:
     """A module in `folders` wins over one of that name which the loader has imported."""
+    tops = {loaded.partition(".")[0] for loaded in sys.modules} - {"__main__"}
+    specs = (PathFinder.find_spec(top, folders) for top in tops)
+    hidden = {spec.name for spec in specs if spec and spec.has_location}
     for loaded in list(sys.modules):
-        top = loaded.partition(".")[0]
-        spec = PathFinder.find_spec(top, folders)
-        if spec and spec.has_location and top != "__main__":
+        if loaded.partition(".")[0] in hidden:
             del sys.modules[loaded]
     return importlib.import_module(name)
