@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use parity_kit::link::LinkError;
 
 use crate::text::{near_name, printable, printable_lines};
 
@@ -163,6 +164,12 @@ impl Display for Error {
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::new(error)
+    }
+}
+
+impl From<LinkError> for Error {
+    fn from(LinkError { problem, help }: LinkError) -> Self {
+        help.into_iter().fold(Self::new(problem), Self::help)
     }
 }
 

@@ -18,6 +18,8 @@
 //!
 //! In `parity.yaml`, `rust: { linked: cargo run --release --quiet -- }` makes the installed `parity`
 //! hand its calls to that program. [`Parity::test`] runs the same suites under `cargo test`.
+//!
+//! The crate `parity-kit` has the same interface, and builds far faster. It leaves the work to the installed `parity`.
 
 #![warn(missing_docs)]
 
@@ -75,9 +77,8 @@ pub mod invariants;
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-pub use engine::linked::api::{Printer, Request, Result, exact};
+pub use parity_kit::{Printer, Request, Result, exact};
 
 use engine::linked::links::{Host, Links};
 
@@ -102,7 +103,7 @@ impl Parity {
         name: &str,
         answer: impl Fn(&Request, &mut Printer) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
-        self.links.functions.push((name.into(), Arc::new(answer)));
+        self.links.functions.add(name, answer);
         self
     }
 

@@ -1,3 +1,5 @@
+// Part of parity. SPDX-License-Identifier: MIT OR Apache-2.0
+
 // Speaks parity's `serve` protocol for a C# engine, from .NET 8 on. Compile this file with the engine:
 //
 //     ParityKit.Serve(new() {

@@ -1,3 +1,5 @@
+// Part of parity. SPDX-License-Identifier: MIT OR Apache-2.0
+
 // Speaks parity's `serve` protocol for an engine on the JVM, from Java 11 on. Compile this file
 // with the engine, and add a `package` line if the engine has one:
 //

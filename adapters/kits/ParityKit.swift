@@ -1,3 +1,5 @@
+// Part of parity. SPDX-License-Identifier: MIT OR Apache-2.0
+
 // Speaks parity's `serve` protocol for a Swift engine. Compile this file into the engine's module:
 //
 //     struct Half: Decodable { let x: Double }

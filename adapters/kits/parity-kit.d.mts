@@ -1,3 +1,5 @@
+// Part of parity. SPDX-License-Identifier: MIT OR Apache-2.0
+
 // The types of parity-kit.mjs. Keep this file beside it.
 
 export interface Printer {

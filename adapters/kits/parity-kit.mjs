@@ -1,3 +1,5 @@
+// Part of parity. SPDX-License-Identifier: MIT OR Apache-2.0
+
 // Speaks parity's `serve` protocol for a JavaScript engine, under Node, Bun, Deno, jsc or
 // SpiderMonkey. Copy this file beside the engine, and for TypeScript parity-kit.d.mts too:
 //

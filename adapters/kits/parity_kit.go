@@ -1,3 +1,5 @@
+// Part of parity. SPDX-License-Identifier: MIT OR Apache-2.0
+
 // Speaks parity's `serve` protocol for a Go engine. Copy this file beside the engine's main:
 //
 //	Serve(Ops{"half": func(input Value, out *Printer) error {

@@ -1,3 +1,4 @@
+# Part of parity. SPDX-License-Identifier: MIT OR Apache-2.0
 """Speaks parity's `serve` protocol for a Python engine. Copy this file beside the engine.
 
 from parity_kit import exact, serve

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use fastrand::Rng;
+use parity_kit::libm::OP;
 
-use crate::engine::linked::libm::OP;
 use crate::engine::{Answer, Cause, Fault, Tracing};
 use crate::error::Result;
 use crate::plan::{SuiteId, SuiteWork};

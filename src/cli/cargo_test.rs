@@ -7,13 +7,14 @@ use std::cell::RefCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use parity_kit::link::{SERVE_VARIABLE, own_test_arguments};
+use parity_kit::server;
 use serde::{Deserialize, Serialize};
 
 use super::handover::{Handover, HandoverReceiver};
 use crate::engine::BuildOptions;
 use crate::engine::command_env::CommandEnv;
-use crate::engine::linked::links::{self, Links, SERVE_VARIABLE};
-use crate::engine::linked::server;
+use crate::engine::linked::links::{self, Links};
 use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::parallel;
 use crate::plan::{Goldens, RunRequest};
@@ -73,7 +74,9 @@ fn hand_over(folder: &Path, filters: &[&str]) -> Result<TestResult> {
     env.set("TMPDIR", handover.folder());
 
     let log = handover.folder().join("stderr");
-    let command = env.command(&own_test_command()?)?.stdin_null().stdout_null().stderr_file(File::create(&log)?);
+    let mut arguments = vec![links::own_program()?];
+    arguments.extend(own_test_arguments()?);
+    let command = env.command(&arguments)?.stdin_null().stdout_null().stderr_file(File::create(&log)?);
     let ending = run_other_parity(&command)?;
     let stderr = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
     match handover.read_result() {
@@ -91,32 +94,17 @@ fn hand_over(folder: &Path, filters: &[&str]) -> Result<TestResult> {
     }
 }
 
-/// The test harness names each test's thread after it. A doctest, or a test with no harness, runs on `main`.
-fn own_test_command() -> Result<Vec<String>> {
-    let mut command = vec![links::own_program()?];
-    match std::thread::current().name() {
-        Some("main") => command.extend(std::env::args().skip(1)),
-        Some(test) => {
-            command.extend([test, "--exact", "--nocapture", "--include-ignored", "--test-threads=1"].map(String::from))
-        }
-        None => return Err(Error::new("`Parity::test` must be called on the test's own thread")),
-    }
-    Ok(command)
-}
-
 /// Returns only from a call that the first process has already made.
 fn take_over(links: &Links, receiver: &HandoverReceiver) -> Result<TestResult> {
     let task: TestTask = receiver.task()?;
     if let Some(result) = task.earlier.get(RESULTS.with_borrow(Vec::len)) {
         return Ok(result.clone());
     }
-    match std::env::var(SERVE_VARIABLE) {
-        Ok(engine) => server::serve(links, &engine)?,
-        Err(_) => {
-            let result = receiver.accept().and_then(|()| gate(links, &task));
-            receiver.write_result(&result.unwrap_or_else(failure));
-        }
+    if let Ok(engine) = std::env::var(SERVE_VARIABLE) {
+        match server::serve(&links.functions, &engine)? {}
     }
+    let result = receiver.accept().and_then(|()| gate(links, &task));
+    receiver.write_result(&result.unwrap_or_else(failure));
     std::process::exit(0)
 }
 

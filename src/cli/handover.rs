@@ -1,4 +1,5 @@
-//! Starts the program that links an engine, which is itself a whole `parity`, and hands the call over to it.
+//! Starts the program that links an engine, and hands the call over to it. That program is a whole `parity`, or else
+//! it has only the kit, and passes the call on to a new process of this one.
 //!
 //! A linked engine is only ever called in a process that was started this way. That process has the environment that
 //! every engine gets, from its first instruction, and no other work that the engine could disturb.
@@ -13,13 +14,15 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
+use parity_kit::link::{PROGRAM_VARIABLE, VERSION, require_same_version};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::BuildOptions;
 use crate::engine::command_env::CommandEnv;
 use crate::engine::launch::BuiltEngines;
-use crate::engine::linked::links::{self, Links, VERSION};
+use crate::engine::linked::kit_program;
+use crate::engine::linked::links::{self, Links};
 use crate::environment::{self, Variables};
 use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::notice;
@@ -138,9 +141,10 @@ fn without_cargo_variables(variables: &Variables) -> Variables {
     variables
 }
 
-/// The command line, without the program's name and the hidden option.
+/// The command line, without the program's name and the hidden options.
 pub fn own_arguments() -> Vec<OsString> {
-    std::env::args_os().skip(1).filter(|word| !word.as_encoded_bytes().starts_with(OPTION.as_bytes())).collect()
+    let skipped = if kit_program::own_option().is_some() { 2 } else { 1 };
+    std::env::args_os().skip(skipped).filter(|word| !word.as_encoded_bytes().starts_with(OPTION.as_bytes())).collect()
 }
 
 fn as_text(arguments: &[OsString]) -> Result<Vec<String>> {
@@ -160,7 +164,8 @@ pub fn to_linked_command(
     let no_links = Links::default();
     let built = BuiltEngines::new(project, EngineSet::only(engine), &no_links, build)?;
     let program = built.spec(engine).arguments(command)?;
-    let env = built.spec(engine).env.clone();
+    let mut env = built.spec(engine).env.clone();
+    env.set(PROGRAM_VARIABLE, links::own_program()?);
     // The other program takes the build lock itself.
     drop(built);
 
@@ -179,12 +184,14 @@ pub fn to_linked_command(
     })
 }
 
-/// Hands this call to a new process of this same program, which links `engine`.
+/// Hands this call to a new process of this same program, which links `engine` or was started by a kit that does.
 pub fn to_own_program(project: &Project, engine: EngineId) -> Result<Exit> {
     let env = CommandEnv::of_project(project);
     let arguments = as_text(&own_arguments())?;
+    let mut program = vec![links::own_program()?];
+    program.extend(kit_program::own_option());
     let HandoverResult { ending, exit } =
-        Handover::new(())?.run(&env, vec![links::own_program()?], &arguments, project.engine_name(engine))?;
+        Handover::new(())?.run(&env, program, &arguments, project.engine_name(engine))?;
     exit.ok_or_else(|| Error::new(format!("this program {ending} before it called `Parity::main` again")))
 }
 
@@ -207,7 +214,7 @@ impl HandoverReceiver {
     }
 
     fn message<T: DeserializeOwned>(&self) -> Result<HandoverMessage<T>> {
-        links::require_same_version(&fs::read_to_string(self.0.join(VERSION_FILE))?)?;
+        require_same_version(VERSION, &fs::read_to_string(self.0.join(VERSION_FILE))?)?;
         serde_json::from_slice(&fs::read(self.0.join(MESSAGE_FILE))?).context(|| "can't read what was handed over")
     }
 

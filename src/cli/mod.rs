@@ -20,9 +20,11 @@ mod show;
 mod watch;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use parity_kit::link::{SERVE_COMMAND, VERSION, require_same_version};
+use parity_kit::server;
 
-use crate::engine::linked::links::{self, Links, SERVE_COMMAND};
-use crate::engine::linked::server;
+use crate::engine::linked::kit_program::KitProgram;
+use crate::engine::linked::links::Links;
 use crate::error::{Exit, Result};
 use crate::notice;
 use crate::report::screen;
@@ -104,6 +106,7 @@ fn parse_and_execute(links: Links, receiver: Option<&HandoverReceiver>) -> Resul
     if let Some(receiver) = receiver {
         receiver.accept()?;
     }
+    let links = KitProgram::from_arguments()?.map_or(links, Links::of_kit);
     let words = || std::iter::once("parity".into()).chain(handover::own_arguments());
     let Arguments { mut global, command } = match Arguments::try_parse_from(words()) {
         Ok(arguments) => arguments,
@@ -140,9 +143,8 @@ fn execute(command: Subcommands, invocation: &Invocation) -> Result<Exit> {
             Ok(Exit::Holds)
         }
         Subcommands::ServeLinked { name, callers_version } => {
-            links::require_same_version(&callers_version)?;
-            server::serve(&invocation.links, &name)?;
-            Ok(Exit::Holds)
+            require_same_version(VERSION, &callers_version)?;
+            match server::serve(&invocation.links.functions, &name)? {}
         }
     }
 }

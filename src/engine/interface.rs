@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+pub use parity_kit::call::Tracing;
+
 use super::fault::Fault;
 use crate::error::Result;
 use crate::output::transcript::Transcript;
@@ -53,14 +55,6 @@ pub enum Pace {
     Unknown,
     /// It starts a process for every call, and so wants this many cases in one.
     Batches(usize),
-}
-
-/// Whether engines are asked to print their state at every step.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Tracing {
-    #[default]
-    Off,
-    On,
 }
 
 /// What the cases of one run have in common.

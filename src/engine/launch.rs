@@ -10,7 +10,7 @@ use super::interface::Engine;
 use super::library::Library;
 use super::linked::guard::ExitGuard;
 use super::linked::in_process::InProcess;
-use super::linked::links::{EngineFunction, Links, serve_arguments};
+use super::linked::links::{Links, serve_arguments};
 use super::program::Program;
 use super::runtimes;
 use super::serve::{Serve, Server};
@@ -44,7 +44,7 @@ impl<'a> BuiltEngines<'a> {
         if _in_use.is_some() {
             runtimes::drop_python_bytecode(project);
         }
-        let _exit_guard = links.has_any().then(ExitGuard::new);
+        let _exit_guard = (!links.functions.is_empty()).then(ExitGuard::new);
         Ok(Self { specs, links, compiled: Mutex::default(), _in_use, _exit_guard })
     }
 
@@ -52,13 +52,14 @@ impl<'a> BuiltEngines<'a> {
         &self.specs[engine]
     }
 
-    /// The engine as `parity.yaml` has it. A linked one is called in this process, unless it has a folder or an
-    /// environment of its own, which threads can't have.
+    /// The engine as `parity.yaml` has it. One that this program links is called in this process, unless it has a
+    /// folder or an environment of its own, which threads can't have.
     pub fn engine(&self, engine: EngineId) -> Result<Arc<dyn Engine>> {
         let spec = self.spec(engine);
         let config = spec.config;
-        match self.own_function(spec).filter(|_| config.cwd.is_none() && config.env.is_empty()) {
-            Some(function) => Ok(Arc::new(InProcess::new(spec, function)?)),
+        let can_be_a_thread = self.is_own(spec) && config.cwd.is_none() && config.env.is_empty();
+        match self.links.functions.get(&config.name).filter(|_| can_be_a_thread) {
+            Some(function) => Ok(Arc::new(InProcess::new(spec, function.clone())?)),
             None => self.subprocess(engine, spec.env.clone()),
         }
     }
@@ -80,7 +81,7 @@ impl<'a> BuiltEngines<'a> {
     fn served_link(&self, engine: EngineId, command: &At<Command>, env: CommandEnv) -> Result<Serve> {
         let spec = self.spec(engine);
         let name = &spec.config.name;
-        if self.own_function(spec).is_some() {
+        if self.is_own(spec) {
             let mut env = env.for_own_program();
             let arguments = self.links.own_serve_command(name, &mut env)?;
             return Ok(Serve::new(arguments, env, spec.config.timeout, Server::Linked));
@@ -97,12 +98,13 @@ impl<'a> BuiltEngines<'a> {
         Ok(Serve::new(arguments, env, spec.config.timeout, Server::Linked))
     }
 
-    /// The engine's function in this program. Engines that are built in different ways, say with and without
-    /// `--release`, can't both be this program, so each of those is left to its own command.
-    fn own_function(&self, spec: &EngineSpec) -> Option<EngineFunction> {
+    /// Whether the engine is that of the program in [`Links`]. Engines that are built in different ways, say with and
+    /// without `--release`, can't both be that program, so each of those is left to its own command.
+    fn is_own(&self, spec: &EngineSpec) -> bool {
         let project = spec.project;
         let is_alike = |other| spec.config.is_linked_like(project.engine(other));
-        let function = self.links.get(&spec.config.name)?;
-        (spec.config.is_linked() && self.links.engines_of(project).iter().all(is_alike)).then_some(function)
+        spec.config.is_linked()
+            && self.links.names().contains(&spec.config.name.as_str())
+            && self.links.engines_of(project).iter().all(is_alike)
     }
 }

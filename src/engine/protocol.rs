@@ -13,14 +13,14 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use memchr::{memchr, memchr2};
+use parity_kit::server::SWITCH_LINE;
+pub use parity_kit::server::{MARK, PROTOCOL_VERSION as VERSION};
 
 use super::interface::Tracing;
 use crate::output::Spool;
 use crate::project::value::write_json_text;
 use crate::suite::Case;
 
-pub const MARK: u8 = 0x1e;
-pub const VERSION: &str = "1";
 /// An error's message is cut off here, so that a line without end can't fill the memory.
 const SIGNAL_BYTES: usize = 16 << 10;
 
@@ -58,9 +58,15 @@ pub struct Decoder {
     pub text: Spool,
     /// A line, from its mark on, that may yet turn out to be a signal.
     pending: Vec<u8>,
+    /// A linked engine's answers and its stray output share the stream. Each `switch` line swaps `text` with this.
+    other_text: Option<Spool>,
 }
 
 impl Decoder {
+    pub fn obey_switch_lines(&mut self) {
+        self.other_text = Some(Spool::default());
+    }
+
     /// Consumes `bytes` up to the end of the next signal, or all of them.
     pub fn next(&mut self, bytes: &mut &[u8]) -> io::Result<Option<Signal>> {
         while !bytes.is_empty() {
@@ -89,7 +95,13 @@ impl Decoder {
                 *bytes = rest;
                 return Ok(Some(signal));
             }
-            if !self.in_message() {
+            if let Some(other_text) = &mut self.other_text
+                && SWITCH_LINE.split_last() == Some((&next, &self.pending))
+            {
+                std::mem::swap(&mut self.text, other_text);
+                self.pending.clear();
+                *bytes = rest;
+            } else if !self.in_message() {
                 self.text.write_all(&self.pending)?;
                 self.pending.clear();
             }

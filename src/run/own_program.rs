@@ -1,4 +1,4 @@
-//! Tells whether this program, and so each engine that it links, is older than its sources.
+//! Tells whether the program that links the engines is older than its sources.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -6,9 +6,8 @@ use std::time::SystemTime;
 use crate::platform::files::FileStamp;
 
 /// The files that cargo lists beside the program, in the form of a Makefile's rule. Without that list there are none.
-pub fn sources(root: &Path) -> Vec<PathBuf> {
-    let list = std::env::current_exe().and_then(|program| std::fs::read_to_string(program.with_extension("d")));
-    let list = list.unwrap_or_default().replace("\\ ", "\0");
+pub fn sources(program: &Path, root: &Path) -> Vec<PathBuf> {
+    let list = std::fs::read_to_string(program.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
     let Some((_, names)) = list.lines().next().and_then(|rule| rule.split_once(": ")) else { return Vec::new() };
     names.split_whitespace().map(|name| root.join(name.replace('\0', " "))).collect()
 }

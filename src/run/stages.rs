@@ -115,8 +115,11 @@ impl<'a> Setups<'a> {
 
     /// Whether a setup has changed a file that went into the engines which this program links.
     fn has_outdated_own_program(&self) -> bool {
-        let has_changed = |since| own_program::has_any_changed(&own_program::sources(&self.project.root), since);
-        self.options.links.has_any() && self.since.is_some_and(has_changed)
+        let links = self.options.links;
+        let Ok(program) = links.program() else { return false };
+        let sources = || own_program::sources(program.as_ref(), &self.project.root);
+        let has_changed = |since| own_program::has_any_changed(&sources(), since);
+        !links.names().is_empty() && self.since.is_some_and(has_changed)
     }
 
     /// `--rebuild` doesn't apply again to engines that this command has built.

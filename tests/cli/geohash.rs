@@ -38,6 +38,7 @@ fn the_cities_pass() {
 
 #[test]
 fn the_examples_own_cargo_test_runs_a_suite() {
-    let mut cargo = Project::geohash().bash("cargo test --quiet -- --nocapture");
+    let project = Project::geohash();
+    let mut cargo = project.bash("cargo test --quiet -- --nocapture");
     Ran::of(cargo.current_dir(format!("{REPOSITORY}/examples/geohash"))).exits(0).says("Parity holds: 6 cases");
 }

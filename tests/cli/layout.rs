@@ -13,7 +13,6 @@ use source::{Files, Imports};
 
 /// The only stages that the files beside `lib.rs` may import.
 const BASE_FOLDERS: [&str; 2] = ["platform/", "process/"];
-const RESULT_ALIASES: [&str; 2] = ["engine/linked/api.rs", "error.rs"];
 
 fn files(folder: &str, ending: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
     let all =
@@ -102,8 +101,7 @@ fn repeated_type_names(files: &Files) -> Vec<String> {
             definitions.entry(name).or_default().push(file);
         }
     }
-    // The crate has its own `Result`, and so has the interface of a linked engine.
-    definitions.retain(|&name, files| files.len() > 1 && (name != "Result" || files != &RESULT_ALIASES));
+    definitions.retain(|_, files| files.len() > 1);
     definitions.iter().map(|(name, files)| format!("{name}: {}", files.join(", "))).collect()
 }
 

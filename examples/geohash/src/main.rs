@@ -1,7 +1,7 @@
 //! A `parity` that links the geohash crate as the engine `rust`.
 
 use geohash::Coord;
-use parity_runner::{Parity, Printer, Request, Result};
+use parity_kit::{Parity, Printer, Request, Result};
 
 fn encode(request: &Request, out: &mut Printer) -> Result<()> {
     let point = Coord { x: request.get("lon")?, y: request.get("lat")? };

@@ -1,20 +1,23 @@
 //! Calls a linked engine on a thread of this process.
 
 use std::collections::VecDeque;
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use super::api::Request;
-use super::links::{self, EngineFunction, STACK_BYTES};
-use super::stray;
+use parity_kit::Request;
+use parity_kit::call::{CallFailure, STACK_BYTES, Sink, call};
+use parity_kit::link::EngineFunction;
+
+use super::{guard, stray};
+use crate::engine::capture::Collector;
 use crate::engine::fault::{Cause, Fault};
 use crate::engine::interface::{Answer, AnswerStream, AskOptions, Engine, Printed, Session, Tracing};
 use crate::engine::spec::EngineSpec;
 use crate::error::Result;
-use crate::output::Overflow;
+use crate::output::{Output, Overflow, Spool};
 use crate::process::stopwatch::{Stopwatch, TICK};
 use crate::suite::Case;
 
@@ -47,12 +50,23 @@ impl InProcess {
         Job { id: case.id(), op: case.op().into(), input: String::from_utf8(input).expect("JSON is text") }
     }
 
+    fn answer(&self, job: &Job, tracing: Tracing) -> std::result::Result<Output, Box<Fault>> {
+        let request = Request::new(&job.op, &job.input, tracing);
+        let (sink, result) = guard::call(&self.name, &job.id, || call(&self.function, &request, SpoolSink::default()));
+        let cause = match (sink.failure, result) {
+            (None, Ok(())) => return Ok(sink.spool.finish()?),
+            (Some(cause), _) => cause,
+            (None, Err(CallFailure::Reported(text))) => Cause::Reported { text },
+            (None, Err(CallFailure::Panicked(text))) => Cause::Panicked { text },
+        };
+        Err(cause.into())
+    }
+
     /// Adds each job's answer to `answers`, until nobody wants them.
     fn work(&self, jobs: &[Job], tracing: Tracing, answers: &Weak<Mutex<Vec<Answer>>>) {
         let mut overflow = Overflow::default();
         for job in jobs {
-            let request = Request::new(&job.op, &job.input, tracing);
-            let answer = links::call(&self.name, &self.function, &request, &job.id).and_then(|mut output| {
+            let answer = self.answer(job, tracing).and_then(|mut output| {
                 overflow.admit(&mut output)?;
                 Ok(Printed { transcript: output.into(), stderr: None })
             });
@@ -65,6 +79,29 @@ impl InProcess {
 impl Engine for InProcess {
     fn session(self: Arc<Self>) -> Box<dyn Session> {
         Box::new(InProcessSession { engine: self, thread: None })
+    }
+}
+
+/// What the engine prints for one case.
+#[derive(Debug, Default)]
+struct SpoolSink {
+    spool: Spool,
+    /// The first write that failed. The output is then not whole.
+    failure: Option<Cause>,
+}
+
+impl Sink for SpoolSink {}
+
+impl Write for SpoolSink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.spool.collect(bytes) {
+            Ok(_) => Ok(bytes.len()),
+            Err(cause) => Err(io::Error::other(self.failure.get_or_insert(cause).to_string())),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -1,69 +1,69 @@
-//! The engines that this program links, and how to start it again to serve one.
+//! The linked engines that this process can reach without their commands, and how to start a program that serves one.
 
-use std::sync::Arc;
+use parity_kit::link::{CALL_VARIABLE, EngineFunctions, SERVE_COMMAND, SERVE_VARIABLE, VERSION};
 
-use super::api::{self, Printer, Request};
-use super::{guard, libm};
+use super::kit_program::KitProgram;
 use crate::engine::command_env::CommandEnv;
-use crate::engine::fault::Fault;
-use crate::error::{Error, Result};
-use crate::output::Output;
+use crate::error::Result;
 use crate::project::{EngineSet, Project};
-
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// The hidden command with which a program serves its linked engine to another process.
-pub const SERVE_COMMAND: &str = "serve-linked";
-/// A test has no command line of ours, so this variable names the engine that it is to serve.
-pub const SERVE_VARIABLE: &str = "PARITY_SERVE_LINKED";
-/// Well above a main thread's 8 MiB, so that code which runs as a program also runs here.
-pub const STACK_BYTES: usize = 64 << 20;
-
-pub type EngineFunction = Arc<dyn Fn(&Request, &mut Printer) -> api::Result<()> + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub struct Links {
-    pub functions: Vec<(String, EngineFunction)>,
+    /// Those that can be called in this process.
+    pub functions: EngineFunctions,
     pub host: Host,
 }
 
 /// What kind of program links the engines.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub enum Host {
     #[default]
     CommandLine,
     /// A test harness, whose arguments run just the test that called parity.
     Test,
+    /// Another program, which started this one.
+    Kit(KitProgram),
 }
 
 impl Links {
-    pub fn has_any(&self) -> bool {
-        !self.functions.is_empty()
+    pub fn of_kit(program: KitProgram) -> Self {
+        Self { functions: EngineFunctions::default(), host: Host::Kit(program) }
     }
 
-    pub fn get(&self, name: &str) -> Option<EngineFunction> {
-        self.functions.iter().find(|(linked, _)| linked == name).map(|(_, function)| function.clone())
+    pub fn names(&self) -> Vec<&str> {
+        match &self.host {
+            Host::Kit(program) => program.engines.iter().map(String::as_str).collect(),
+            Host::CommandLine | Host::Test => self.functions.names(),
+        }
     }
 
-    pub fn require(&self, name: &str) -> Result<EngineFunction> {
-        self.get(name).ok_or_else(|| {
-            Error::new(format!("this program links no engine `{name}`"))
-                .help("the name in `Parity::engine` must be the one in parity.yaml")
-        })
-    }
-
-    /// The project's `linked` engines that this program has a function for.
+    /// The project's `linked` engines that the program has.
     pub fn engines_of(&self, project: &Project) -> EngineSet {
-        project.engines_where(|config| config.is_linked() && self.get(&config.name).is_some())
+        let names = self.names();
+        project.engines_where(|config| config.is_linked() && names.contains(&config.name.as_str()))
     }
 
-    /// The arguments that start this program again, in `env`, to serve the engine `name`.
+    /// The path of the program that links the engines.
+    pub fn program(&self) -> Result<String> {
+        match &self.host {
+            Host::Kit(program) => Ok(program.path.clone()),
+            Host::CommandLine | Host::Test => own_program(),
+        }
+    }
+
+    /// The arguments that start the program again, in `env`, to serve the engine `name`.
     pub fn own_serve_command(&self, name: &str, env: &mut CommandEnv) -> Result<Vec<String>> {
-        let mut arguments = vec![own_program()?];
-        match self.host {
-            Host::CommandLine => arguments.extend(serve_arguments(name)),
+        let mut arguments = vec![self.program()?];
+        match &self.host {
+            Host::CommandLine | Host::Kit(KitProgram { test: None, .. }) => arguments.extend(serve_arguments(name)),
             Host::Test => {
                 arguments.extend(std::env::args().skip(1));
                 env.set(SERVE_VARIABLE, name);
+            }
+            Host::Kit(KitProgram { test: Some(test), .. }) => {
+                arguments.extend_from_slice(&test.arguments);
+                env.set(SERVE_VARIABLE, name);
+                env.set(CALL_VARIABLE, test.call.to_string());
             }
         }
         Ok(arguments)
@@ -76,30 +76,4 @@ pub fn own_program() -> Result<String> {
 
 pub fn serve_arguments(name: &str) -> [String; 3] {
     [SERVE_COMMAND.into(), name.into(), VERSION.into()]
-}
-
-/// Two versions could read a project, or judge it, in different ways.
-pub fn require_same_version(callers: &str) -> Result<()> {
-    if callers == VERSION {
-        return Ok(());
-    }
-    Err(Error::new(format!("the linked engine is built with parity {VERSION}, but parity {callers} called it"))
-        .help("use one version: install that parity, or change `parity-runner` in the engine's Cargo.toml"))
-}
-
-/// Answers one request, in this process or for another. `case` names it if the engine ends the process.
-pub fn call(
-    engine: &str,
-    function: &EngineFunction,
-    request: &Request,
-    case: &str,
-) -> std::result::Result<Output, Box<Fault>> {
-    let mut printer = Printer::new(request);
-    let result = guard::call(engine, case, || match request.op() {
-        libm::OP => libm::answer(request, &mut printer),
-        _ => function(request, &mut printer),
-    });
-    let output = printer.finish()?;
-    result?;
-    Ok(output)
 }

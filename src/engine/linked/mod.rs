@@ -1,12 +1,7 @@
-//! A `linked` engine: a Rust function of the program that parity is a part of.
+//! A `linked` engine: a Rust function, in this program or in one that has only `parity-kit`.
 
-pub mod api;
 pub mod guard;
 pub mod in_process;
-mod input;
-pub mod libm;
+pub mod kit_program;
 pub mod links;
-pub mod server;
-mod state;
 pub mod stray;
-mod trace_line;

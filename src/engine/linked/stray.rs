@@ -10,7 +10,7 @@ use crate::platform::pipes::{never_block, wait_for_pipes};
 use crate::platform::streams;
 use crate::process::child;
 
-const KEPT_BYTES: usize = 200;
+pub const KEPT_BYTES: usize = 200;
 /// An engine that hangs may hold the lock of standard output for ever.
 const TIME_TO_FLUSH: Duration = Duration::from_secs(1);
 

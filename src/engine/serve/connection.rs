@@ -63,6 +63,10 @@ impl Connection {
         }
     }
 
+    pub fn obey_switch_lines(&mut self) {
+        self.decoder.obey_switch_lines();
+    }
+
     /// Notes that `count` requests have been added to the process's input.
     pub fn expect(&mut self, count: usize) {
         self.flow = AnswerFlow { since: Instant::now(), answered: 0, waiting: count as u32 };

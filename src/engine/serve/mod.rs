@@ -32,7 +32,7 @@ static LINKED_START: Mutex<()> = Mutex::new(());
 #[derive(Clone, Copy, PartialEq)]
 pub enum Server {
     Users,
-    /// This library's, for a linked engine.
+    /// The Rust kit's, for a linked engine.
     Linked,
 }
 
@@ -101,6 +101,9 @@ impl Serve {
         let problem = match connection.next(limit, options)? {
             Event::Signal(Signal::Ready { version }) if version == protocol::VERSION => {
                 connection.count_text_as_stderr()?;
+                if self.server == Server::Linked {
+                    connection.obey_switch_lines();
+                }
                 self.start_time.get_or_init(|| started.elapsed());
                 return Ok(connection);
             }
@@ -212,7 +215,7 @@ impl Session for ServeSession {
             Event::Signal(_) => Breach::ClosingLineAfterLast,
             _ if connection.has_text() && self.engine.server == Server::Linked => {
                 let text = connection.take_text()?;
-                return Err(stray::fault(&text.read(0..text.len())?));
+                return Err(stray::fault(&text.read(0..text.len().min(stray::KEPT_BYTES as u64))?));
             }
             _ if connection.has_text() => Breach::TextAfterLast,
             Event::Ended(Ending::SUCCESS) => return Ok(()),

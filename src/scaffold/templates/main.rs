@@ -1,6 +1,6 @@
 //! The Rust engine, as an ordinary program: `START RATE YEARS [--trace]`.
 //!
-//! A crate can instead link the `parity-runner` library, which calls it with no process per case.
+//! A crate can instead link the `parity-kit` library, and answer every case from one process.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

@@ -29,11 +29,14 @@ pub fn handed_over(project: &Project, arguments: &str) -> Command {
     with_library(project, project.command(arguments))
 }
 
-/// Makes any cargo that `command` runs give the crate the library that is already compiled.
+/// Makes any cargo that `command` runs give the crate the libraries that are already compiled.
 pub fn with_library(project: &Project, mut command: Command) -> Command {
-    let (library, dependencies) = (LIBRARY.display(), LIBRARY.with_file_name("deps"));
-    let flags = format!("--extern=parity_runner={library}\x1f-Ldependency={}", dependencies.display());
-    command.env("CARGO_ENCODED_RUSTFLAGS", flags).env("CARGO_TARGET_DIR", project.path("target"));
+    let flags = [
+        format!("--extern=parity_runner={}", LIBRARY.display()),
+        format!("--extern=parity_kit={}", LIBRARY.with_file_name("libparity_kit.rlib").display()),
+        format!("-Ldependency={}", LIBRARY.with_file_name("deps").display()),
+    ];
+    command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).env("CARGO_TARGET_DIR", project.path("target"));
     command
 }
 

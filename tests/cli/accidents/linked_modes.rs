@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::linked::{handed_over, with_library};
-use crate::support::{Project, REPOSITORY, Ran};
+use crate::support::{PARITY, Project, REPOSITORY, Ran};
 
 const CONFIG: &str = "engines:\n  rust: { linked: cargo run --quiet --offline -- }\n";
 
@@ -15,12 +15,19 @@ fn project() -> Project {
     project
 }
 
+/// The same crate, with `parity-kit` in place of `parity-runner`.
+fn kit_project() -> Project {
+    let project = project();
+    project.edit("src/main.rs", "use parity_runner::", "use parity_kit::");
+    project
+}
+
 /// Through the installed `parity`, the program itself from another folder, `cargo test`, and a subprocess.
 fn in_every_mode(project: &Project, suite: &str) -> Vec<Ran> {
     let run = |command: &mut Command| Ran::of(command.env("TZ", "Asia/Tokyo").env("LC_ALL", "C"));
     project.write("suites/s.yaml", suite).write("parity.yaml", CONFIG);
     let mut results = vec![run(&mut handed_over(project, "run"))];
-    results.push(run(Command::new(project.path("target/debug/engine")).arg("run").current_dir(project.path("src"))));
+    results.push(run(&mut project.bash("cd src && ../target/debug/engine run")));
     results.push(run(&mut with_library(project, project.bash("cargo test --quiet --offline || exit 1"))));
     project.edit("parity.yaml", "-- }", "--, env: { MODE: apart } }");
     results.push(run(&mut handed_over(project, "run")));
@@ -30,7 +37,15 @@ fn in_every_mode(project: &Project, suite: &str) -> Vec<Ran> {
 
 #[test]
 fn every_mode_gives_one_verdict() {
-    let project = project();
+    check_every_mode(project());
+}
+
+#[test]
+fn every_mode_gives_that_verdict_with_only_the_kit() {
+    check_every_mode(kit_project());
+}
+
+fn check_every_mode(project: Project) {
     project.write("data.txt", "from the root\n");
     let passing = "cases:
   - { name: zone, op: variable, input: { name: TZ }, expect: UTC }
@@ -80,6 +95,60 @@ fn another_version_of_the_library_is_named() {
     Ran::of(&mut handed_over(&project, "run")).exits(2).says(&message);
     // Version 0.1.0 refuses the option, as it does any that it doesn't know.
     Ran::of(&mut handed_over(project.write("other.sh", "exit 2"), "run")).exits(2).says("an older version");
+}
+
+#[test]
+fn a_program_with_only_the_kit_names_another_version_and_a_missing_parity() {
+    let project = kit_project();
+    project.write("suites/s.yaml", "cases: [{ name: c, op: double, input: { x: 1 }, expect: '1.0' }]");
+    Ran::of(&mut handed_over(&project, "run")).exits(0);
+    let engine = project.path("target/debug/engine");
+    let with_parity = |program: &str| {
+        Ran::of(Command::new(&engine).arg("run").current_dir(project.path("")).env("PARITY_PROGRAM", program))
+    };
+    with_parity(PARITY).exits(0).says("1 case");
+    with_parity("no-such-parity").exits(2).says("can't start `no-such-parity`").says("set PARITY_PROGRAM");
+    with_parity(engine.to_str().unwrap()).exits(2).says("has only the kit");
+
+    let version = env!("CARGO_PKG_VERSION");
+    let relabel = format!(
+        "option=$(printf %s \"$1\" | sed 's/\"{version}\"/\"9.9.9\"/'); shift; exec {PARITY} \"$option\" \"$@\""
+    );
+    project.script("relabel", &relabel);
+    with_parity("./relabel").exits(2).says(&format!("built with parity 9.9.9, but parity {version} called it"));
+    let served = Ran::of(Command::new(&engine).args(["serve-linked", "rust", "9.9.9"]));
+    served.exits(2).says(&format!("built with parity {version}, but parity 9.9.9 called it"));
+}
+
+#[test]
+fn with_only_the_kit_long_answers_are_whole_and_each_call_of_a_test_gets_its_own_engine() {
+    let project = kit_project();
+    let source = r#"use parity_kit::{Parity, Printer, Request, Result};
+fn count(request: &Request, out: &mut Printer) -> Result<()> {
+    for line in 1..=request.get::<u32>("n")? {
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
+}
+fn main() {}
+#[test]
+fn twice() {
+    Parity::new().engine("rust", count).test(".", &["s/long"]);
+    Parity::new().engine("rust", |_, out| Ok(writeln!(out, "second")?)).test(".", &["s/short"]);
+}"#;
+    project.write("src/main.rs", source).append("parity.yaml", "  seq: { exec: 'seq {n}' }");
+    project.write("suites/s.yaml", "cases: [{ name: long, input: { n: 100000 } }, { name: short, input: { n: 1 } }]");
+    let ran = Ran::of(&mut with_library(&project, project.bash("cargo test --quiet --offline || exit 1")));
+    ran.exits(1).says("Parity holds: 1 case, 100,000 lines").says("DIFFER s/short").says("second");
+}
+
+#[test]
+fn the_kit_needs_few_crates_and_no_macro() {
+    let mut tree = Command::new(env!("CARGO"));
+    tree.args(["tree", "--offline", "--package", "parity-kit", "--edges", "no-dev", "--prefix", "none"]);
+    let tree = Ran::of(tree.current_dir(REPOSITORY)).exits(0).never_says("proc-macro").says("serde_json").stdout;
+    let names: std::collections::BTreeSet<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert!(names.len() <= 8, "{names:?}");
 }
 
 /// Cargo turns a crate's features on for everyone who links it. Each of these only adds to what the crate offers.

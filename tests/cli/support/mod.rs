@@ -27,8 +27,8 @@ fn built(target: &str, file: &str) -> PathBuf {
     Path::new(PARITY).with_file_name(file)
 }
 
-/// The `parity` of `examples/geohash`, once that project's libraries are installed.
-static GEOHASH_PARITY: LazyLock<PathBuf> = LazyLock::new(|| {
+/// The Rust engine of `examples/geohash`, once that project's libraries are installed.
+static GEOHASH_ENGINE: LazyLock<PathBuf> = LazyLock::new(|| {
     let profile = Path::new(PARITY).parent().unwrap();
     let target = profile.parent().unwrap();
     let mut setup = Command::new(format!("{REPOSITORY}/examples/geohash/setup.sh"));
@@ -93,12 +93,14 @@ impl Project {
         project
     }
 
-    /// A copy of `examples/geohash`, run by the program that links its Rust engine.
+    /// A copy of `examples/geohash`, whose Rust engine is already built.
     pub fn geohash() -> Self {
-        let project = Self { program: GEOHASH_PARITY.clone(), ..Self::empty() };
+        let engine = shlex::try_quote(GEOHASH_ENGINE.to_str().unwrap()).unwrap();
+        let project = Self::empty();
         for part in ["parity.yaml", "suites"] {
             project.copy(&format!("examples/geohash/{part}"), part);
         }
+        project.edit("parity.yaml", "cargo run --quiet --", &engine);
         for part in [".venv", "node_modules"] {
             std::os::unix::fs::symlink(format!("{REPOSITORY}/examples/geohash/{part}"), project.path(part)).unwrap();
         }

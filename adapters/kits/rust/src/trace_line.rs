@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::state::StateNode;
+use crate::state::StateNode;
 
 /// JavaScript uses an exponent once there are more digits than this before the point.
 const PLAIN_DIGITS: i32 = 21;

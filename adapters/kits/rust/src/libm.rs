@@ -1,6 +1,6 @@
 //! The op with which `audit libm` reads an engine's maths library. Doubles travel as 16 hex digits each.
 
-use super::api::{Printer, Request, Result};
+use crate::api::{Printer, Request, Result};
 
 pub const OP: &str = "parity.libm";
 

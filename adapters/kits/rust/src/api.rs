@@ -1,20 +1,27 @@
-//! What a linked engine is given: the Rust counterpart of the kits.
+//! What a linked engine is given.
 
-use std::fmt::{self, Display};
+use std::any::Any;
+use std::fmt::{self, Debug, Display};
 use std::io::{self, Write};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::input::JsonText;
-use super::trace_line;
-use crate::engine::capture::Collector;
-use crate::engine::fault::Cause;
-use crate::engine::interface::Tracing;
-use crate::output::{Output, Spool};
+use crate::input::JsonText;
+use crate::trace_line;
 
 /// What an engine returns. An error fails the case, with its message.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Whether engines are asked to print their state at every step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tracing {
+    /// They print only their lines.
+    #[default]
+    Off,
+    /// They print a trace too.
+    On,
+}
 
 /// One case, as an engine is asked for it.
 #[derive(Debug)]
@@ -26,7 +33,8 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub(crate) fn new(op: &'a str, input: &'a str, tracing: Tracing) -> Self {
+    #[doc(hidden)]
+    pub fn new(op: &'a str, input: &'a str, tracing: Tracing) -> Self {
         Self { op, input, tracing }
     }
 
@@ -67,19 +75,31 @@ impl<'a> Request<'a> {
     }
 }
 
+/// Where a case's lines go. The engine may ignore a write that fails, so the sink has to remember it.
+pub trait Sink: Write + Any + Debug + Send + Sync {}
+
+impl Sink for io::Sink {}
+
 /// Takes a case's lines. Write to it with [`writeln!`].
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Printer {
-    spool: Spool,
-    /// The first write that failed. The engine may have ignored it, but the output is then not whole.
-    failure: Option<Cause>,
+    sink: Box<dyn Sink>,
+    /// Why the first state that couldn't be printed wasn't. The engine may have ignored it.
+    step_failure: Option<String>,
     /// How many steps it has printed, if a trace is wanted.
     steps: Option<u64>,
 }
 
+/// Keeps nothing.
+impl Default for Printer {
+    fn default() -> Self {
+        Self { sink: Box::new(io::sink()), step_failure: None, steps: None }
+    }
+}
+
 impl Printer {
-    pub(crate) fn new(request: &Request) -> Self {
-        Self { steps: request.trace().then_some(0), ..Self::default() }
+    pub(crate) fn new(request: &Request, sink: impl Sink) -> Self {
+        Self { sink: Box::new(sink), step_failure: None, steps: request.trace().then_some(0) }
     }
 
     /// Prints the fields of `state` as one line of the trace, `step=N key=value ...`, in the same bytes as every kit.
@@ -93,7 +113,7 @@ impl Printer {
             Ok(line) => writeln!(self, "{line}"),
             Err(error) => {
                 let text = format!("can't print the state: {error}");
-                self.failure.get_or_insert(Cause::Reported { text: text.clone() });
+                self.step_failure.get_or_insert(text.clone());
                 Err(io::Error::other(text))
             }
         }
@@ -104,20 +124,16 @@ impl Printer {
         Write::write_fmt(self, text)
     }
 
-    pub(crate) fn finish(self) -> std::result::Result<Output, Cause> {
-        match self.failure {
-            Some(cause) => Err(cause),
-            None => Ok(self.spool.finish()?),
-        }
+    /// The sink that it was made with, and why a state wasn't printed.
+    pub(crate) fn finish<S: Sink>(self) -> (S, Option<String>) {
+        let sink: Box<dyn Any> = self.sink;
+        (*sink.downcast().expect("the engine has not replaced its `Printer`"), self.step_failure)
     }
 }
 
 impl Write for Printer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.spool.collect(bytes) {
-            Ok(_) => Ok(bytes.len()),
-            Err(cause) => Err(io::Error::other(self.failure.get_or_insert(cause).to_string())),
-        }
+        self.sink.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -128,7 +144,7 @@ impl Write for Printer {
 /// Prints `value` in full, for the runner to round to `places`, so that every engine is rounded alike.
 ///
 /// ```
-/// use parity_runner::exact;
+/// use parity_kit::exact;
 ///
 /// assert_eq!(format!("at {}", exact(-5.585, 2)), "at {-5.585:.2}");
 /// assert_eq!(exact(1e21, 0).to_string(), "{1e21:.0}");
