@@ -16,11 +16,16 @@ use crate::suite::select::Filters;
   parity diff kicks/wide-left
   parity diff kicks/wide-left --set aim=-5.4 --without swift
   parity diff kicks/wide-left --html wide-left.html
+  parity diff kicks/wide-left --after kicks/post
 
-The exit code is what `parity run` gives for this case. A trace never changes it.")]
+The exit code is what `parity run` gives for this case. A trace never changes it.
+A case that passes alone is also tried after those before it, and fails if it depends on them.")]
 pub struct DiffArgs {
     /// A case id, SUITE/NAME
     case: String,
+    /// Run this case first, in the same process; repeat it for more, or give a range as FIRST..LAST
+    #[arg(long, value_name = "CASE")]
+    after: Vec<String>,
     #[command(flatten)]
     set: SetOptions,
     #[command(flatten)]
@@ -40,7 +45,7 @@ impl DiffArgs {
                 let plotting = if self.files.has_page() { Plotting::On } else { Plotting::Off };
                 reports.add(Explanation::new(screen::styled(), flags.clone()));
                 let stages = Stages::new(&project, request, &options, SetupFiles::OfFailedRun)?;
-                Ok(gate::diff(stages, plotting, reports)?.exit)
+                Ok(gate::diff(stages, &self.after, plotting, reports)?.exit)
             })
         })
     }

@@ -39,7 +39,7 @@ pub type AnswerStream<'a> = Box<dyn ExactSizeIterator<Item = Answer> + 'a>;
 
 pub type Answer = std::result::Result<Printed, Box<Fault>>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Printed {
     pub transcript: Transcript,
     /// The end of what the engine wrote to stderr at about that time.

@@ -45,6 +45,9 @@ pub struct Difference {
     pub marked: Option<[Marked; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<Hint>,
+    /// In a shard, a hint that the shard's other failures don't bear out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubted_hint: Option<Hint>,
     /// How many canonical lines come before it.
     #[serde(skip)]
     pub position: u64,

@@ -3,5 +3,6 @@
 pub mod expectations;
 pub mod lineup;
 pub mod normalised;
+pub mod order;
 pub mod outcome;
 pub mod referee;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::normalised::NormalisedLines;
+use super::order::OrderFinding;
 use crate::engine::{Cause, Fault};
 use crate::explain::difference::Difference;
 use crate::plan::SuiteId;
@@ -68,6 +69,8 @@ pub struct Outcome {
     pub stale: Option<Staleness>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub keyword_input: Option<KeywordInput>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<Box<OrderFinding>>,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -121,6 +124,7 @@ impl Outcome {
             known: Vec::new(),
             stale: None,
             keyword_input: None,
+            order: None,
         }
     }
 

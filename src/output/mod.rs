@@ -15,7 +15,7 @@ use lines::READ_SIZE;
 
 const IN_MEMORY: usize = 1 << 20;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Output {
     Memory(Vec<u8>),
     File(Arc<DiskFile>, Range<u64>),

@@ -15,7 +15,7 @@ const HEADING_END: &str = " <==\n";
 /// What the path of a case's own folder reads as.
 const TMP: &str = "{tmp}";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Transcript {
     /// Stdout, then each file under a line `==> NAME <==`.
     pub text: Output,

@@ -23,6 +23,17 @@ impl Flags {
         self.with(Flag { name: name.into(), value: Some(value.into()) })
     }
 
+    /// These, and an option that is repeated for each of `values`.
+    pub fn with_each(&self, name: &str, values: &[String]) -> Self {
+        let added = values.iter().map(|value| Flag { name: name.into(), value: Some(value.clone()) });
+        Self(self.0.iter().cloned().chain(added).collect())
+    }
+
+    /// These, for a command that doesn't have the option `name`.
+    pub fn without(&self, name: &str) -> Self {
+        Self(self.0.iter().filter(|flag| flag.name != name).cloned().collect())
+    }
+
     fn with(&self, flag: Flag) -> Self {
         let mut flags = self.0.clone();
         flags.push(flag);
@@ -31,7 +42,7 @@ impl Flags {
 
     /// These, for a command that needs every engine.
     pub fn for_all_engines(&self) -> Self {
-        Self(self.0.iter().filter(|flag| flag.name != "--engine" && flag.name != "--without").cloned().collect())
+        self.without("--engine").without("--without")
     }
 
     fn words(&self) -> Vec<String> {

@@ -6,8 +6,8 @@ use owo_colors::OwoColorize;
 
 use super::command::Flags;
 use super::difference::{self, difference_line};
-use super::next_step;
 use super::screen::{self, BAD, FAINT, GOOD, NOTE, STRONG, WIDTH, clip};
+use super::{next_step, order};
 use crate::judge::outcome::{Consensus, EngineError, HeldAgainst, KeywordInput, Outcome, Staleness, Status};
 use crate::run::summary::Header;
 use crate::text::{printable, printable_lines};
@@ -62,6 +62,9 @@ pub fn write_reason(out: &mut dyn Write, outcome: &Outcome, header: &Header) -> 
 pub fn reason(outcome: &Outcome, header: &Header) -> Option<String> {
     if matches!(outcome.status, Status::Stale | Status::Unrecorded | Status::Fixed) {
         return Some(headline(outcome, header));
+    }
+    if outcome.order.is_some() {
+        return order::reason(outcome);
     }
     let Consensus { engines, against } = outcome.consensus.filter(|consensus| consensus.engines > 1)?;
     let all = if engines == 2 { "both engines".into() } else { format!("all {engines} engines") };

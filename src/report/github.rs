@@ -127,6 +127,10 @@ fn publish(annotations: &[String], markdown: &str) -> Result<()> {
 }
 
 impl Report for Github {
+    fn lists_passed_cases(&self) -> bool {
+        false
+    }
+
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
         if outcome.status.fails() && self.first.len() < ANNOTATIONS {
             self.first.push(outcome.clone());

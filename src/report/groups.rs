@@ -7,6 +7,7 @@ use super::failure;
 use super::screen::{self, WIDTH, clip};
 use super::signature::FailureSignature;
 use crate::engine::Cause;
+use crate::judge::order::OrderFinding;
 use crate::judge::outcome::{EngineError, Outcome, Status};
 use crate::run::summary::Header;
 use crate::text::{counted, grouped, printable};
@@ -125,6 +126,9 @@ impl FailureGroup {
         let mut line = format!("{} {}", first.status.name().to_uppercase(), printable(&first.id));
         if self.count > 1 {
             line += &format!(" and {} like it", grouped(self.count - 1));
+        }
+        if first.order.as_deref().and_then(OrderFinding::dependence).is_some() {
+            line += ", after earlier cases";
         }
         line += &format!(": {}", failure::headline(first, header));
         writeln!(out, "{}", clip(&line, 0, 2 * WIDTH))

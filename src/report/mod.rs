@@ -16,6 +16,7 @@ pub mod junit;
 pub mod merge;
 pub mod next_step;
 pub mod normalised;
+mod order;
 mod progress;
 pub mod screen;
 mod signature;
@@ -45,6 +46,16 @@ impl Report for Reports<'_> {
         for report in &mut self.0 {
             report.start(header);
         }
+    }
+
+    fn progress(&mut self, outcome: &Outcome) {
+        for report in &mut self.0 {
+            report.progress(outcome);
+        }
+    }
+
+    fn lists_passed_cases(&self) -> bool {
+        self.0.iter().any(|report| report.lists_passed_cases())
     }
 
     fn case(&mut self, outcome: &Outcome) -> Result<()> {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::command::Flags;
 use super::screen;
+use crate::judge::order::{Dependence, OrderFinding};
 use crate::judge::outcome::{Consensus, HeldAgainst, Outcome, Status};
 use crate::run::summary::{Header, SuiteHeader};
 use crate::text::printable;
@@ -32,11 +33,28 @@ impl NextStep {
 
 /// The choices for a case of a run.
 pub fn after_run(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextStep> {
-    for_case(outcome, header, flags, explain_case(&outcome.id, flags))
+    match outcome.order.as_deref() {
+        None => for_case(outcome, header, flags, explain_case(&outcome.id, flags)),
+        Some(OrderFinding::Depends(dependence)) => {
+            vec![NextStep::run("to see this case in full, run", diff_after(outcome, dependence, flags))]
+        }
+        Some(OrderFinding::Suspected { .. } | OrderFinding::OutOfTime) => {
+            vec![NextStep::run("to look for what makes it fail, run", flags.command("diff", &[&outcome.id]))]
+        }
+        Some(OrderFinding::Chance | OrderFinding::NotRepeated) => vec![check_steadiness(outcome, header, flags)],
+    }
 }
 
 /// The choices for a case that has been explained in full.
 pub fn after_diff(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextStep> {
+    match outcome.order.as_deref() {
+        None => {}
+        Some(OrderFinding::Depends(dependence)) => {
+            let culprit = if dependence.engines.is_empty() { "it".into() } else { dependence.engines.join(", ") };
+            return vec![fix_and_run(&culprit, diff_after(outcome, dependence, flags))];
+        }
+        Some(_) => return vec![check_steadiness(outcome, header, flags)],
+    }
     // The next run's `setup` may write other cases.
     let suite = header.suite_of(outcome);
     let run_again = flags.command("run", &[if suite.has_setup { &suite.name } else { &outcome.id }]);
@@ -48,6 +66,16 @@ pub fn after_diff(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<Next
         fix_and_run(&outcome.failed_engines.join(", "), run_again)
     };
     for_case(outcome, header, flags, fix)
+}
+
+/// The command that gives each engine the earlier cases, and then this one, in one process.
+fn diff_after(outcome: &Outcome, dependence: &Dependence, flags: &Flags) -> String {
+    flags.with_each("--after", &dependence.after).command("diff", &[&outcome.id])
+}
+
+fn check_steadiness(outcome: &Outcome, header: &Header, flags: &Flags) -> NextStep {
+    let command = flags.without("--set").command("audit repeat", &[&header.suite_of(outcome).name]);
+    NextStep::run("to check each engine against itself, run", command)
 }
 
 pub fn explain_case(id: &str, flags: &Flags) -> NextStep {

@@ -4,6 +4,7 @@ use std::mem::{Discriminant, discriminant};
 
 use crate::engine::{Breach, Cause, StartProblem};
 use crate::explain::hint::HintKind;
+use crate::judge::order::OrderFinding;
 use crate::judge::outcome::{Outcome, Status};
 use crate::plan::SuiteId;
 use crate::process::child::Ending;
@@ -23,7 +24,12 @@ pub struct FailureSignature {
 
 #[derive(PartialEq)]
 enum FailureSign {
-    Error { cause: Discriminant<Cause>, detail: CauseDetail },
+    Error {
+        cause: Discriminant<Cause>,
+        detail: CauseDetail,
+    },
+    /// It depends on earlier cases, or is like one that does.
+    Order,
     Hint(HintKind),
     Nothing,
 }
@@ -42,7 +48,10 @@ enum CauseDetail {
 impl FailureSignature {
     pub fn of(outcome: &Outcome) -> Self {
         let hint = outcome.differences.first().and_then(|difference| difference.hint.as_ref());
-        let sign = if let Some(error) = outcome.errors.first() {
+        let order = outcome.order.as_deref();
+        let sign = if matches!(order, Some(OrderFinding::Depends(_) | OrderFinding::Suspected { .. })) {
+            FailureSign::Order
+        } else if let Some(error) = outcome.errors.first() {
             FailureSign::of_cause(&error.cause)
         } else if let Some(hint) = hint {
             FailureSign::Hint(hint.kind)

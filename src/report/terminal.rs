@@ -40,10 +40,17 @@ impl<W: Write> Report for Terminal<W> {
         }
     }
 
-    fn case(&mut self, outcome: &Outcome) -> Result<()> {
+    fn progress(&mut self, outcome: &Outcome) {
         if let Some(progress) = &mut self.progress {
             progress.advance(outcome.status);
         }
+    }
+
+    fn lists_passed_cases(&self) -> bool {
+        false
+    }
+
+    fn case(&mut self, outcome: &Outcome) -> Result<()> {
         if outcome.status.fails() {
             self.failures.add(outcome);
         }

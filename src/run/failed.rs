@@ -32,6 +32,10 @@ pub fn ids(project: &Project) -> HashSet<String> {
     lines(project).map(|line| engines_and_id(&line).1.into()).collect()
 }
 
+pub fn has(project: &Project, id: &str) -> bool {
+    lines(project).any(|line| engines_and_id(&line).1 == id)
+}
+
 /// Keeps the list up to date. It holds sorted hashes in place of text, since a million cases can fail at once.
 pub struct FailedList<'a> {
     project: &'a Project,
@@ -85,7 +89,7 @@ impl Report for FailedList<'_> {
         self.header = header.clone();
     }
 
-    fn case(&mut self, outcome: &Outcome) -> Result<()> {
+    fn progress(&mut self, outcome: &Outcome) {
         if outcome.status.fails() {
             let line = format!("{}\t{}", self.header.suite_of(outcome).engines.join(","), outcome.id);
             if !self.is_earlier(&line) {
@@ -94,6 +98,13 @@ impl Report for FailedList<'_> {
         } else if self.is_earlier(&outcome.id) {
             self.passed.push(hash(&outcome.id));
         }
+    }
+
+    fn lists_passed_cases(&self) -> bool {
+        false
+    }
+
+    fn case(&mut self, _outcome: &Outcome) -> Result<()> {
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::header::{self, NamedFiles};
-use super::inspect::InspectedCase;
+use super::order::{DiffOrder, FailedAnswers, Suspects};
 use super::report::Report;
 use super::retrace::trace_failures;
 use super::runner::Runner;
@@ -14,11 +14,13 @@ use super::summary::Summary;
 use super::tally::Tally;
 use super::trace::{self, Plotting};
 use super::unmatched::Matches;
-use crate::engine::Tracing;
+use crate::engine::{Answer, Tracing};
 use crate::error::Result;
 use crate::judge::outcome::{Outcome, Status};
 use crate::judge::referee::Referee;
-use crate::plan::{self, Plan};
+use crate::plan::{self, Plan, SuiteId};
+use crate::project::ByEngine;
+use crate::suite::Case;
 
 #[derive(Clone, Copy, Default)]
 pub struct GateOptions {
@@ -37,6 +39,16 @@ fn start<'a, 'p>(stages: &mut Stages<'a>, plan: &'p Plan<'a>) -> Result<Runner<'
     Ok(runner)
 }
 
+struct JudgedCase {
+    outcome: Outcome,
+    failed_answers: Option<Box<FailedAnswers>>,
+}
+
+fn judge(plan: &Plan, suite: SuiteId, case: Case, answers: &mut ByEngine<Answer>) -> Result<JudgedCase> {
+    let outcome = Referee::new(plan, suite, case, answers).judge()?;
+    Ok(JudgedCase { failed_answers: FailedAnswers::take(plan, case, &outcome, answers), outcome })
+}
+
 /// Runs every stage, and tells `report` of every outcome.
 pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) -> Result<Summary> {
     let mut tally = Tally::before_stages(report);
@@ -46,6 +58,7 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
     let mut matches = Matches::default();
     let mut elapsed = Duration::ZERO;
     let mut room_to_trace = options.cases_to_trace;
+    let mut suspects = Suspects::default();
     while let Some(plan) = &stages.next_plan()? {
         let runner = start(&mut stages, plan)?;
         let named_files = NamedFiles::before_cases(plan, &runner);
@@ -53,7 +66,10 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
         let started = Instant::now();
         let mut to_trace = Vec::new();
         let mut has_failed = false;
-        let receive = |outcome: Outcome| {
+        let receive = |JudgedCase { outcome, failed_answers }| {
+            if let Some(answers) = failed_answers {
+                suspects.consider(&outcome, *answers);
+            }
             if outcome.status == Status::Differ && to_trace.len() < room_to_trace {
                 to_trace.push(outcome.clone());
             }
@@ -65,11 +81,16 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
             runner.pool(),
             &plan.work(),
             Tracing::Off,
-            |suite, case, answers| Referee::new(plan, suite, case, answers).judge(),
+            |suite, case, answers| judge(plan, suite, case, answers),
             receive,
         )?;
         times.extend(Summary::name_times(plan, &stage_times));
         elapsed += started.elapsed();
+        for rerun in suspects.look_into(plan, &runner) {
+            // Its trace in a new process wouldn't show the failure.
+            to_trace.retain(|outcome| outcome.id != rerun.outcome.id || rerun.finding().is_none());
+            tally.add_rerun(rerun);
+        }
         room_to_trace -= to_trace.len();
         trace_failures(plan, &runner, &to_trace, &mut tally)?;
         let closing = Instant::now();
@@ -90,7 +111,11 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
     stages.planner.require_comparison()?;
     stages.planner.require_everything_counts()?;
     tally.settle_known(stages.planner.known.descriptions());
+    let findings = tally.release_all()?;
     let mut summary = tally.finish(faults, times, elapsed)?;
+    if summary.failed() > 0 && summary.header.overridden.is_empty() {
+        findings.save(stages.project());
+    }
     summary.header.program_files = program_files;
     matches.conclude(stages.project(), &mut summary)?;
     report.finish(&summary)?;
@@ -98,12 +123,14 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
 }
 
 /// The gate for one case, after which `report` also hears of its inspection and traces.
-pub fn diff(mut stages: Stages, plotting: Plotting, report: &mut dyn Report) -> Result<Summary> {
+///
+/// `after` names cases that each process gets first.
+pub fn diff(mut stages: Stages, after: &[String], plotting: Plotting, report: &mut dyn Report) -> Result<Summary> {
     let plan = &stages.only_plan()?;
-    let (planned, case) = plan.only_case()?;
-    let runner = start(&mut stages, plan)?;
+    let order = DiffOrder::new(plan, after)?;
+    let mut runner = start(&mut stages, plan)?;
     let started = Instant::now();
-    let inspected = InspectedCase::run(plan, &runner, runner.pool(), planned, case)?;
+    let inspected = order.inspect(&mut runner)?;
     let mut tally = Tally::new(header::describe(plan, &runner)?, report);
     tally.push(inspected.outcome.clone())?;
     let faults = runner.close(runner.pool());

@@ -10,7 +10,15 @@ pub trait Report {
     /// Called before each stage, with all that is known of the run by then.
     fn start(&mut self, _header: &Header) {}
 
-    /// Called for each case, in suite order.
+    /// Called for each case as soon as it is judged, in suite order.
+    fn progress(&mut self, _outcome: &Outcome) {}
+
+    /// If not, [`Self::case`] needn't be called for a case that passes.
+    fn lists_passed_cases(&self) -> bool {
+        true
+    }
+
+    /// Called for each case, in suite order. From the first failure on, that is only once all cases have run.
     fn case(&mut self, outcome: &Outcome) -> Result<()>;
 
     /// Called for each case that is looked into.

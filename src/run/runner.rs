@@ -15,7 +15,7 @@ use crate::plan::{Plan, SuiteId, SuiteWork};
 use crate::platform::processes;
 use crate::process::cleanup;
 use crate::project::{ByEngine, EngineId, EngineSet, Project};
-use crate::schedule::{self, EngineTimes, Pool};
+use crate::schedule::{self, EarlierCases, EngineTimes, Pool};
 use crate::suite::Case;
 
 #[derive(Clone)]
@@ -34,6 +34,8 @@ pub struct Runner<'a> {
     engines: EngineSet,
     /// Linked engines that have to be restarted, which only a subprocess can be.
     restarted: EngineSet,
+    /// What each new process gets before the cases that it is asked for.
+    earlier: EarlierCases<'a>,
     _children: StopChildrenOnDrop,
     built: BuiltEngines<'a>,
 }
@@ -71,11 +73,20 @@ impl<'a> Runner<'a> {
             pool: Pool::new(Vec::new(), known, options.jobs),
             engines,
             restarted,
+            earlier: EarlierCases::default(),
             _children: StopChildrenOnDrop,
             built,
         };
         runner.pool = runner.new_pool()?;
         Ok(runner)
+    }
+
+    /// From now on each engine starts in a new process, which gets `earlier` first. That holds for every pool.
+    pub(super) fn start_after(&mut self, earlier: EarlierCases<'a>) -> Result<()> {
+        self.earlier = earlier;
+        self.restarted = self.engines;
+        self.pool = self.new_pool()?;
+        Ok(())
     }
 
     pub fn spec(&self, engine: EngineId) -> &EngineSpec<'a> {
@@ -105,7 +116,7 @@ impl<'a> Runner<'a> {
 
     fn pool_of(&self, engines: EngineSet, make: impl Fn(EngineId) -> Result<Arc<dyn Engine>>) -> Result<Pool<'a>> {
         let engines = engines.iter().map(|engine| Ok((engine, make(engine)?))).collect::<Result<_>>()?;
-        Ok(Pool::new(engines, self.known, self.jobs))
+        Ok(Pool::new(engines, self.known, self.jobs).after(self.earlier.clone()))
     }
 
     pub fn pool(&self) -> &Pool<'a> {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::report::Report;
+use super::review::{LastFailedRun, Rerun, Review};
 use super::summary::{EngineTime, Header, KnownTotals, SuiteTotals, Summary};
 use crate::error::{Exit, Result};
 use crate::judge::normalised;
@@ -13,7 +14,7 @@ use crate::plan::known::KnownDescription;
 
 pub struct Tally<'a> {
     summary: Summary,
-    report: &'a mut dyn Report,
+    review: Review<'a>,
     /// Outcomes that wait, in order, until it is known whether a known failure is fixed.
     held: VecDeque<Outcome>,
     has_failed: bool,
@@ -43,7 +44,7 @@ impl<'a> Tally<'a> {
             times: Vec::new(),
             elapsed: Duration::ZERO,
         };
-        Self { summary, report, held: VecDeque::new(), has_failed: false, earlier_suites: 0 }
+        Self { summary, review: Review::new(report), held: VecDeque::new(), has_failed: false, earlier_suites: 0 }
     }
 
     /// The outcomes that follow are of the stage that `header` describes. `order` names every engine in the project.
@@ -59,7 +60,7 @@ impl<'a> Tally<'a> {
             suite.by_engine = summary.header.engines.iter().map(|name| totals(name).unwrap_or_default()).collect();
         }
         summary.known.resize(summary.header.known_failures.len(), KnownTotals::default());
-        self.report.start(&summary.header);
+        self.review.start(&summary.header);
         self.find_fixed();
     }
 
@@ -82,7 +83,12 @@ impl<'a> Tally<'a> {
     }
 
     pub fn report(&mut self) -> &mut dyn Report {
-        self.report
+        self.review.report()
+    }
+
+    /// Takes what came of running one of this stage's failures again.
+    pub(super) fn add_rerun(&mut self, Rerun { outcome, result }: Rerun) {
+        self.review.add_rerun(Rerun { outcome: self.as_reported(outcome), result });
     }
 
     pub fn has_failed(&self) -> bool {
@@ -142,13 +148,19 @@ impl<'a> Tally<'a> {
             }
         }
         normalised::add_case(&mut summary.normalised, &outcome.normalised, &outcome.id);
-        self.report.case(&outcome)
+        self.review.push(outcome)
     }
 
-    pub fn finish(mut self, faults: Vec<EngineError>, times: Vec<EngineTime>, elapsed: Duration) -> Result<Summary> {
+    /// Gives the reports every outcome that still waits. No more may follow.
+    pub(super) fn release_all(&mut self) -> Result<LastFailedRun> {
         while !self.held.is_empty() {
             self.release()?;
         }
+        self.review.release()
+    }
+
+    pub fn finish(mut self, faults: Vec<EngineError>, times: Vec<EngineTime>, elapsed: Duration) -> Result<Summary> {
+        self.release_all()?;
         let Self { summary, has_failed, .. } = self;
         let whole = summary.cases() == summary.header.cases();
         let holds = !has_failed && whole && faults.is_empty() && summary.header.orphans.is_empty();

@@ -2,6 +2,7 @@
 //!
 //! `workers` are threads that take tasks from the `scheduler`, and put cases to the engines of a `pool`.
 
+mod earlier;
 mod health;
 mod pool;
 mod scheduler;
@@ -9,5 +10,6 @@ mod scheduler;
 mod tests;
 mod workers;
 
+pub use earlier::{EarlierCases, SessionHistory};
 pub use pool::Pool;
 pub use workers::{EngineTimes, run};

@@ -1,7 +1,9 @@
 //! The running engines. Their sessions stay alive from one suite, and one call, to the next.
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 
+use super::earlier::{EarlierCases, SessionHistory};
 use super::health::Health;
 use crate::engine::{Answer, AskOptions, Cause, Engine, Fault, FaultKind, Pace, Session, refusal};
 use crate::error::Result;
@@ -9,7 +11,7 @@ use crate::output::Overflow;
 use crate::parallel;
 use crate::plan::SuiteWork;
 use crate::plan::known::KnownFailures;
-use crate::project::{ByEngine, EngineId};
+use crate::project::{ByEngine, EngineId, EngineSet};
 use crate::suite::Case;
 
 pub struct Pool<'a> {
@@ -17,25 +19,37 @@ pub struct Pool<'a> {
     known: &'a KnownFailures,
     pub(super) jobs: usize,
     stops_at_breakdowns: bool,
+    earlier: EarlierCases<'a>,
     /// For each engine, the first thing that it did wrong as a session was closed.
     closing_faults: Mutex<ByEngine<Box<Fault>>>,
 }
 
 struct PooledEngine {
     engine: Arc<dyn Engine>,
-    idle: Mutex<Vec<Box<dyn Session>>>,
+    idle: Mutex<Vec<PooledSession>>,
     health: Mutex<Health>,
+}
+
+struct PooledSession {
+    session: Box<dyn Session>,
+    history: SessionHistory,
 }
 
 impl<'a> Pool<'a> {
     pub fn new(engines: Vec<(EngineId, Arc<dyn Engine>)>, known: &'a KnownFailures, jobs: usize) -> Self {
         let pooled = |(id, engine)| (id, PooledEngine { engine, idle: Mutex::default(), health: Mutex::default() });
         let engines = engines.into_iter().map(pooled).collect();
-        Self { engines, known, jobs, stops_at_breakdowns: false, closing_faults: Mutex::default() }
+        let earlier = EarlierCases::default();
+        Self { engines, known, jobs, stops_at_breakdowns: false, earlier, closing_faults: Mutex::default() }
     }
 
     pub fn with_jobs(self, jobs: usize) -> Self {
         Self { jobs, ..self }
+    }
+
+    /// Gives each new process `earlier` before the cases that it is asked for.
+    pub fn after(self, earlier: EarlierCases<'a>) -> Self {
+        Self { earlier, ..self }
     }
 
     /// For a caller that wants only the first crash or timeout. No engine is skipped for its failures, and the cases
@@ -65,13 +79,26 @@ impl<'a> Pool<'a> {
         let mut skipping = pooled.health.lock().unwrap().reason_to_skip(&first.suite.name);
         if skipping.is_none() {
             let idle = pooled.idle.lock().unwrap().pop();
-            let mut session = idle.unwrap_or_else(|| pooled.engine.clone().session());
-            skipping = self.take_answers(engine, &mut *session, cases, options, &mut answers);
-            pooled.idle.lock().unwrap().push(session);
+            let mut lent = idle.unwrap_or_else(|| self.new_session(engine, options));
+            lent.history.add(cases);
+            skipping = self.take_answers(engine, &mut *lent.session, cases, options, &mut answers);
+            pooled.idle.lock().unwrap().push(lent);
         }
         let unanswered = || Cause::CouldNotRun { text: "it gave no answer".into() }.into();
         answers.resize_with(cases.len(), || Err(skipping.clone().unwrap_or_else(unanswered)));
         answers
+    }
+
+    fn new_session(&self, engine: EngineId, options: &AskOptions) -> PooledSession {
+        let mut session = self.engines[engine].engine.clone().session();
+        if !self.is_batch(engine) {
+            self.earlier.give_to(&mut *session, engine, options);
+        }
+        PooledSession { session, history: SessionHistory::default() }
+    }
+
+    fn is_batch(&self, engine: EngineId) -> bool {
+        matches!(self.pace(engine), Pace::Batches(_))
     }
 
     /// If it stops short of the last case, gives the fault that the rest get.
@@ -86,10 +113,12 @@ impl<'a> Pool<'a> {
         let pooled = &self.engines[engine];
         let suite = &cases[0].suite.name;
         // A filter's refusal costs several processes, and a broken one refuses everything.
-        let counts_refusals = matches!(pooled.engine.pace(), Pace::Batches(_)) && !self.stops_at_breakdowns;
+        let counts_refusals = self.is_batch(engine) && !self.stops_at_breakdowns;
         let mut overflow = Overflow::default();
         let mut is_on_a_good_run = false;
-        for (case, answer) in cases.iter().zip(session.ask(cases, options)) {
+        let earlier = if self.is_batch(engine) { self.earlier.in_batch(engine, suite) } else { Vec::new() };
+        let sent = if earlier.is_empty() { Cow::Borrowed(cases) } else { Cow::Owned([&earlier, cases].concat()) };
+        for (case, answer) in cases.iter().zip(session.ask(&sent, options).skip(earlier.len())) {
             answers.push(refusal::settle(*case, answer).and_then(|mut printed| {
                 overflow.admit(&mut printed.transcript.text)?;
                 Ok(printed)
@@ -122,11 +151,24 @@ impl<'a> Pool<'a> {
         None
     }
 
+    /// What the sessions of `engines` have been asked for, while none is busy. Equal ones are given once.
+    pub fn histories(&self, engines: EngineSet) -> Vec<SessionHistory> {
+        let mut histories = Vec::new();
+        for (_, pooled) in self.engines.iter().filter(|(engine, _)| engines.contains(*engine)) {
+            for idle in pooled.idle.lock().unwrap().iter() {
+                if !histories.contains(&idle.history) {
+                    histories.push(idle.history.clone());
+                }
+            }
+        }
+        histories
+    }
+
     /// Ends every session. The next case starts a new one.
     pub fn close_sessions(&self) {
         let mut sessions = Vec::new();
         for (engine, pooled) in self.engines.iter() {
-            sessions.extend(pooled.idle.lock().unwrap().drain(..).map(|session| (engine, session)));
+            sessions.extend(pooled.idle.lock().unwrap().drain(..).map(|idle| (engine, idle.session)));
         }
         let mut faults = self.closing_faults.lock().unwrap();
         for (engine, closed) in parallel::map(sessions, usize::MAX, |(engine, session)| (engine, session.close())) {

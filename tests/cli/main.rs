@@ -14,8 +14,10 @@ mod verdict;
 
 // Inspecting a case.
 mod diff;
+mod hints;
 mod html;
 mod kick;
+mod order;
 mod traces;
 
 // Starting a project.

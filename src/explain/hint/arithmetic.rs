@@ -3,7 +3,7 @@
 use super::evidence::RoundedBy;
 use super::kind::{Hint, HintKind};
 use super::number::PrintedNumber;
-use super::words;
+use super::{hour, limits, words};
 use crate::normalise::token::ulps;
 
 /// A gap that rounding errors add up to over a long calculation: about 2e-13 of the value.
@@ -68,13 +68,14 @@ pub fn decimal_comma(left: &[u8], right: &[u8]) -> Option<Hint> {
 
 fn explain(a: &PrintedNumber, b: &PrintedNumber, rounded_by: RoundedBy) -> Option<NumberClue> {
     let either_way = |test: fn(&PrintedNumber, &PrintedNumber) -> Option<Hint>| test(a, b).or_else(|| test(b, a));
-    if let Some(hint) = either_way(signed).or_else(|| either_way(precision_53)) {
+    let of_types = [signed, precision_53, limits::wrapped, limits::saturated, limits::nan, limits::near_zero];
+    if let Some(hint) = of_types.into_iter().find_map(either_way) {
         return Some(NumberClue::Strong(hint));
     }
     if let Some(hint) = spelling(a, b) {
         return Some(NumberClue::Harmless(hint));
     }
-    if let Some(hint) = sign(a, b) {
+    if let Some(hint) = sign(a, b).or_else(|| either_way(signed_byte)).or_else(|| hour::in_numbers(a, b)) {
         return Some(NumberClue::Weak(hint));
     }
     if let Some(hint) = last_digit(a, b) {
@@ -93,16 +94,25 @@ fn explain(a: &PrintedNumber, b: &PrintedNumber, rounded_by: RoundedBy) -> Optio
 }
 
 fn signed(negative: &PrintedNumber, positive: &PrintedNumber) -> Option<Hint> {
-    let negative = negative.integer()?;
-    let positive = positive.integer()?;
-    let bits = [16, 32, 64]
-        .into_iter()
-        .find(|bits| (-(1 << (bits - 1))..0).contains(&negative) && negative + (1 << bits) == positive)?;
+    let bits = [16, 32, 64].into_iter().find(|&bits| are_same_bits(negative, positive, bits))?;
     let text = format!(
         "These are the same {bits} bits, read as signed on one side and unsigned on the other. \
          Convert to one type before printing."
     );
     Some(Hint::new(HintKind::Signed, text))
+}
+
+fn signed_byte(negative: &PrintedNumber, positive: &PrintedNumber) -> Option<Hint> {
+    are_same_bits(negative, positive, 8).then(|| {
+        let text = "These are the same 8 bits, read as signed on one side and unsigned on the other. \
+                    Java's byte is signed, and C's plain char is unsigned on Arm Linux. Use int8_t or uint8_t, or mask with 255.";
+        Hint::new(HintKind::Signed, text)
+    })
+}
+
+fn are_same_bits(negative: &PrintedNumber, positive: &PrintedNumber, bits: u32) -> bool {
+    let negative = negative.integer().filter(|negative| (-(1 << (bits - 1))..0).contains(negative));
+    negative.is_some_and(|negative| Some(negative + (1 << bits)) == positive.integer())
 }
 
 fn precision_53(integer: &PrintedNumber, double: &PrintedNumber) -> Option<Hint> {

@@ -3,11 +3,14 @@
 
 mod arithmetic;
 mod evidence;
+mod hour;
 mod invisible;
 mod kept_sign;
 mod kind;
+mod limits;
 mod number;
 mod order;
+mod swapped;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -27,6 +30,7 @@ pub fn hint(expected: DifferingLines, actual: DifferingLines, rounded_by: Rounde
         .or_else(|| kept_sign::hint(expected, actual))
         .or_else(|| arithmetic::decimal_comma(left, right))
         .or_else(|| order::reordered_lines(expected.lines, actual.lines))
+        .or_else(|| swapped::hint(left, right))
         .or_else(|| order::reordered_fields(left, right))
         .or_else(|| order::shifted(expected.lines, actual.lines))
         .or_else(|| {
@@ -34,6 +38,6 @@ pub fn hint(expected: DifferingLines, actual: DifferingLines, rounded_by: Rounde
             if expected.lines.ends_with(actual.lines) || actual.lines.ends_with(expected.lines) {
                 return None;
             }
-            arithmetic::hint(left, right, rounded_by)
+            hour::in_clocks(left, right).or_else(|| arithmetic::hint(left, right, rounded_by))
         })
 }

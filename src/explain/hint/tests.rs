@@ -1,4 +1,5 @@
 mod generated;
+mod limits_and_times;
 
 use super::{DifferingLines, Hint, HintKind, RoundedBy, hint};
 use crate::normalise::line::LineOrigin;
@@ -272,7 +273,6 @@ fn near_misses_get_no_hint() {
             ("3.141593", "3.141592653589793"),
             ("0.5", "0.500001"),
             ("1e999", "1e998"),
-            ("nan", "0"),
             ("inf", "1.7976931348623157e308"),
             ("0.100000000000000000000000123", "0.100000000000000000000000789"),
             ("step 1\nstep 2", "step 2"),

@@ -8,7 +8,7 @@ mod goldens;
 mod idle_settings;
 mod inputs;
 mod limits;
-mod linked;
+pub mod linked;
 mod linked_modes;
 mod outputs;
 mod programs;
