@@ -30,6 +30,10 @@ struct Streak {
 }
 
 impl Health {
+    pub fn has_answered(&self) -> bool {
+        self.has_answered
+    }
+
     /// The fault that the cases of `suite` get without being run, if it has come to that.
     pub fn reason_to_skip(&self, suite: &str) -> Option<Box<Fault>> {
         self.skipping.clone().or_else(|| self.by_suite.get(suite)?.skipping.clone())

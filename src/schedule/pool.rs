@@ -151,6 +151,11 @@ impl<'a> Pool<'a> {
         None
     }
 
+    /// Whether `engine` has got through any case without breaking down.
+    pub fn has_answered(&self, engine: EngineId) -> bool {
+        self.engines[engine].health.lock().unwrap().has_answered()
+    }
+
     /// What the sessions of `engines` have been asked for, while none is busy. Equal ones are given once.
     pub fn histories(&self, engines: EngineSet) -> Vec<SessionHistory> {
         let mut histories = Vec::new();

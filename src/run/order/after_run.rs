@@ -84,7 +84,10 @@ impl Suspects {
             let planned = plan.suite(outcome.suite);
             let case = planned.suite.case(first_run.number);
             let prober = Prober { plan, runner, planned, case, answers: &first_run.answers };
-            if cases_before(plan, planned.id, case).any(|earlier| prober.shares_an_engine(earlier)) {
+            let has_earlier_cases = cases_before(plan, planned.id, case).any(|other| prober.shares_an_engine(other));
+            // An engine that breaks down on every case has had each in a new process.
+            let engines_work = first_run.answers.engines().iter().all(|engine| runner.pool().has_answered(engine));
+            if has_earlier_cases && engines_work {
                 let result = self.rerun(&prober, &outcome, &sessions);
                 reruns.push(Rerun { outcome, result });
             }
