@@ -5,6 +5,8 @@ use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::platform::files::rename;
+use crate::platform::paths::RealPath;
 use crate::process::cleanup::{self, Registration, Resource};
 
 /// The new content of a file, under another name until it is committed.
@@ -23,7 +25,7 @@ impl Replacement {
 
     /// For a caller that holds a lock: under a fixed `draft_name`, the next one clears away what a killed one left.
     pub fn start_as(path: &Path, draft_name: &str) -> io::Result<Self> {
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let target = path.real_path().unwrap_or_else(|_| path.to_owned());
         let draft = target.with_file_name(draft_name);
         if let Some(folder) = target.parent() {
             fs::create_dir_all(folder)?;
@@ -47,7 +49,7 @@ impl Replacement {
 
     pub fn commit(mut self) -> io::Result<()> {
         io::Write::flush(&mut self.out)?;
-        let renamed = fs::rename(&self.draft, &self.target);
+        let renamed = rename(&self.draft, &self.target);
         cleanup::wait_if_interrupted();
         renamed
     }

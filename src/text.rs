@@ -4,6 +4,9 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthChar;
 
+use crate::platform::system::System;
+use crate::platform::words::quoted;
+
 /// One line in which control characters, invisible ones and broken UTF-8 are spelt as escapes.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     let bytes = bytes.as_ref();
@@ -52,14 +55,18 @@ pub fn mebibytes(bytes: u64) -> String {
     format!("{} MiB", grouped(bytes >> 20))
 }
 
-/// `word` as it has to be typed in a shell.
-pub fn shell_word(word: &str) -> String {
-    printable(shlex::try_quote(word).unwrap_or(word.into()).as_bytes())
+/// `words` as a command that can be typed in the user's shell.
+pub fn shell_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    command_for(System::THIS, words)
 }
 
-/// `words` as a command that can be typed in a shell.
-pub fn shell_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
+/// `words` as a command for `sh`, whatever the user's shell is.
+pub fn posix_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    command_for(System::Linux, words)
+}
+
+fn command_for<'a>(system: System, words: impl IntoIterator<Item = &'a str>) -> String {
+    words.into_iter().map(|word| printable(quoted(word, system).as_bytes())).collect::<Vec<_>>().join(" ")
 }
 
 /// The one of `names` that `word` could be a slip for: letter case aside, about one letter in three is off, or one

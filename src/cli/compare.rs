@@ -12,6 +12,7 @@ use crate::error::{Error, ErrorContext, Exit, Result};
 use crate::judge::lineup::{Lineup, LineupResult};
 use crate::normalise::Normaliser;
 use crate::output::{Output, Spool, transcript};
+use crate::platform::paths::RealPath;
 use crate::project::document::Document;
 use crate::project::glob::{self, HiddenFiles};
 use crate::project::{rules, yaml};
@@ -96,7 +97,7 @@ impl SavedOutput {
         let reading = || format!("can't read {}", path.display());
         let metadata = path.metadata().context(reading)?;
         if metadata.is_dir() {
-            return files_in(&path.canonicalize()?).map(Self::Folder);
+            return files_in(&path.real_path()?).map(Self::Folder);
         }
         if metadata.is_file() {
             return Ok(Self::File);

@@ -13,6 +13,7 @@ use crate::engine::linked::links::Links;
 use crate::engine::{BuildOptions, CacheUse};
 use crate::error::{Error, Exit, Result};
 use crate::parallel;
+use crate::platform::paths::RealPath;
 use crate::project::document::Document;
 use crate::project::engine_config::EngineConfig;
 use crate::project::value::{Fields, Value};
@@ -159,7 +160,7 @@ impl Invocation {
     pub fn flags(&self) -> Flags {
         let mut flags = Flags::default();
         if let Some(folder) = &self.global.folder
-            && !folder.canonicalize().is_ok_and(|folder| self.here.starts_with(folder))
+            && !folder.real_path().is_ok_and(|folder| self.here.starts_with(folder))
         {
             flags = flags.with_option("-C", &folder.display().to_string());
         }

@@ -8,6 +8,7 @@ use super::invocation::Invocation;
 use crate::engine::spec::EngineSpec;
 use crate::error::{Error, Result};
 use crate::platform::files::is_same_file;
+use crate::platform::paths::RealPath;
 use crate::project::{CONFIG_FILE, GOLDEN_FOLDER, Project, SUITES_FOLDER, glob};
 
 /// What stands within the first bytes of each kind of report.
@@ -95,15 +96,12 @@ fn is_read_by_an_engine(root: &Path, path: &Path) -> bool {
 }
 
 fn is_same(one: &Path, other: &Path) -> bool {
-    match (one.metadata(), other.metadata()) {
-        (Ok(one), Ok(other)) => one.is_file() && is_same_file(&one, &other),
-        _ => false,
-    }
+    one.is_file() && is_same_file(one, other)
 }
 
 /// `path` needn't exist.
 fn without_links(path: &Path) -> PathBuf {
-    match (path.canonicalize(), path.parent(), path.file_name()) {
+    match (path.real_path(), path.parent(), path.file_name()) {
         (Ok(real), _, _) => real,
         (Err(_), Some(folder), Some(name)) => without_links(folder).join(name),
         _ => path.to_owned(),

@@ -1,7 +1,7 @@
 //! The folder and the environment in which an engine's commands run.
 
 use std::borrow::Cow;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -12,11 +12,14 @@ use crate::environment::{self, Variables};
 use crate::error::{Error, ErrorContext, Result};
 use crate::notice;
 use crate::platform::locale;
+use crate::platform::paths::RealPath;
+use crate::platform::programs::{self, variable_key};
+use crate::platform::system::System;
 use crate::project::Project;
 use crate::project::engine_config::EngineConfig;
 use crate::project::value::Value;
 use crate::project::words::{Words, with_variables};
-use crate::text::{shell_command, shell_word};
+use crate::text::posix_command;
 
 /// Where, in the state folder, Python keeps its bytecode.
 pub const PYTHON_CACHE: &str = "pycache";
@@ -40,8 +43,9 @@ impl CommandEnv {
         let mut env =
             Self { folder: project.root.clone(), variables, built_in: Vec::new(), found_programs: Arc::default() };
         env.set("TZ", "UTC");
-        env.set("LANG", locale::PLAIN);
-        env.set("LC_ALL", locale::PLAIN);
+        for (name, value) in locale::plain_variables(System::THIS) {
+            env.set(name, value);
+        }
         env.set("NO_COLOR", "1");
         env.set("PYTHONPYCACHEPREFIX", project.state.join(PYTHON_CACHE));
         env.set("PWD", &project.root);
@@ -53,16 +57,18 @@ impl CommandEnv {
         if let Some(cwd) = &config.cwd {
             let locate = |error| project.document.locate(cwd.span, error);
             let name = env.fill_setting(cwd).map_err(locate)?;
-            let folder = project.root.join(&name).canonicalize().context(|| format!("can't use `{name}` as `cwd`"));
+            let folder = project.root.join(&name).real_path().context(|| format!("can't use `{name}` as `cwd`"));
             env.folder = folder.map_err(locate)?;
             env.set("PWD", env.folder.clone());
         }
-        // These two would override the user's own choice.
-        let is_set = |test: fn(&str) -> bool| config.env.iter().any(|(name, value)| value.is_some() && test(name));
-        if is_set(|name| name == "LANG" || name.starts_with("LC_")) {
-            env.unset("LC_ALL");
+        // These would override the user's own choice.
+        let is_set = |test: &dyn Fn(&str) -> bool| config.env.iter().any(|(name, value)| value.is_some() && test(name));
+        for (ours, _) in locale::plain_variables(System::THIS) {
+            if is_set(&|theirs| locale::overrides(ours, theirs)) {
+                env.unset(ours);
+            }
         }
-        if is_set(|name| name.contains("COLOR")) {
+        if is_set(&|name| name.contains("COLOR")) {
             env.unset("NO_COLOR");
         }
         for (name, setting) in &config.env {
@@ -99,15 +105,15 @@ impl CommandEnv {
     }
 
     pub fn variable(&self, name: &str) -> Option<&OsString> {
-        self.variables.get(OsStr::new(name))
+        self.variables.get(&variable_key(name))
     }
 
     pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
-        self.variables.insert(name.into(), value.into());
+        self.variables.insert(variable_key(name), value.into());
     }
 
     fn unset(&mut self, name: &str) {
-        self.variables.remove(OsStr::new(name));
+        self.variables.remove(&variable_key(name));
     }
 
     /// Puts `first` at the start of a variable that holds a list.
@@ -130,7 +136,7 @@ impl CommandEnv {
 
     /// The same changes, made to this process's own variables. A program that cargo has started may need cargo's.
     pub fn for_own_program(&self) -> Self {
-        let mut variables: Variables = std::env::vars_os().collect();
+        let mut variables = environment::of_this_process();
         for (name, value) in self.changes() {
             match value {
                 Some(value) => variables.insert(name.clone(), value.clone()),
@@ -154,17 +160,31 @@ impl CommandEnv {
         if let Some(path) = self.found_programs.lock().unwrap().get(program) {
             return Ok(path.clone());
         }
-        let path =
-            which::which_in(program, self.variable("PATH"), &self.folder).map_err(|_| self.not_found(program))?;
+        let path = self.find_all(program).into_iter().next().ok_or_else(|| self.not_found(program))?;
         self.found_programs.lock().unwrap().insert(program.into(), path.clone());
         Ok(path)
+    }
+
+    /// Each file that `program` could mean. The first is the one that runs.
+    pub fn find_all(&self, program: &str) -> Vec<PathBuf> {
+        programs::find_all(program, self.variable("PATH"), &self.folder)
+    }
+
+    /// The program of a command, if it can be given these arguments.
+    pub fn program_of(&self, arguments: &[String]) -> Result<PathBuf> {
+        let program = self.find(&arguments[0])?;
+        if !programs::takes_line_breaks(&program) && arguments.iter().any(|word| word.contains(['\r', '\n'])) {
+            let message = format!("`{}` is a batch file, so its arguments can't hold a line break", arguments[0]);
+            return Err(Error::new(message).help("pass that text on `stdin`, or name the program that the file starts"));
+        }
+        Ok(program)
     }
 
     fn not_found(&self, program: &str) -> Error {
         let missing = format!("the program `{program}` was not found");
         if !self.folder.join(program).is_file() {
             Error::new(missing).help("put it on PATH, or leave out its engine with `--without NAME`")
-        } else if program.contains('/') {
+        } else if program.contains(std::path::is_separator) {
             Error::new(format!("`{program}` is not executable"))
         } else {
             Error::new(format!("{missing} on PATH; for the file of that name write `./{program}`"))
@@ -178,25 +198,25 @@ impl CommandEnv {
 
     /// A command that is about to be run. `stdin` is only for `--verbose` to show.
     pub fn command_reading(&self, arguments: &[String], stdin: Option<&str>) -> Result<Expression> {
-        let program = self.find(&arguments[0])?;
+        let program = self.program_of(arguments)?;
         notice::show_command(|| self.shell_line(arguments, stdin));
         Ok(duct::cmd(program, &arguments[1..]).dir(&self.folder).full_env(&self.variables))
     }
 
-    /// What to type in a shell to run the command in the same way.
+    /// What to type in a POSIX shell to run the command in the same way.
     fn shell_line(&self, arguments: &[String], stdin: Option<&str>) -> String {
-        let mut line = format!("cd {} && ", shell_word(&self.folder.to_string_lossy()));
+        let mut line = format!("cd {} && ", posix_command([&*self.folder.to_string_lossy()]));
         if let Some(stdin) = stdin {
-            line += &format!("printf '%s\\n' {} | ", shell_command(stdin.split_terminator('\n')));
+            line += &format!("printf '%s\\n' {} | ", posix_command(stdin.split_terminator('\n')));
         }
         line += "env";
         for (name, value) in self.changes().into_iter().filter(|(name, _)| *name != "PWD") {
-            let name = shell_word(&name.to_string_lossy());
+            let name = posix_command([&*name.to_string_lossy()]);
             line += &match value {
-                Some(value) => format!(" {name}={}", shell_word(&value.to_string_lossy())),
+                Some(value) => format!(" {name}={}", posix_command([&*value.to_string_lossy()])),
                 None => format!(" -u {name}"),
             };
         }
-        format!("{line} {}", shell_command(arguments.iter().map(String::as_str)))
+        format!("{line} {}", posix_command(arguments.iter().map(String::as_str)))
     }
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use globset::GlobMatcher;
 
 use crate::error::Result;
+use crate::platform::paths::RealPath;
 use crate::project::glob::{self, HiddenFiles};
 
 /// One of `outputs` that is outside `{tmp}`.
@@ -120,7 +121,7 @@ impl PlaceSearch<'_> {
     }
 
     fn visit_link_to_folder(&mut self, written: &Path, real: PathBuf) {
-        let Ok(target) = real.canonicalize() else { return };
+        let Ok(target) = real.real_path() else { return };
         let is_new = self.before.is_some_and(|before| before.links.get(&real) != Some(&target));
         if is_new {
             if written == self.base || self.leads_to_a_match(written) {

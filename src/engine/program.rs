@@ -68,7 +68,7 @@ impl Program {
             if arguments.iter().any(|argument| argument.contains('\0')) {
                 return Err(Error::new("an argument can't hold a NUL character"));
             }
-            self.env.find(&arguments[0])?;
+            self.env.program_of(&arguments)?;
             if case.entry.refused.is_some() {
                 self.require_script(command.require(key, case.op())?)?;
             }

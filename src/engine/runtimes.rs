@@ -68,9 +68,11 @@ fn holds_loaders(entry: &DirEntry) -> bool {
     entry.path().ends_with(Path::new(STATE_FOLDER).join(LOADERS_FOLDER))
 }
 
-/// Such as `/usr/lib/python3.12`, or the `site-packages` of a virtual environment.
+/// Such as `/usr/lib/python3.12`, Windows's `Lib`, or the `site-packages` of a virtual environment.
 fn holds_installed_libraries(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_in_lib = entry.path().parent().is_some_and(|parent| parent.ends_with("lib") || parent.ends_with("lib64"));
-    (is_in_lib && name.starts_with("python3.")) || name == "site-packages" || name == "dist-packages"
+    let is_standard_library =
+        (is_in_lib && name.starts_with("python3.")) || (name == "Lib" && entry.path().join("encodings").is_dir());
+    is_standard_library || name == "site-packages" || name == "dist-packages"
 }

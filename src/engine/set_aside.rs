@@ -6,7 +6,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
 use walkdir::WalkDir;
@@ -14,7 +14,8 @@ use walkdir::WalkDir;
 use super::output_search::{OutputPlace, SharedPattern};
 use crate::error::{Error, ErrorContext, Result};
 use crate::notice;
-use crate::platform::files::link;
+use crate::platform::files::{link, rename};
+use crate::platform::paths::{with_root, without_root};
 use crate::process::cleanup::{self, Registration, Resource};
 use crate::project::state::StateFolder;
 
@@ -100,7 +101,7 @@ fn last_version(versions: &Path) -> u64 {
 
 /// Under `store`, each file has its whole path.
 fn place_in(store: &Path, file: &Path) -> PathBuf {
-    store.join(file.components().filter(|part| *part != Component::RootDir).collect::<PathBuf>())
+    store.join(without_root(file))
 }
 
 /// Moves every file in `store` to where it came from. Any that it finds at the start were left by a killed run.
@@ -111,7 +112,7 @@ fn put_back(store: &Path) -> Result<()> {
             _ = fs::remove_dir(kept);
             continue;
         }
-        let home = Path::new("/").join(kept.strip_prefix(store).expect("it was found there"));
+        let home = with_root(kept.strip_prefix(store).expect("it was found there"));
         if home.symlink_metadata().is_ok() {
             let home = home.display();
             let kept = kept.display();
@@ -127,7 +128,7 @@ fn put_back(store: &Path) -> Result<()> {
 /// A link is moved as a link.
 fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to.parent().expect("a file has a folder"))?;
-    match fs::rename(from, to) {
+    match rename(from, to) {
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
             match from.read_link() {
                 Ok(target) => link(&target, to)?,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::format::{self, FormatVersion, Writer};
 use super::{Golden, Record};
@@ -134,7 +134,7 @@ pub fn strays(project: &Project, suites: &[&str]) -> Result<Vec<String>> {
     for file in glob::files(&folder, "**/*.txt", HiddenFiles::Skip)? {
         let name = Spelling::Composed.of(&glob::relative(&file.with_extension(""), &folder).to_string_lossy());
         // Where letter case doesn't count, a renamed suite still opens its golden under the old name.
-        let owns = |suite: &&str| *suite == name || is_one_file(&path_of(project, suite), &file);
+        let owns = |suite: &&str| *suite == name || is_same_file(&path_of(project, suite), &file);
         if by_folded_name.get(&name.to_lowercase()).is_some_and(owns) {
             continue;
         }
@@ -144,10 +144,6 @@ pub fn strays(project: &Project, suites: &[&str]) -> Result<Vec<String>> {
         }
     }
     Ok(strays)
-}
-
-fn is_one_file(one: &Path, other: &Path) -> bool {
-    one.metadata().is_ok_and(|one| other.metadata().is_ok_and(|other| is_same_file(&one, &other)))
 }
 
 /// The right to write goldens. Read them only after taking it.

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::platform::files::{FileStamp, read_at};
+use crate::platform::files::{FileStamp, read_at, write_at};
 pub use lines::Lines;
 use lines::READ_SIZE;
 
@@ -34,7 +34,7 @@ impl DiskFile {
             Self::Open(file) => read_at(file, buffer, offset),
             Self::Named(path, stamp) => {
                 let file = File::open(path)?;
-                if FileStamp::of(&file.metadata()?) != *stamp {
+                if FileStamp::of(path, &file.metadata()?) != *stamp {
                     return Err(io::Error::other(format!("{} changed while it was being read", path.display())));
                 }
                 read_at(&file, buffer, offset)
@@ -49,7 +49,7 @@ impl Output {
         let mut file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.len() > IN_MEMORY as u64 {
-            let named = DiskFile::Named(path.to_owned(), FileStamp::of(&metadata));
+            let named = DiskFile::Named(path.to_owned(), FileStamp::of(path, &metadata));
             return Ok(Self::File(named.into(), 0..metadata.len()));
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
@@ -139,10 +139,28 @@ impl Overflow {
             let file = tempfile::tempfile()?;
             self.file = Some((file.try_clone()?, DiskFile::Open(file).into()));
         }
-        let (writer, reader) = self.file.as_mut().expect("it was just made");
+        let (writer, reader) = self.file.as_ref().expect("it was just made");
         let start = writer.metadata()?.len();
-        output.copy_to(writer)?;
+        output.copy_to(&mut FileEnd { file: writer, offset: start })?;
         *output = Output::File(reader.clone(), start..start + output.len());
+        Ok(())
+    }
+}
+
+/// Writes without the file's own cursor, which on Windows any read moves.
+struct FileEnd<'a> {
+    file: &'a File,
+    offset: u64,
+}
+
+impl Write for FileEnd<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = write_at(self.file, bytes, self.offset)?;
+        self.offset += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::{Output, READ_SIZE, Spool};
+use crate::platform::paths::other_spellings;
 use crate::text::printable;
 
 const HEADING_START: &str = "==> ";
@@ -149,10 +150,14 @@ impl TranscriptWriter {
     }
 
     pub fn add(&mut self, content: &Output) -> io::Result<()> {
-        match &self.tmp {
-            Some(path) => copy_replacing(content, path, TMP, &mut self.text),
-            None => content.copy_to(&mut self.text),
+        let Some(path) = &self.tmp else { return content.copy_to(&mut self.text) };
+        let mut replaced = None;
+        for spelling in other_spellings(path) {
+            let mut next = Spool::default();
+            copy_replacing(replaced.as_ref().unwrap_or(content), &spelling, TMP, &mut next)?;
+            replaced = Some(next.finish()?);
         }
+        copy_replacing(replaced.as_ref().unwrap_or(content), path, TMP, &mut self.text)
     }
 
     pub fn finish(mut self) -> io::Result<Transcript> {

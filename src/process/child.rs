@@ -10,15 +10,23 @@ use duct::Expression;
 use serde::{Deserialize, Serialize};
 
 use super::cleanup::{self, Registration, Resource};
-use crate::platform::pipes::NEW_PIPES_CAN_LEAK;
+use crate::platform::pipes::{self, NEW_PIPES_CAN_LEAK, PipeFeeder};
 use crate::platform::processes::{self, ProcessTree, Survivor, TerminalAccess};
 
 /// Held for reading while a child starts.
 static STARTING: RwLock<()> = RwLock::new(());
 
-pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
+/// A pipe that this process reads from.
+pub fn incoming_pipe() -> io::Result<(PipeReader, PipeWriter)> {
     let _no_child_starts = NEW_PIPES_CAN_LEAK.then(|| STARTING.write());
-    io::pipe()
+    pipes::incoming_pipe()
+}
+
+/// A pipe that this process writes to.
+pub fn outgoing_pipe() -> io::Result<(PipeReader, PipeFeeder)> {
+    let _no_child_starts = NEW_PIPES_CAN_LEAK.then(|| STARTING.write());
+    let (reader, writer) = io::pipe()?;
+    Ok((reader, PipeFeeder::new(writer)?))
 }
 
 /// How a process ended.
@@ -35,9 +43,9 @@ impl Ending {
 
 impl From<ExitStatus> for Ending {
     fn from(status: ExitStatus) -> Self {
-        match status.code() {
-            Some(code) => Self::Code(code),
-            None => Self::Signal(processes::ending_signal(status).unwrap_or("a signal").into()),
+        match processes::ending_signal(status) {
+            Some(signal) => Self::Signal(signal),
+            None => Self::Code(status.code().expect("it has ended by itself")),
         }
     }
 }
@@ -67,8 +75,8 @@ impl Child {
         let _starting = STARTING.read().unwrap_or_else(PoisonError::into_inner);
         let ((handle, tree), _registration) = cleanup::register(|| {
             let handle = command.start()?;
-            let tree = ProcessTree::new(handle.pids()[0], stdout);
-            Ok(((handle, tree), Resource::Processes(tree)))
+            let tree = ProcessTree::new(handle.pids()[0], stdout).inspect_err(|_| _ = handle.kill())?;
+            Ok(((handle, tree.clone()), Resource::Processes(tree)))
         })?;
         Ok(Self { handle, tree, _registration })
     }
@@ -102,6 +110,11 @@ impl Child {
     /// Whether any that it started is still in its group. Ask only once it has ended.
     pub fn has_children_left(&self) -> bool {
         !self.tree.has_ended()
+    }
+
+    /// Drops it, but lets the daemons that it started go on. Call it only once it has ended.
+    pub fn leave_daemons(self) {
+        self.tree.leave_daemons();
     }
 
     /// Stops its whole tree, and the daemons that still hold its stdout.

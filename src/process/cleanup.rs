@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use crate::error::Exit;
+use crate::platform::paths::RealPath;
 use crate::platform::processes::{self, GRACE, ProcessTree};
 use crate::platform::signals;
 
@@ -36,7 +37,7 @@ fn resources() -> MutexGuard<'static, BTreeMap<u64, Resource>> {
 
 fn trees() -> Vec<ProcessTree> {
     let tree = |resource: &Resource| match resource {
-        Resource::Processes(tree) => Some(*tree),
+        Resource::Processes(tree) => Some(tree.clone()),
         _ => None,
     };
     resources().values().filter_map(tree).collect()
@@ -76,7 +77,7 @@ impl TempFolder {
     pub fn new() -> io::Result<Self> {
         let (path, _registration) = register(|| {
             // With no link in it, a program prints the same path whether or not it resolves links.
-            let parent = std::env::temp_dir().canonicalize()?;
+            let parent = std::env::temp_dir().real_path()?;
             let path = tempfile::Builder::new().prefix("parity-").tempdir_in(parent)?.keep();
             let to_remove = path.clone();
             Ok((path, Resource::Files(Arc::new(move || _ = std::fs::remove_dir_all(&to_remove)))))

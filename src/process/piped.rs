@@ -1,13 +1,13 @@
 //! A child whose stdin, stdout and stderr are served together, so that no full pipe can stall it.
 
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::sync::Arc;
 use std::time::Duration;
 
 use duct::Expression;
 
 use super::child::{self, Child};
-use crate::platform::pipes::{never_block, wait_for_pipes};
+use crate::platform::pipes::{PipeFeeder, wait_for_pipes};
 use crate::platform::processes::TerminalAccess;
 
 pub const READ_BYTES: usize = 64 << 10;
@@ -46,7 +46,7 @@ pub struct RelayStreams {
 pub struct PipedChild {
     /// It is dropped first, so that the pipes are still open while it cleans up.
     pub child: Child,
-    stdin: Option<PipeWriter>,
+    stdin: Option<PipeFeeder>,
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
     input: Vec<u8>,
@@ -59,14 +59,13 @@ pub struct PipedChild {
 
 impl PipedChild {
     pub fn start(command: &Expression, stdin: Stdin, terminal: TerminalAccess) -> io::Result<Self> {
-        let (stdout, their_stdout) = child::pipe()?;
-        let (stderr, their_stderr) = child::pipe()?;
+        let (stdout, their_stdout) = child::incoming_pipe()?;
+        let (stderr, their_stderr) = child::incoming_pipe()?;
         let command = command.stdout_file(their_stdout).stderr_file(their_stderr);
         let (command, writer) = if matches!(stdin, Stdin::Nothing) {
             (command.stdin_null(), None)
         } else {
-            let (their_stdin, writer) = child::pipe()?;
-            never_block(&writer)?;
+            let (their_stdin, writer) = child::outgoing_pipe()?;
             (command.stdin_file(their_stdin), Some(writer))
         };
         let child = Child::start(&command, terminal, Some(&stdout))?;
@@ -75,10 +74,9 @@ impl PipedChild {
 
     /// Starts a child that can't use pipes itself, such as a browser. All that it prints counts as stderr.
     pub fn start_relayed(command: &Expression) -> io::Result<(Self, RelayStreams)> {
-        let (their_stdin, writer) = child::pipe()?;
-        let (stdout, their_stdout) = child::pipe()?;
-        let (stderr, their_stderr) = child::pipe()?;
-        never_block(&writer)?;
+        let (their_stdin, writer) = child::outgoing_pipe()?;
+        let (stdout, their_stdout) = child::incoming_pipe()?;
+        let (stderr, their_stderr) = child::incoming_pipe()?;
         let command =
             command.stdin_null().stdout_file(their_stderr.try_clone()?).stderr_file(their_stderr.try_clone()?);
         let child = Child::start(&command, TerminalAccess::Kept, Some(&stderr))?;
@@ -89,7 +87,7 @@ impl PipedChild {
     fn with_pipes(
         child: Child,
         stdin: Stdin,
-        writer: Option<PipeWriter>,
+        writer: Option<PipeFeeder>,
         stdout: PipeReader,
         stderr: PipeReader,
     ) -> Self {
@@ -185,9 +183,8 @@ impl PipedChild {
 
     fn write_input(&mut self) {
         let Some(stdin) = &mut self.stdin else { return };
-        match stdin.write(&self.input[self.sent..]) {
+        match stdin.feed(&self.input[self.sent..]) {
             Ok(written) => self.sent += written,
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {}
             // It has stopped reading. How it ends says whether that is a fault.
             Err(_) => self.close_stdin(),
         }

@@ -5,6 +5,8 @@ use serde::Deserialize;
 use super::value::Value;
 use super::yaml::{Texts, schema};
 use crate::error::Error;
+use crate::platform::system::System;
+use crate::platform::words::with_posix_backslashes;
 
 /// Commands of a shell's own. Some systems have programs of these names, which change nothing.
 const SHELL_BUILT_INS: [&str; 4] = ["cd", "export", "source", "umask"];
@@ -35,6 +37,7 @@ impl TryFrom<Value> for Command {
 fn split(line: &str) -> Result<Vec<String>, String> {
     // shlex would take a line's continuation for an empty argument.
     let line = line.replace(" \\\n", " ");
+    let line = with_posix_backslashes(&line, System::THIS);
     refuse_shell_syntax(line.trim())?;
     shlex::split(&line).ok_or_else(|| "the command has a quote that is never closed".into())
 }

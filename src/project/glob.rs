@@ -1,13 +1,14 @@
 //! Finds files by pattern.
 
 use std::collections::{HashSet, VecDeque};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use globset::{GlobBuilder, GlobMatcher};
 use path_clean::PathClean;
 use walkdir::WalkDir;
 
 use crate::error::{Error, ErrorContext, Result};
+use crate::platform::paths::{RealPath, with_slashes};
 
 pub const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
@@ -33,7 +34,7 @@ pub fn files(folder: &Path, pattern: &str, hidden: HiddenFiles) -> Result<Vec<Pa
         base: &base,
         matcher: matcher(rest)?,
         depth: depth(rest),
-        wants_hidden: hidden == HiddenFiles::Include || rest.split('/').any(|part| part.starts_with('.')),
+        wants_hidden: hidden == HiddenFiles::Include || rest.split(is_separator).any(|part| part.starts_with('.')),
     };
     search.run().map_err(|error| error.about(format!("can't search for {pattern}")))
 }
@@ -45,7 +46,7 @@ pub fn matcher(pattern: &str) -> Result<GlobMatcher> {
 
 /// How many folders deep `pattern` can match. `None` is for any depth.
 pub fn depth(pattern: &str) -> Option<usize> {
-    if pattern.contains("**") { None } else { Some(pattern.split('/').count()) }
+    if pattern.contains("**") { None } else { Some(pattern.split(is_separator).count()) }
 }
 
 /// The path that `pattern` spells out before its first wildcard, and the glob for what is inside it.
@@ -53,7 +54,7 @@ pub fn split<'a>(folder: &Path, pattern: &'a str) -> (PathBuf, &'a str) {
     let whole = folder.join(pattern).clean();
     match pattern.find(WILDCARDS) {
         Some(at) if !whole.exists() => {
-            let (base, rest) = pattern.split_at(pattern[..at].rfind('/').map_or(0, |slash| slash + 1));
+            let (base, rest) = pattern.split_at(pattern[..at].rfind(is_separator).map_or(0, |slash| slash + 1));
             (folder.join(base).clean(), rest)
         }
         _ => (whole, "**"),
@@ -96,8 +97,8 @@ impl FileSearch<'_> {
             }
             links.sort();
             for (link, depth) in links {
-                let place = link.parent().expect("it is in a folder").canonicalize()?;
-                let is_loop = place.starts_with(link.canonicalize()?);
+                let place = link.parent().expect("it is in a folder").real_path()?;
+                let is_loop = place.starts_with(link.real_path()?);
                 let is_new = followed.insert(place.join(link.file_name().unwrap_or_default()));
                 if !is_loop && (is_new || self.depth.is_some()) {
                     folders.push_back((link, depth));
@@ -126,9 +127,9 @@ fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-/// `path` as seen from `folder`. Both are absolute.
+/// `path` as seen from `folder`. Both are absolute. It is spelt the same on every system.
 pub fn relative(path: &Path, folder: &Path) -> PathBuf {
-    pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_owned())
+    with_slashes(pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_owned()))
 }
 
 pub fn has_wildcard(pattern: &str) -> bool {

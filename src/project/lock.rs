@@ -1,11 +1,10 @@
 //! Keeps two runs in one project apart, and says who is being waited for.
 //!
-//! Beside each lock, every holder keeps a note with its command line. It locks the note too, so a note that can be
-//! locked was left by a run that was killed.
+//! Beside each lock, every holder keeps a note, and locks that too. So a note that can be locked was left by a run that
+//! was killed. The holder's command line is in a second file, since on Windows a locked file can't be written.
 
 use std::fs::{self, File};
-use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::state::StateFolder;
 use crate::error::{Error, ErrorContext, Result};
@@ -63,12 +62,12 @@ impl<'a> Lock<'a> {
             locked.context(|| "can't lock the project")?;
         }
         let note_name = format!("{FOLDER}/{}.{}", self.name, std::process::id());
-        let mut note = self.state.open(&note_name)?;
+        let note = self.state.open(&note_name)?;
         note.lock_shared()?;
-        note.set_len(0)?;
+        let note_path = self.state.join(&note_name);
         let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
-        write!(note, "parity {}", arguments.join(" "))?;
-        Ok(LockGuard { note_path: self.state.join(&note_name), _note: note, _lock: lock })
+        fs::write(command_path(&note_path), format!("parity {}", arguments.join(" ")))?;
+        Ok(LockGuard { note_path, _note: note, _lock: lock })
     }
 
     /// Whether a `parity` that started this one holds the lock. That one waits for this one to end.
@@ -92,9 +91,9 @@ impl<'a> Lock<'a> {
 
     fn holder(&self, note: PathBuf) -> Option<Holder> {
         let process = note.file_name()?.to_str()?.strip_prefix(self.name)?.strip_prefix('.')?.parse().ok()?;
-        let command = fs::read_to_string(&note).ok().filter(|command| !command.is_empty())?;
+        let command = fs::read_to_string(command_path(&note)).ok().filter(|command| !command.is_empty())?;
         if File::open(&note).ok()?.try_lock().is_ok() {
-            _ = fs::remove_file(note);
+            remove_note(&note);
             return None;
         }
         Some(Holder { process, command })
@@ -103,6 +102,15 @@ impl<'a> Lock<'a> {
 
 impl Drop for LockGuard {
     fn drop(&mut self) {
-        _ = fs::remove_file(&self.note_path);
+        remove_note(&self.note_path);
     }
+}
+
+fn command_path(note: &Path) -> PathBuf {
+    note.with_added_extension("command")
+}
+
+fn remove_note(note: &Path) {
+    _ = fs::remove_file(command_path(note));
+    _ = fs::remove_file(note);
 }

@@ -28,6 +28,7 @@ use indexmap::IndexSet;
 
 use crate::error::{Error, ErrorContext, Result};
 use crate::limits;
+use crate::platform::paths::RealPath;
 use config::{ConfigFile, KnownFailure};
 use document::{At, Document};
 use engine_config::EngineConfig;
@@ -53,7 +54,7 @@ pub struct Project {
 impl Project {
     /// `start`, or the nearest folder above it, that has a `parity.yaml`.
     pub fn find_root(start: &Path) -> Result<PathBuf> {
-        let start = start.canonicalize().context(|| format!("can't open {}", start.display()))?;
+        let start = start.real_path().context(|| format!("can't open {}", start.display()))?;
         let root = start.ancestors().find(|folder| folder.join(CONFIG_FILE).exists()).ok_or_else(|| {
             Error::new(format!("there is no {CONFIG_FILE} in {} or above it", start.display()))
                 .help("to write a working project, run")

@@ -46,6 +46,12 @@ impl StateFolder {
     /// Opens `name` to lock or append to.
     pub fn open(&self, name: &str) -> Result<File> {
         let path = self.prepare(name)?;
-        File::options().create(true).append(true).open(&path).context(|| format!("can't open {}", path.display()))
+        // Windows locks no file that is open only to append.
+        File::options()
+            .create(true)
+            .read(true)
+            .append(true)
+            .open(&path)
+            .context(|| format!("can't open {}", path.display()))
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
+use crate::platform::paths::RealPath;
 
 /// Fails if `folder`, a folder in it, or what a link in it leads to, is such a submodule.
 pub fn refuse_missing(folder: &Path) -> Result<()> {
@@ -13,7 +14,7 @@ pub fn refuse_missing(folder: &Path) -> Result<()> {
         return Ok(());
     }
     for entry in WalkDir::new(folder).into_iter().flatten() {
-        if entry.path().canonicalize().is_ok_and(|path| missing.contains(&path)) {
+        if entry.path().real_path().is_ok_and(|path| missing.contains(&path)) {
             return Err(Error::new(format!("{} is a submodule that isn't checked out", entry.path().display()))
                 .help("to fetch it, run")
                 .command("git submodule update --init"));
@@ -30,7 +31,7 @@ fn missing_above(folder: &Path) -> Vec<PathBuf> {
         for (key, value) in modules.lines().filter_map(|line| line.split_once('=')) {
             let path = repository.join(value.trim().trim_matches('"'));
             if key.trim() == "path" && path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
-                missing.extend(path.canonicalize());
+                missing.extend(path.real_path());
             }
         }
     }

@@ -6,18 +6,19 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 
 use super::state::STATE_FOLDER;
+use crate::platform::paths::RealPath;
 
 /// Every file and link in `folders` that git doesn't ignore, apart from those in `left_out`.
 ///
 /// A folder is searched even if git ignores it as a whole, and so is one that a link leads to. Outside a repository,
 /// `.gitignore` files count all the same.
 pub fn unignored_files(folders: Vec<PathBuf>, left_out: &[PathBuf]) -> BTreeSet<PathBuf> {
-    let left_out: Vec<PathBuf> = left_out.iter().flat_map(|folder| folder.canonicalize()).collect();
+    let left_out: Vec<PathBuf> = left_out.iter().flat_map(|folder| folder.real_path()).collect();
     let mut files = BTreeSet::new();
     let mut searched = HashSet::new();
     let mut to_search: Vec<PathBuf> = folders.into_iter().rev().collect();
     while let Some(folder) = to_search.pop() {
-        let Ok(folder) = folder.canonicalize() else { continue };
+        let Ok(folder) = folder.real_path() else { continue };
         if searched.contains(&folder) || left_out.contains(&folder) {
             continue;
         }

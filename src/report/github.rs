@@ -11,6 +11,7 @@ use super::{failure, normalised, screen};
 use crate::error::{Error, Result};
 use crate::judge::outcome::Outcome;
 use crate::notice;
+use crate::platform::paths::RealPath;
 use crate::run::Report;
 use crate::run::summary::{Header, Summary};
 use crate::text::printable;
@@ -69,7 +70,7 @@ impl Github {
 }
 
 fn path_in_workspace(project: &Path) -> Option<PathBuf> {
-    let workspace = Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
+    let workspace = Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).real_path().ok()?;
     project.strip_prefix(workspace).ok().map(Path::to_owned)
 }
 

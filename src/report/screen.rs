@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::error::Error;
-use crate::platform::streams::stdout;
+use crate::platform::streams::{stdout, stdout_for_text};
 
 pub const BAD: Style = Style::new().red().bold();
 pub const GOOD: Style = Style::new().green().bold();
@@ -43,7 +43,8 @@ pub fn keep_colours(colours: Colours) {
 
 /// Standard output, for styled text.
 pub fn styled() -> impl Write {
-    let stream = if colours().stdout { AutoStream::always(stdout()) } else { AutoStream::never(stdout()) };
+    let out = stdout_for_text();
+    let stream = if colours().stdout { AutoStream::always(out) } else { AutoStream::never(out) };
     BufWriter::new(PipeTolerant(stream))
 }
 
@@ -57,7 +58,7 @@ pub fn write_error(error: &Error) {
 
 /// Standard output, for bytes that must pass unchanged.
 pub fn raw() -> impl Write {
-    BufWriter::with_capacity(64 << 10, PipeTolerant(stdout()))
+    BufWriter::with_capacity(64 << 10, PipeTolerant(stdout_for_text()))
 }
 
 /// A reader that has gone, as in `parity run | head`, changes neither the run nor its exit code.

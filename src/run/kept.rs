@@ -67,7 +67,11 @@ impl KeptSetup {
             if has_copy {
                 fs::copy(path, record.with_file_name(files.len().to_string()))?;
             }
-            files.push(KeptFile { name: project.name_of(path), stamp: FileStamp::of(&path.metadata()?), has_copy });
+            files.push(KeptFile {
+                name: project.name_of(path),
+                stamp: FileStamp::of(path, &path.metadata()?),
+                has_copy,
+            });
         }
         let kept = Self { recipe: recipe(project, &run.commands, &files), has_services: run.has_services, files };
         Ok(fs::write(record, serde_json::to_vec(&kept).expect("plain data"))?)
@@ -125,7 +129,7 @@ pub fn next_file_time(project: &Project) -> Result<SystemTime> {
     let clock = project.state.prepare("setup/clock")?;
     let now = || -> Result<SystemTime> {
         fs::write(&clock, ".")?;
-        Ok(FileStamp::of(&clock.metadata()?).changed())
+        Ok(FileStamp::of(&clock, &clock.metadata()?).changed())
     };
     let before = now()?;
     for _ in 0..LONGEST_TICK {

@@ -2,6 +2,8 @@
 
 use clap::ValueEnum;
 
+use crate::platform::programs;
+
 const NO_OTHER_FILES: [&str; 2] =
     ["# The build reads no other file. Without this line, a change to any file builds it again.", "depends: []"];
 
@@ -50,7 +52,10 @@ impl Language {
     /// Being on PATH isn't enough: rustup, pyenv and macOS put stand-ins there.
     pub fn is_installed(self) -> bool {
         let LanguageStarter { tool, version_argument, .. } = self.starter();
-        duct::cmd!(tool, version_argument).stdin_null().stdout_null().stderr_null().run().is_ok()
+        let found = programs::find_all(tool, std::env::var_os("PATH").as_ref(), ".".as_ref());
+        found.first().is_some_and(|program| {
+            duct::cmd!(program, version_argument).stdin_null().stdout_null().stderr_null().run().is_ok()
+        })
     }
 
     pub fn starter(self) -> LanguageStarter {

@@ -12,6 +12,7 @@ use super::library::UserLibrary;
 use super::new_engine::{NewEngine, quoted};
 use super::new_file::NewFile;
 use crate::error::{Error, ErrorContext, Result};
+use crate::platform::paths::RealPath;
 
 const PINS_FILE: &str = "Package.resolved";
 const STARTER_INSTEAD: &str = "for a starter that doesn't import it, run `parity init -C FOLDER`";
@@ -69,7 +70,7 @@ pub fn engine(root: &Path, library: &UserLibrary) -> Result<NewEngine> {
 
     // SwiftPM tells packages apart by the names of their folders.
     let is_called_swift =
-        package_folder.canonicalize()?.file_name().is_some_and(|name| name.eq_ignore_ascii_case("swift"));
+        package_folder.real_path()?.file_name().is_some_and(|name| name.eq_ignore_ascii_case("swift"));
     let folder = if is_called_swift { "adapters/swift-engine" } else { "adapters/swift" };
     let engine_folder = path_clean::clean(root.join(folder));
     if let Some(target) = manifest.targets.iter().find(|target| target.compiles(&package_folder, &engine_folder)) {

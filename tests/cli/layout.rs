@@ -101,6 +101,10 @@ fn repeated_type_names(files: &Files) -> Vec<String> {
             definitions.entry(name).or_default().push(file);
         }
     }
+    // Each system has its own type of the same name.
+    for files in definitions.values_mut() {
+        files.dedup_by_key(|file| file.replace("platform/windows/", "platform/unix/"));
+    }
     definitions.retain(|_, files| files.len() > 1);
     definitions.iter().map(|(name, files)| format!("{name}: {}", files.join(", "))).collect()
 }
@@ -108,7 +112,7 @@ fn repeated_type_names(files: &Files) -> Vec<String> {
 fn platform_names_elsewhere(files: &Files) -> Vec<String> {
     let mut found = Vec::new();
     for (file, text) in files.iter().filter(|(file, _)| !file.starts_with("platform/")) {
-        for name in captured(r"\b(libc|rustix|signal_hook|std::os|target_os)\b", text) {
+        for name in captured(r"\b(libc|rustix|signal_hook|windows_sys|std::os|target_os|canonicalize)\b", text) {
             found.push(format!("{file} names {name}"));
         }
     }

@@ -187,7 +187,7 @@ impl<'a> FileChanges<'a> {
 
     fn is_watched(&self, path: &Path) -> bool {
         if self.reports.iter().any(|report| report.clean() == path)
-            || path.metadata().is_ok_and(|file| is_own_output(&file))
+            || path.metadata().is_ok_and(|file| is_own_output(path, &file))
         {
             return false;
         }

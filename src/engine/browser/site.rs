@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
+use crate::platform::paths::RealPath;
+
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 const PAGE: &str = r#"<!doctype html>
 <meta charset="utf-8">
@@ -40,7 +42,7 @@ impl Site {
         if !name.components().all(|part| matches!(part, Component::Normal(_))) {
             return None;
         }
-        let path = self.root.join(name).canonicalize().ok()?;
+        let path = self.root.join(name).real_path().ok()?;
         if !path.starts_with(&self.root) || !path.is_file() {
             return None;
         }

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use crate::engine::spec::EngineSpec;
 use crate::platform::files::is_system_path;
+use crate::platform::paths::RealPath;
 use crate::project::{glob, tree};
 
 /// A larger file is no script, and no source that a person wrote.
@@ -54,7 +55,7 @@ impl<'a> BuildReach<'a> {
             for part in parts_of(argument).chain([argument.as_str()]) {
                 let name = FOLDER_OPTIONS.iter().find_map(|option| part.strip_prefix(option)).unwrap_or(part);
                 let name = name.strip_suffix("/*").unwrap_or(name);
-                let Ok(path) = spec.env.folder.join(name).canonicalize() else { continue };
+                let Ok(path) = spec.env.folder.join(name).real_path() else { continue };
                 let is_too_wide = Path::new(name).is_absolute() && reach.is_too_wide(&path);
                 if !name.is_empty() && !is_too_wide && !path.starts_with(spec.project.state.path()) {
                     reach.named.insert(path);
@@ -146,7 +147,7 @@ impl<'a> BuildReach<'a> {
             if self.named.contains(file) {
                 starts.push(&self.spec.env.folder);
             }
-            paths.extend(starts.iter().flat_map(|start| start.join(name).canonicalize()));
+            paths.extend(starts.iter().flat_map(|start| start.join(name).real_path()));
         }
         paths.retain(|path| !path.starts_with(&self.spec.project.root) && !self.is_too_wide(path));
         paths

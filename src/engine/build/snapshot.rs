@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::parallel;
 use crate::platform::files::FileStamp;
+use crate::platform::paths::RealPath;
 use crate::platform::streams::is_own_output;
 use crate::project::Project;
 
@@ -45,12 +46,12 @@ impl FileState {
     /// `None` for a file that is gone, or that parity's own output goes to.
     fn of(path: &Path, earlier: Option<&Self>, now: SystemTime) -> Option<Self> {
         let own = path.symlink_metadata().ok()?;
-        if is_own_output(&own) {
+        if is_own_output(path, &own) {
             return None;
         }
         let linked_file = if own.is_symlink() { path.metadata().ok().filter(|target| target.is_file()) } else { None };
         let metadata = linked_file.as_ref().unwrap_or(&own);
-        let stamp = FileStamp::of(metadata);
+        let stamp = FileStamp::of(path, metadata);
         if let Some(earlier) = earlier.filter(|earlier| earlier.is_settled && earlier.stamp == stamp) {
             return Some(earlier.clone());
         }
@@ -60,7 +61,7 @@ impl FileState {
             _ = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
         }
         if own.is_symlink() {
-            hasher.update(path.canonicalize().unwrap_or_default().as_os_str().as_encoded_bytes());
+            hasher.update(path.real_path().unwrap_or_default().as_os_str().as_encoded_bytes());
         }
         let is_settled = !own.is_symlink() && stamp.changed() + CLOCK_GRAIN < now;
         Some(Self { content: hasher.finalize().to_hex()[..32].into(), stamp, is_settled })

@@ -131,7 +131,7 @@ impl<'a> Build<'a> {
         let log_name = format!("build-{}", spec.config.name);
         let step = Step { project: spec.project, env: &spec.env, what: "the build", log_name: &log_name };
         for arguments in &self.steps {
-            step.run(arguments).map_err(|error| spec.locate(written.span, written.advise(error)))?;
+            step.run(arguments).map_err(|error| spec.locate(written.span, written.advise(error)))?.leave_daemons();
         }
         Ok(())
     }
@@ -146,7 +146,7 @@ impl<'a> Build<'a> {
         // `cc -o {out}/game` needs the folder, whereas `mkdir {out}` needs it absent.
         let out = self.out();
         let first_use = self.steps.iter().flatten().find_map(|word| word.split_once(&*out.to_string_lossy()));
-        if first_use.is_some_and(|(_, after)| after.starts_with('/')) {
+        if first_use.is_some_and(|(_, after)| after.starts_with(std::path::is_separator)) {
             fs::create_dir_all(out)?;
         }
         Ok(())

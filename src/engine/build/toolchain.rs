@@ -1,22 +1,25 @@
 //! What steers a build apart from its files: variables, and the compilers that its commands come down to.
 
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use super::record::Settings;
 use crate::engine::command_env::CommandEnv;
 use crate::engine::step;
 use crate::platform::files::{FileStamp, real_compiler_query};
+use crate::platform::paths::RealPath;
 
 /// A step such as `make` or `sh build.sh` could run any of these.
-pub const COMPILERS: [&str; 17] = [
+pub const COMPILERS: [&str; 18] = [
     "cc", "c++", "gcc", "g++", "clang", "clang++", "gfortran", "rustc", "swiftc", "go", "javac", "kotlinc", "dotnet",
-    "zig", "emcc", "ghc", "tsc",
+    "zig", "emcc", "ghc", "tsc", "cl",
 ];
 
 /// Variables that name a compiler or a linker.
 const COMPILER_VARIABLES: [&str; 8] = ["CC", "CXX", "CPP", "FC", "LD", "AR", "RUSTC", "RUSTC_WRAPPER"];
-const OTHER_VARIABLES: [&str; 20] = [
+const OTHER_VARIABLES: [&str; 23] = [
+    "CL",
     "CLASSPATH",
     "COMPILER_PATH",
     "CPATH",
@@ -31,8 +34,10 @@ const OTHER_VARIABLES: [&str; 20] = [
     "GOOS",
     "GOROOT",
     "GOTOOLCHAIN",
+    "INCLUDE",
     "JAVA_HOME",
     "LDLIBS",
+    "LIB",
     "LIBRARY_PATH",
     "LIBS",
     "SDKROOT",
@@ -94,14 +99,13 @@ pub fn add_compilers(settings: &mut Settings, env: &CommandEnv, programs: &[&str
     }
     for program in programs {
         // A wrapper such as ccache runs the next of its name on PATH.
-        let found = which::which_in_all(program, env.variable("PATH"), &env.folder);
-        let mut paths: Vec<PathBuf> = found.into_iter().flatten().collect();
+        let mut paths = env.find_all(program);
         paths.extend(paths.first().and_then(|first| real_program(env, first)));
         // A program in the project is one of the build's files, where its content counts and not its stamp.
-        if paths.is_empty() || (program.contains('/') && Path::new(program).is_relative()) {
+        if paths.is_empty() || (program.contains(is_separator) && Path::new(program).is_relative()) {
             continue;
         }
-        let mut identities: Vec<_> = paths.iter().map(|path| (path.canonicalize().ok(), FileStamp::at(path))).collect();
+        let mut identities: Vec<_> = paths.iter().map(|path| (path.real_path().ok(), FileStamp::at(path))).collect();
         identities.dedup();
         add(settings, format!("the program {program}"), identities);
     }
@@ -109,9 +113,9 @@ pub fn add_compilers(settings: &mut Settings, env: &CommandEnv, programs: &[&str
 
 /// The program that a launcher, such as rustup's or Xcode's, stands for in this folder.
 fn real_program(env: &CommandEnv, launcher: &Path) -> Option<PathBuf> {
-    let name = launcher.file_name()?.to_str()?;
+    let name = launcher.file_name()?.to_str()?.trim_end_matches(EXE_SUFFIX);
     let folder = launcher.parent()?;
-    let rustup = folder.join("rustup");
+    let rustup = folder.join(format!("rustup{EXE_SUFFIX}"));
     let query = if matches!(name, "rustc" | "cargo") && rustup.exists() {
         [rustup.to_str()?, "which"]
     } else if folder.ends_with("shims") {

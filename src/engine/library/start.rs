@@ -12,6 +12,7 @@ use crate::engine::command_env::CommandEnv;
 use crate::engine::serve::ServeTarget;
 use crate::engine::spec::EngineSpec;
 use crate::error::{Error, Result};
+use crate::platform::paths::RealPath;
 use crate::project::by_op::ByOp;
 use crate::project::engine_config::{LibraryConfig, LibraryLanguage};
 use crate::project::runtime::Runtime;
@@ -87,7 +88,7 @@ impl LibraryStart<'_> {
         let mut settings = self.settings()?;
         let file = self.env.folder.join(&settings.library).clean();
         if file.is_file() {
-            self.in_site(&file.canonicalize()?)?;
+            self.in_site(&file.real_path()?)?;
             settings.library = self.in_site(&file)?;
         }
         settings.folder = self.in_site(&self.env.folder)?;

@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock, mpsc};
 use std::time::Duration;
 
 use crate::engine::fault::{Cause, Fault};
-use crate::platform::pipes::{never_block, wait_for_pipes};
+use crate::platform::pipes::wait_for_pipes;
 use crate::platform::streams;
 use crate::process::child;
 
@@ -24,8 +24,7 @@ pub fn start_catching() -> io::Result<()> {
     if PIPE.get().is_some() {
         return Ok(());
     }
-    let (reader, writer) = child::pipe()?;
-    never_block(&reader)?;
+    let (reader, writer) = child::incoming_pipe()?;
     streams::flush_stdout();
     streams::divert_stdout(&writer)?;
     let reader = PIPE.get_or_init(|| reader);
@@ -60,6 +59,9 @@ pub fn fault(printed: &[u8]) -> Box<Fault> {
 
 /// Reads what is there. Says whether the pipe is still open.
 fn read_pipe(mut reader: &PipeReader, caught: &mut Vec<u8>) -> bool {
+    if !wait_for_pipes(None, Some(reader), None, Duration::ZERO).is_ok_and(|ready| ready.stdout) {
+        return true;
+    }
     let mut buffer = [0; 64 << 10];
     let Ok(read) = reader.read(&mut buffer) else { return true };
     let room = KEPT_BYTES - caught.len();

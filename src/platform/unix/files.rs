@@ -4,43 +4,43 @@ use std::fs::{DirBuilder, File, Metadata};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
-use serde::{Deserialize, Serialize};
-
-/// Changes whenever a file is written or replaced, whatever its modification time is set to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FileStamp {
-    inode: u64,
-    len: u64,
-    /// When the file last changed, in nanoseconds since 1970.
-    changed: u64,
-}
+pub use crate::platform::common::FileStamp;
 
 impl FileStamp {
-    pub fn of(metadata: &Metadata) -> Self {
+    /// `metadata` is that of `path`, or of the link there.
+    pub fn of(_path: &Path, metadata: &Metadata) -> Self {
         let changed = metadata.ctime().saturating_mul(1_000_000_000).saturating_add(metadata.ctime_nsec());
         Self { inode: metadata.ino(), len: metadata.len(), changed: changed as u64 }
     }
 
     /// `None` if there is no such file.
     pub fn at(path: &Path) -> Option<Self> {
-        path.metadata().ok().map(|metadata| Self::of(&metadata))
-    }
-
-    pub fn changed(&self) -> SystemTime {
-        SystemTime::UNIX_EPOCH + Duration::from_nanos(self.changed)
+        path.metadata().ok().map(|metadata| Self::of(path, &metadata))
     }
 }
 
 /// Whether the two are one file, under whatever names.
-pub fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.metadata().is_ok_and(|one| other.metadata().is_ok_and(|other| is_same_inode(&one, &other)))
+}
+
+pub(super) fn is_same_inode(one: &Metadata, other: &Metadata) -> bool {
     one.dev() == other.dev() && one.ino() == other.ino()
 }
 
 /// Reads at `offset` without the file's own cursor, so that threads can share the file.
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     file.read_at(buffer, offset)
+}
+
+/// Writes at `offset` without the file's own cursor.
+pub fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<usize> {
+    file.write_at(bytes, offset)
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    std::fs::rename(from, to)
 }
 
 pub fn link(target: &Path, name: &Path) -> io::Result<()> {

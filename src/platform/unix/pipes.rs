@@ -1,37 +1,49 @@
 //! Waits on several pipes at once.
 
-use std::io::{self, PipeReader, PipeWriter};
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
+pub use crate::platform::common::ReadyPipes;
+
 /// Whether a child that starts while a pipe is being opened could inherit it. macOS can't open one close-on-exec.
 pub const NEW_PIPES_CAN_LEAK: bool = cfg!(target_os = "macos");
 
-/// Makes reads and writes on this end give `WouldBlock` in place of waiting. The other end is not affected.
-pub fn never_block(end: &impl AsFd) -> io::Result<()> {
-    Ok(rustix::io::ioctl_fionbio(end, true)?)
+/// A pipe for this process to read from, once [`wait_for_pipes`] says that it can.
+pub fn incoming_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    io::pipe()
 }
 
-/// Which of a child's pipes can be used without waiting. One that has been closed at the other end can.
-#[derive(Clone, Copy, Default)]
-pub struct ReadyPipes {
-    pub stdin: bool,
-    pub stdout: bool,
-    pub stderr: bool,
+/// Writes to a pipe and never waits.
+pub struct PipeFeeder(PipeWriter);
+
+impl PipeFeeder {
+    pub fn new(pipe: PipeWriter) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&pipe, true)?;
+        Ok(Self(pipe))
+    }
+
+    /// Says how many of `bytes` it took.
+    pub fn feed(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.0.write(bytes) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(0),
+            written => written,
+        }
+    }
 }
 
 /// Waits until one of the pipes is ready, for at most `limit`.
 pub fn wait_for_pipes(
-    stdin: Option<&PipeWriter>,
+    stdin: Option<&PipeFeeder>,
     stdout: Option<&PipeReader>,
     stderr: Option<&PipeReader>,
     limit: Duration,
 ) -> io::Result<ReadyPipes> {
     let ends: [(Option<BorrowedFd>, PollFlags); 3] = [
-        (stdin.map(AsFd::as_fd), PollFlags::OUT),
+        (stdin.map(|feeder| feeder.0.as_fd()), PollFlags::OUT),
         (stdout.map(AsFd::as_fd), PollFlags::IN),
         (stderr.map(AsFd::as_fd), PollFlags::IN),
     ];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{DirEntry, Metadata};
-use std::io::PipeReader;
+use std::io::{self, PipeReader};
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
@@ -12,18 +12,7 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 use super::process_list::{ProcessInfo, ProcessState, list_processes};
-
-/// How long a process has between being asked to end and being killed.
-pub const GRACE: Duration = Duration::from_secs(2);
-
-/// Whether a child can open the terminal.
-#[derive(Clone, Copy, PartialEq)]
-pub enum TerminalAccess {
-    /// It can, but is stopped if it reads. This is the quicker start.
-    Kept,
-    /// It can't, so a prompt for a password fails at once.
-    Removed,
-}
+pub use crate::platform::common::{GRACE, Survivor, TerminalAccess};
 
 /// Makes the child the root of a [`ProcessTree`].
 pub fn isolate(command: &mut Command, terminal: TerminalAccess) {
@@ -39,23 +28,17 @@ pub fn isolate(command: &mut Command, terminal: TerminalAccess) {
 }
 
 /// A child that was started with [`isolate`], and all that it has started.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct ProcessTree {
     root: i32,
     /// The inode of the pipe that it prints to, by which a daemon that has left it is still known.
     pipe: Option<u64>,
 }
 
-/// A process of a tree that is still there.
-pub struct Survivor {
-    pub name: String,
-    pub is_busy: bool,
-}
-
 impl ProcessTree {
-    pub fn new(root: u32, stdout: Option<&PipeReader>) -> Self {
+    pub fn new(root: u32, stdout: Option<&PipeReader>) -> io::Result<Self> {
         let pipe = stdout.and_then(|pipe| rustix::fs::fstat(pipe).ok()).map(|stat| stat.st_ino);
-        Self { root: root as i32, pipe }
+        Ok(Self { root: root as i32, pipe })
     }
 
     /// Whether its process group is empty. Ask only once the root has been waited for.
@@ -74,6 +57,9 @@ impl ProcessTree {
     pub fn stop(&self) {
         stop_family(|process| self.includes(process));
     }
+
+    /// A daemon has left the tree by itself.
+    pub fn leave_daemons(&self) {}
 
     fn includes(&self, process: &ProcessInfo) -> bool {
         process.id == self.root
@@ -200,6 +186,6 @@ pub fn ancestors() -> Vec<u32> {
 }
 
 /// The name of the signal that ended a process, such as `SIGSEGV`.
-pub fn ending_signal(status: ExitStatus) -> Option<&'static str> {
-    status.signal().and_then(signal_hook::low_level::signal_name)
+pub fn ending_signal(status: ExitStatus) -> Option<String> {
+    status.signal().map(|signal| signal_hook::low_level::signal_name(signal).unwrap_or("a signal").into())
 }

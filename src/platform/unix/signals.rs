@@ -6,6 +6,8 @@ use rustix::process::{Signal, getpid, kill_process};
 use signal_hook::consts::{SIGABRT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+pub use crate::platform::common::SuddenEnd;
+
 /// A request from outside that this process should end, such as Ctrl-C.
 pub struct Interrupt(i32);
 
@@ -47,13 +49,6 @@ pub fn interrupt_self() {
 /// Ends the process at once, with no exit handlers.
 pub fn exit_at_once(code: i32) -> ! {
     signal_hook::low_level::exit(code)
-}
-
-/// How code in this process tried to end it.
-#[derive(Clone, Copy)]
-pub enum SuddenEnd {
-    Exit,
-    Abort,
 }
 
 /// Calls `handle` on the thread that calls `exit`, aborts or overflows its stack. Only the first call counts.
