@@ -578,17 +578,25 @@ public final class ParityKit {
   /** Answers `parity audit libm`. Each double is the 16 hex digits of its bits. */
   private static final class Libm {
     private static final Map<String, DoubleBinaryOperator> FUNCTIONS =
-        Map.of(
-            "exp", (x, y) -> Math.exp(x),
-            "log", (x, y) -> Math.log(x),
-            "sin", (x, y) -> Math.sin(x),
-            "cos", (x, y) -> Math.cos(x),
-            "atan", (x, y) -> Math.atan(x),
-            "asin", (x, y) -> Math.asin(x),
-            "acos", (x, y) -> Math.acos(x),
-            "atan2", Math::atan2,
-            "pow", Math::pow,
-            "hypot", Math::hypot);
+        Map.ofEntries(
+            Map.entry("exp", (x, y) -> Math.exp(x)),
+            Map.entry("log", (x, y) -> Math.log(x)),
+            Map.entry("sin", (x, y) -> Math.sin(x)),
+            Map.entry("cos", (x, y) -> Math.cos(x)),
+            Map.entry("atan", (x, y) -> Math.atan(x)),
+            Map.entry("asin", (x, y) -> Math.asin(x)),
+            Map.entry("acos", (x, y) -> Math.acos(x)),
+            Map.entry("tan", (x, y) -> Math.tan(x)),
+            Map.entry("log10", (x, y) -> Math.log10(x)),
+            Map.entry("cbrt", (x, y) -> Math.cbrt(x)),
+            Map.entry("expm1", (x, y) -> Math.expm1(x)),
+            Map.entry("log1p", (x, y) -> Math.log1p(x)),
+            Map.entry("sinh", (x, y) -> Math.sinh(x)),
+            Map.entry("cosh", (x, y) -> Math.cosh(x)),
+            Map.entry("tanh", (x, y) -> Math.tanh(x)),
+            Map.entry("atan2", Math::atan2),
+            Map.entry("pow", Math::pow),
+            Map.entry("hypot", Math::hypot));
 
     static void answer(Value input, Printer out) {
       String name = input.get("function").asText();

@@ -401,6 +401,18 @@ private struct Libm: Decodable {
     case "atan": return first.map { Foundation.atan($0) }
     case "asin": return first.map { Foundation.asin($0) }
     case "acos": return first.map { Foundation.acos($0) }
+    case "tan": return first.map { Foundation.tan($0) }
+    case "log2": return first.map { Foundation.log2($0) }
+    case "log10": return first.map { Foundation.log10($0) }
+    case "cbrt": return first.map { Foundation.cbrt($0) }
+    case "expm1": return first.map { Foundation.expm1($0) }
+    case "log1p": return first.map { Foundation.log1p($0) }
+    case "sinh": return first.map { Foundation.sinh($0) }
+    case "cosh": return first.map { Foundation.cosh($0) }
+    case "tanh": return first.map { Foundation.tanh($0) }
+    case "asinh": return first.map { Foundation.asinh($0) }
+    case "acosh": return first.map { Foundation.acosh($0) }
+    case "atanh": return first.map { Foundation.atanh($0) }
     case "atan2": return try pairs { Foundation.atan2($0, $1) }
     case "pow": return try pairs { Foundation.pow($0, $1) }
     case "hypot": return try pairs { Foundation.hypot($0, $1) }

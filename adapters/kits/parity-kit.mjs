@@ -346,9 +346,7 @@ function shellChannel() {
   };
 }
 
-const { exp, log, sin, cos, atan, asin, acos, atan2, pow, hypot } = Math;
-/** @type {Map<string, (x: number, y: number) => number>} */
-const MATHS = new Map(Object.entries({ exp, log, sin, cos, atan, asin, acos, atan2, pow, hypot }));
+const MATHS = /^(exp|expm1|log(2|10|1p)?|cbrt|a?(sin|cos|tan)h?|atan2|pow|hypot)$/;
 
 /**
  * Answers `parity audit libm`. Each double is the 16 hex digits of its bits.
@@ -356,8 +354,11 @@ const MATHS = new Map(Object.entries({ exp, log, sin, cos, atan, asin, acos, ata
  * @param {Printer} out
  */
 function libm(input, out) {
-  const apply = MATHS.get(input.function);
-  if (!apply) throw new Error(`unknown function ${JSON.stringify(input.function)}`);
+  if (!MATHS.test(input.function)) {
+    throw new Error(`unknown function ${JSON.stringify(input.function)}`);
+  }
+  /** @type {(x: number, y: number) => number} */
+  const apply = Reflect.get(Math, input.function);
   const x = doubles(input.x);
   const y = apply.length === 2 ? doubles(input.y ?? "") : x;
   if (x.byteLength !== y.byteLength) throw new Error("x and y differ in length");

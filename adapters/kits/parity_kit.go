@@ -428,7 +428,10 @@ func kitEncoded(text string) string {
 
 var kitUnary = map[string]func(float64) float64{
 	"exp": math.Exp, "log": math.Log, "sin": math.Sin, "cos": math.Cos,
-	"atan": math.Atan, "asin": math.Asin, "acos": math.Acos,
+	"atan": math.Atan, "asin": math.Asin, "acos": math.Acos, "tan": math.Tan,
+	"log2": math.Log2, "log10": math.Log10, "log1p": math.Log1p, "expm1": math.Expm1,
+	"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh, "cbrt": math.Cbrt,
+	"asinh": math.Asinh, "acosh": math.Acosh, "atanh": math.Atanh,
 }
 
 var kitBinary = map[string]func(float64, float64) float64{

@@ -208,14 +208,18 @@ def _close_with(text: str) -> None:
     sys.stdout.flush()
 
 
-_UNARY = ("exp", "log", "sin", "cos", "atan", "asin", "acos")
+_UNARY = (
+    *("exp", "expm1", "log", "log2", "log10", "log1p", "cbrt"),
+    *("sin", "cos", "tan", "asin", "acos", "atan"),
+    *("sinh", "cosh", "tanh", "asinh", "acosh", "atanh"),
+)
 _BINARY = ("atan2", "pow", "hypot")
 
 
 def _libm(request: Mapping[str, str], out: Printer) -> None:
     """Answers `parity audit libm`. Each double is the 16 hex digits of its bits."""
     name = request["function"]
-    if name not in _UNARY + _BINARY:
+    if name not in _UNARY + _BINARY or not hasattr(math, name):
         raise ValueError(f"unknown function {json.dumps(name)}")
     x = _doubles(request["x"])
     y = _doubles(request.get("y", "")) if name in _BINARY else x

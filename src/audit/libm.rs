@@ -5,15 +5,21 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use serde::Serialize;
 
-use super::maths::{BatchResults, FUNCTIONS, MathsBatch, MathsCaller, MathsFunction};
 use super::result::{AuditResult, EngineFailures};
-use crate::engine::FaultKind;
+use crate::engine::maths::Obstacle;
+use crate::engine::maths::batch::{BatchResults, MathsBatch};
+use crate::engine::maths::functions::MathsFunction;
+use crate::engine::maths::preload::{MathsChange, Preload};
+use crate::engine::maths::probe::MathsProbe;
+use crate::engine::{Answer, FaultKind, Tracing};
 use crate::error::Result;
 use crate::judge::outcome::EngineError;
 use crate::normalise::token::ulps;
 use crate::parallel;
+use crate::plan::{SuiteId, SuiteWork};
 use crate::project::{ByEngine, EngineId, EngineSet, Project};
 use crate::run::{Runner, RunnerOptions};
+use crate::suite::Case;
 
 const INPUTS_PER_BATCH: usize = 4096;
 /// How many batches are held in memory at once.
@@ -50,6 +56,8 @@ pub struct PairComparison {
     pub gaps: ResultGaps,
     /// Of those compared, from 0 to 1.
     pub share: Option<f64>,
+    /// False if either engine's language or kit lacks the function.
+    pub asked: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -107,22 +115,26 @@ pub fn audit(project: &Project, wanted: &LibmRequest, options: &RunnerOptions) -
     }
 
     let runner = Runner::for_engines(project, asked.iter().copied().collect(), options)?;
+    let preload = Preload::new(project)?;
     // An engine that doesn't know the op may break down over it, and mustn't be held to that in the main pool.
-    // The trial has no inputs, so one that knows it and breaks down over a function isn't taken for the same.
-    let trial = runner.new_pool()?.with_jobs(1);
-    let caller = MathsCaller { runner: &runner, pool: &trial };
+    let probe =
+        |engine| Ok(MathsProbe::new(&runner.built, engine, &preload, MathsChange::NONE)?.find_known_functions());
+    let probes: Vec<Result<_>> = parallel::map(asked.clone(), runner.jobs, probe);
     let mut answering = Vec::new();
-    let sampled = parallel::map(asked.clone(), runner.jobs, |engine| caller.sample(engine, &FUNCTIONS[..1], 0));
-    for (engine, samples) in asked.into_iter().zip(sampled) {
-        match &samples?[0] {
-            Ok(_) => answering.push(engine),
-            Err(fault) if fault.kind() == FaultKind::Unavailable => {
-                failures.add(None, EngineError::new(project.engine_name(engine), fault));
+    for (engine, probed) in asked.into_iter().zip(probes) {
+        let probed = probed?;
+        let has_webassembly = probed.mentions_webassembly || probed.obstacle == Some(Obstacle::webassembly());
+        match probed.refusal.or(probed.breakdown).filter(|_| probed.answered.is_empty()) {
+            _ if has_webassembly => {
+                found.unanswered.push(unanswered(engine, "it runs WebAssembly, whose maths can't be asked".into()));
             }
-            Err(fault) => found.unanswered.push(unanswered(engine, format!("it {}", fault.cause))),
+            None => answering.push(AnsweringEngine { engine, functions: probed.answered }),
+            Some(fault) if fault.kind() == FaultKind::Unavailable => {
+                failures.add(None, EngineError::new(project.engine_name(engine), &fault));
+            }
+            Some(fault) => found.unanswered.push(unanswered(engine, format!("it {}", fault.cause))),
         }
     }
-    drop(trial);
     if answering.len() > 1 {
         for function in &wanted.functions {
             found.pairs.extend(measure(&runner, &answering, function, wanted, &mut failures)?);
@@ -130,6 +142,11 @@ pub fn audit(project: &Project, wanted: &LibmRequest, options: &RunnerOptions) -
     }
     failures.add_all(runner.close(runner.pool()));
     Ok(AuditResult::measured(found, failures))
+}
+
+struct AnsweringEngine {
+    engine: EngineId,
+    functions: Vec<&'static str>,
 }
 
 /// What came of one batch.
@@ -141,13 +158,15 @@ struct BatchOutcome {
 
 fn measure(
     runner: &Runner,
-    engines: &[EngineId],
+    engines: &[AnsweringEngine],
     function: &'static MathsFunction,
     wanted: &LibmRequest,
     failures: &mut EngineFailures,
 ) -> Result<Vec<PairComparison>> {
     let project = runner.project;
-    let pairs = pairs_of(engines);
+    let pairs = pairs_of(&Vec::from_iter(engines.iter().map(|answering| answering.engine)));
+    let knowing = engines.iter().filter(|answering| answering.functions.contains(&function.name));
+    let asked: EngineSet = knowing.map(|answering| answering.engine).collect();
     let judge = |batch: &MathsBatch, results: ByEngine<BatchResults>| {
         let gaps = |pair: &[EngineId; 2]| match pair.map(|engine| results.get(engine)) {
             [Some(Ok(one)), Some(Ok(other))] => ResultGaps::between(batch, one, other),
@@ -168,24 +187,46 @@ fn measure(
     let mut random = Rng::with_seed(wanted.seed);
     let sizes = (0..wanted.count).step_by(INPUTS_PER_BATCH).map(|done| INPUTS_PER_BATCH.min(wanted.count - done));
     let mut batches = sizes.map(|size| MathsBatch::new(function, size, &mut random)).peekable();
-    let caller = MathsCaller { runner, pool: runner.pool() };
-    while batches.peek().is_some() {
+    while asked.len() > 1 && batches.peek().is_some() {
         let round: Vec<MathsBatch> = batches.by_ref().take(BATCHES_PER_ROUND).collect();
-        caller.ask(engines.iter().copied().collect(), &round, None, judge, |outcome| {
+        ask(runner, asked, &round, judge, |outcome| {
             for (total, gaps) in totals.iter_mut().zip(outcome.gaps) {
                 total.add(gaps);
             }
             failures.add_all(outcome.errors);
-            ControlFlow::Continue(())
         })?;
     }
     let pair = |(pair, gaps): (&[EngineId; 2], ResultGaps)| PairComparison {
         function: function.name,
         engines: pair.map(|engine| project.engine_name(engine).into()),
         share: (gaps.compared > 0).then(|| gaps.differing as f64 / gaps.compared as f64),
+        asked: pair.iter().all(|&engine| asked.contains(engine)),
         gaps,
     };
     Ok(pairs.iter().zip(totals).map(pair).collect())
+}
+
+/// Sends `batches` to `engines`. `judge` gets each with its results, and `receive` what that makes of them.
+fn ask(
+    runner: &Runner,
+    engines: EngineSet,
+    batches: &[MathsBatch],
+    judge: impl Fn(&MathsBatch, ByEngine<BatchResults>) -> BatchOutcome + Sync,
+    mut receive: impl FnMut(BatchOutcome),
+) -> Result<()> {
+    let numbers: Vec<u32> = (0..batches.len() as u32).collect();
+    let suite = MathsBatch::suite_of(batches, engines, None);
+    let read = |_, case: Case, answers: &mut ByEngine<Answer>| {
+        let batch = &batches[case.number as usize];
+        let results = engines.iter().filter_map(|engine| Some((engine, batch.read(answers.remove(engine)?))));
+        Ok(judge(batch, results.collect()))
+    };
+    let work = SuiteWork { id: SuiteId::FIRST, suite: &suite, numbers: &numbers, engines };
+    runner.run(runner.pool(), &[work], Tracing::Off, read, |outcome| {
+        receive(outcome);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(())
 }
 
 fn pairs_of(engines: &[EngineId]) -> Vec<[EngineId; 2]> {

@@ -5,9 +5,9 @@ use clap::{Args, Subcommand};
 
 use super::invocation::Invocation;
 use super::report_paths;
-use crate::audit::maths::{FUNCTIONS, MathsFunction};
 use crate::audit::result::AuditResult;
 use crate::audit::{libm, nudge, repeat, ties};
+use crate::engine::maths::functions::{FUNCTIONS, MathsFunction};
 use crate::error::{Exit, Result};
 use crate::plan::{Goldens, RunRequest};
 use crate::project::{EngineSet, Project};

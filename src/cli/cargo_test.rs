@@ -23,7 +23,7 @@ use crate::project::Project;
 use crate::report::command::Flags;
 use crate::report::terminal::Terminal;
 use crate::run::gate::{self, GateOptions};
-use crate::run::{RunnerOptions, SetupFiles, Stages};
+use crate::run::{Precision, RunnerOptions, SetupFiles, Stages};
 use crate::suite::select::Filters;
 
 /// Names the folder of the hand-over.
@@ -111,7 +111,8 @@ fn take_over(links: &Links, receiver: &HandoverReceiver) -> Result<TestResult> {
 fn gate(links: &Links, task: &TestTask) -> Result<TestResult> {
     let project = Project::find(&task.project)?;
     let request = RunRequest::new(Filters::new(&task.filters), project.all_engines(), Goldens::Read);
-    let options = RunnerOptions { links, build: BuildOptions::default(), jobs: parallel::cores() };
+    let options =
+        RunnerOptions { links, build: BuildOptions::default(), jobs: parallel::cores(), precision: Precision::Printed };
     let stages = Stages::new(&project, request, &options, SetupFiles::Fresh)?;
     let mut styled = Vec::new();
     let summary = gate::run(stages, GateOptions::default(), &mut Terminal::new(&mut styled, Flags::default()))?;

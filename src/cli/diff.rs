@@ -1,6 +1,6 @@
 use clap::Args;
 
-use super::invocation::{Invocation, SetOptions};
+use super::invocation::{BitsOption, Invocation, SetOptions};
 use super::reports::ReportFiles;
 use crate::error::{Exit, Result};
 use crate::plan::{Goldens, RunRequest};
@@ -18,7 +18,7 @@ use crate::suite::select::Filters;
   parity diff kicks/wide-left --html wide-left.html
   parity diff kicks/wide-left --after kicks/post
 
-The exit code is what `parity run` gives for this case. A trace never changes it.
+The exit code is what `parity run` gives for this case. Only with --bits can a trace change it.
 A case that passes alone is also tried after those before it, and fails if it depends on them.")]
 pub struct DiffArgs {
     /// A case id, SUITE/NAME
@@ -27,6 +27,8 @@ pub struct DiffArgs {
     #[arg(long, value_name = "CASE")]
     after: Vec<String>,
     #[command(flatten)]
+    bits: BitsOption,
+    #[command(flatten)]
     set: SetOptions,
     #[command(flatten)]
     files: ReportFiles,
@@ -34,11 +36,11 @@ pub struct DiffArgs {
 
 impl DiffArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
-        let flags = self.set.extend(invocation.flags());
+        let flags = self.set.extend(self.bits.extend(invocation.flags()));
         self.files.write(invocation, &flags, |reports| {
             let project = invocation.project()?;
             let engines = invocation.engines(&project)?;
-            let options = invocation.runner_options(self.files.paths(invocation));
+            let options = self.bits.apply(invocation.runner_options(self.files.paths(invocation)));
             invocation.with_engines(&project, engines, &options, || {
                 let mut request = RunRequest::new(Filters::one(&self.case), engines, Goldens::Read);
                 request.overrides = self.set.fields()?;

@@ -19,7 +19,7 @@ use crate::project::engine_config::EngineConfig;
 use crate::project::value::{Fields, Value};
 use crate::project::{EngineSet, Project, yaml};
 use crate::report::command::Flags;
-use crate::run::RunnerOptions;
+use crate::run::{Precision, RunnerOptions};
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
@@ -89,6 +89,24 @@ impl SetOptions {
     }
 }
 
+#[derive(Args)]
+pub struct BitsOption {
+    /// Give the engines one maths library, and compare exact numbers and traces to the last bit
+    #[arg(long)]
+    bits: bool,
+}
+
+impl BitsOption {
+    pub fn apply<'a>(&self, options: RunnerOptions<'a>) -> RunnerOptions<'a> {
+        RunnerOptions { precision: if self.bits { Precision::Bits } else { Precision::Printed }, ..options }
+    }
+
+    /// `flags`, and this option.
+    pub fn extend(&self, flags: Flags) -> Flags {
+        if self.bits { flags.with_switch("--bits") } else { flags }
+    }
+}
+
 pub struct Invocation {
     pub global: GlobalOptions,
     pub links: Links,
@@ -153,6 +171,7 @@ impl Invocation {
             links: &self.links,
             build: BuildOptions { cache, reports, jobs: self.jobs() },
             jobs: self.jobs(),
+            precision: Precision::Printed,
         }
     }
 

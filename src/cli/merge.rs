@@ -31,6 +31,8 @@ impl MergeArgs {
         let saved: Result<Vec<ShardReport>> =
             parallel::map(self.reports, invocation.jobs(), |path| ShardReport::read(&path)).into_iter().collect();
         let root = invocation.project().ok().map(|project| project.root);
-        self.files.report(invocation, root.as_deref(), &invocation.flags(), |reports| Ok(merge(saved?, reports)?.exit))
+        let has_bits = saved.iter().flatten().any(ShardReport::has_bits);
+        let flags = if has_bits { invocation.flags().with_switch("--bits") } else { invocation.flags() };
+        self.files.report(invocation, root.as_deref(), &flags, |reports| Ok(merge(saved?, reports)?.exit))
     }
 }

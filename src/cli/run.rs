@@ -1,6 +1,6 @@
 use clap::Args;
 
-use super::invocation::{Invocation, SetOptions};
+use super::invocation::{BitsOption, Invocation, SetOptions};
 use super::reports::ReportFiles;
 use super::watch::Watch;
 use crate::error::{Exit, Result};
@@ -21,6 +21,7 @@ const TRACED_FOR_PAGE: usize = 5;
 #[command(after_help = "Examples:
   parity run
   parity run kicks 'boards/day-2028-02-*' --without swift
+  parity run --bits
   parity run --shard 2/4 --json shard-2.json")]
 pub struct RunArgs {
     /// A suite, a folder of suites, a case id or a glob [default: all]
@@ -39,6 +40,8 @@ pub struct RunArgs {
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     #[command(flatten)]
+    bits: BitsOption,
+    #[command(flatten)]
     set: SetOptions,
     #[command(flatten)]
     files: ReportFiles,
@@ -53,8 +56,8 @@ impl RunArgs {
             return watch.run(&project?.root);
         }
         let root = project.as_ref().ok().map(|project| &*project.root);
-        let options = invocation.runner_options(paths);
-        self.files.report(invocation, root, &self.set.extend(invocation.flags()), |reports| {
+        let options = self.bits.apply(invocation.runner_options(paths));
+        self.files.report(invocation, root, &self.set.extend(self.bits.extend(invocation.flags())), |reports| {
             let project = project.as_ref().map_err(Clone::clone)?;
             let engines = invocation.engines(project)?;
             invocation.with_engines(project, engines, &options, || self.gate(project, engines, &options, reports))

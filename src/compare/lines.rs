@@ -11,17 +11,22 @@ use super::prefix::common_prefix;
 use super::source::Source;
 use super::{needed, witness, worst};
 use crate::normalise::Normaliser;
+use crate::normalise::line::Line;
 use crate::normalise::rule::CompiledRule;
 use crate::normalise::set::{Normalisation, NormalisationSet};
 
 /// What is known before a comparison starts.
 #[derive(Default)]
-pub(super) struct ComparisonScope {
+pub(super) struct ComparisonScope<'a> {
     /// `None` for all pairs.
     pub pairs: Option<Vec<SourcePair>>,
     /// Whether the sources are known to be the same bytes.
     pub are_identical: bool,
+    /// Is shown the current lines of two sources, wherever they are read and found to match.
+    pub on_match: Option<OnMatch<'a>>,
 }
+
+pub type OnMatch<'a> = &'a mut dyn FnMut([&Line; 2]);
 
 /// Compares every pair of `sources`.
 #[cfg(any(test, fuzzing))]
@@ -33,7 +38,7 @@ pub fn compare(sources: &mut [Source], normaliser: &Normaliser) -> io::Result<Co
 pub(super) fn compare_within(
     sources: &mut [Source],
     normaliser: &Normaliser,
-    scope: ComparisonScope,
+    mut scope: ComparisonScope,
 ) -> io::Result<Comparison> {
     let mut comparison = Comparison::default();
     let Some(first) = sources.first() else { return Ok(comparison) };
@@ -66,6 +71,12 @@ pub(super) fn compare_within(
         let agreeing = agreeing.get_or_insert_with(|| SourcePair::all(sources.len()));
         pair_unordered_lines(sources, agreeing, normaliser);
         let differing = compare_lines(sources, agreeing, normaliser, &mut comparison);
+        if let (Some(on_match), [one, other]) = (&mut scope.on_match, &*sources)
+            && let (Some(one), Some(other)) = (one.line(), other.line())
+            && !agreeing.is_empty()
+        {
+            on_match([one, other]);
+        }
         if !differing.is_empty() {
             comparison.divergences.push(Divergence::new(differing, sources));
         }

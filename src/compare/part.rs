@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::bytes::{self, ContentKind};
 use super::comparison::{Comparison, SourcePair};
-use super::lines::{ComparisonScope, compare_within};
+use super::lines::{ComparisonScope, OnMatch, compare_within};
 use super::source::{RecordHistory, Source};
 use crate::normalise::rule::CompiledRule;
 use crate::normalise::set::NormalisationSet;
@@ -124,7 +124,7 @@ impl<'a> Part<'a> {
         }
         let by_engine = rewriting_by_engine(normaliser).without(self.left_out);
         let comparison = if by_engine.is_empty() || self.holders.len() < 2 {
-            let scope = ComparisonScope { pairs: None, are_identical: self.are_known_identical(normaliser)? };
+            let scope = ComparisonScope { are_identical: self.are_known_identical(normaliser)?, ..Default::default() };
             compare_within(&mut sources, normaliser, scope)?
         } else {
             self.compare_by_engine(normaliser, by_engine)?
@@ -144,7 +144,7 @@ impl<'a> Part<'a> {
         let mut waiting = SourcePair::all(self.holders.len());
         while let Some(rules) = waiting.first().map(rules_of) {
             let pairs = waiting.extract_if(.., |pair| rules_of(pair) == rules).collect();
-            let scope = ComparisonScope { pairs: Some(pairs), are_identical: false };
+            let scope = ComparisonScope { pairs: Some(pairs), ..Default::default() };
             comparison.absorb(compare_within(&mut self.open(normaliser, rules)?, normaliser, scope)?);
         }
         Ok(comparison)
@@ -157,7 +157,25 @@ impl<'a> Part<'a> {
         if !is_worth_a_look || self.holders.iter().any(|holder| matches!(holder.content, Content::Pipe(_))) {
             return Ok(false);
         }
+        self.has_same_bytes(normaliser)
+    }
+
+    pub fn has_same_bytes(&self, normaliser: &Normaliser) -> io::Result<bool> {
         Ok(compare_bytes(&mut self.open(normaliser, NormalisationSet::EMPTY)?)?.divergences.is_empty())
+    }
+
+    /// If it has two holders, shows `on_match` their lines as far as those match. Equal bytes may be passed over.
+    pub fn visit_matching_lines(&self, normaliser: &Normaliser, on_match: OnMatch) -> io::Result<()> {
+        let [one, other] = &self.holders[..] else { return Ok(()) };
+        let mut sources = self.sources(normaliser, Some([one.name, other.name]))?;
+        if !self.is_binary_file(normaliser, &mut sources)? {
+            compare_within(
+                &mut sources,
+                normaliser,
+                ComparisonScope { on_match: Some(on_match), ..Default::default() },
+            )?;
+        }
+        Ok(())
     }
 
     /// Rules apply to stdout whatever it holds. But if binary stdout differs, an offset says more than a line.

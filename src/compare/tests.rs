@@ -189,8 +189,9 @@ fn the_largest_group_is_the_baseline_and_both_ends_of_a_wide_gap_are_outliers() 
     // The baseline, then each outlier and the source that it differs from.
     let outliers_of = |texts: &[&str]| {
         let comparison = compared(texts, &NORMALISERS[6]).unwrap();
-        let baseline = majority(&comparison, texts.len());
-        let outliers = outliers(&comparison, texts.len(), baseline);
+        let agree = |one, other| comparison.agree(one, other);
+        let baseline = majority(agree, texts.len());
+        let outliers = outliers(agree, texts.len(), baseline);
         (baseline, Vec::from_iter(outliers.iter().map(|outlier| (outlier.source, outlier.against))))
     };
     assert_eq!(outliers_of(&["a", "a"]), (0, vec![]));

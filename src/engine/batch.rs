@@ -215,7 +215,7 @@ impl<'a> Halving<'a> {
             Capture { timeout, wait_for: WaitFor::Stdout, terminal: TerminalAccess::Kept, options: self.options };
         let stderr = capture.run(&command, Stdin::Bytes(stdin.into()), &mut lines)?.require_code(0)?.stderr;
         let lines = lines.finish().map_err(|cause| Fault::new(cause, stderr.clone()))?;
-        Ok(lines.into_iter().map(|output| Ok(Printed { transcript: output.into(), stderr: stderr.clone() })).collect())
+        Ok(lines.into_iter().map(|output| Ok(Printed::new(output.into(), stderr.clone()))).collect())
     }
 }
 

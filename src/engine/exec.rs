@@ -60,7 +60,7 @@ impl Exec {
         let may_write_nothing = is_meant_to_fail || case.entry.allow_empty || options.tracing == Tracing::On;
         let needed = if may_write_nothing { FilesNeeded::None } else { FilesNeeded::OnePerPattern };
         match files.transcript(output.finish()?, tmp.as_ref(), needed, case) {
-            Ok(transcript) => Ok(Printed { transcript, stderr }),
+            Ok(transcript) => Ok(Printed::new(transcript, stderr)),
             Err(fault) => Err(files.explain(Fault::new(fault.cause, stderr))),
         }
     }

@@ -7,7 +7,9 @@ use std::time::Duration;
 pub use parity_kit::call::Tracing;
 
 use super::fault::Fault;
+use super::maths::reach::MathsReach;
 use crate::error::Result;
+use crate::output::Output;
 use crate::output::transcript::Transcript;
 use crate::suite::Case;
 
@@ -39,11 +41,37 @@ pub type AnswerStream<'a> = Box<dyn ExactSizeIterator<Item = Answer> + 'a>;
 
 pub type Answer = std::result::Result<Printed, Box<Fault>>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Printed {
     pub transcript: Transcript,
     /// The end of what the engine wrote to stderr at about that time.
     pub stderr: Option<Arc<str>>,
+    /// Only on the shared maths library.
+    pub bits: Option<Box<BitsAnswer>>,
+}
+
+/// What `--bits` needs of an answer, beyond its lines.
+#[derive(Clone)]
+pub struct BitsAnswer {
+    /// `None` if it has no steps.
+    pub trace: Option<Output>,
+    pub reach: Arc<MathsReach>,
+}
+
+impl Printed {
+    pub fn new(transcript: Transcript, stderr: Option<Arc<str>>) -> Self {
+        Self { transcript, stderr, bits: None }
+    }
+
+    pub fn trace_mut(&mut self) -> Option<&mut Output> {
+        self.bits.as_mut()?.trace.as_mut()
+    }
+
+    /// The size of its lines and its trace.
+    pub fn bytes(&self) -> u64 {
+        let trace = self.bits.as_ref().and_then(|bits| bits.trace.as_ref());
+        self.transcript.text.len() + trace.map_or(0, Output::len)
+    }
 }
 
 /// What the scheduler needs to know in order to share an engine's cases out.
@@ -67,6 +95,11 @@ pub struct AskOptions {
 impl AskOptions {
     pub fn new(tracing: Tracing) -> Self {
         Self { tracing, cancelled: Arc::default() }
+    }
+
+    /// Options that are cancelled together with these.
+    pub fn with_tracing(&self, tracing: Tracing) -> Self {
+        Self { tracing, cancelled: self.cancelled.clone() }
     }
 
     /// Tells sessions that their answers are no longer wanted.

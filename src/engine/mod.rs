@@ -11,6 +11,7 @@ mod interface;
 pub mod launch;
 mod library;
 pub mod linked;
+pub mod maths;
 mod output_search;
 mod outputs;
 mod pattern_use;
@@ -22,8 +23,9 @@ mod serve;
 mod set_aside;
 pub mod spec;
 pub mod step;
+mod traced;
 
 pub use build::{BuildOptions, CacheUse};
 pub use fault::{Breach, Cause, Fault, FaultKind, StartProblem};
-pub use interface::{Answer, AskOptions, Engine, Pace, Printed, Session, Tracing};
+pub use interface::{Answer, AskOptions, BitsAnswer, Engine, Pace, Printed, Session, Tracing};
 pub use pattern_use::PatternUse;

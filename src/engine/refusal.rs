@@ -61,7 +61,7 @@ pub fn settle(case: Case, answer: Answer) -> Answer {
             let last_line = message.lines().last().unwrap_or("").into();
             Err(Fault::new(Cause::RefusedOtherwise { pattern: pattern.to_string(), last_line }, fault.stderr))
         }
-        _ => Ok(Printed { transcript: Output::Memory(REFUSED_LINE.into()).into(), stderr: fault.stderr }),
+        _ => Ok(Printed::new(Output::Memory(REFUSED_LINE.into()).into(), fault.stderr)),
     }
 }
 

@@ -25,9 +25,7 @@ pub fn make_javascript_wait_for_stdout(project: &Project, config: &EngineConfig,
         preload_in_node(env, &path);
     }
     if !is_unset("BUN_OPTIONS") {
-        let option = format!("--preload={}", path.display());
-        let is_one_word = !option.contains([' ', '\t', '"', '\'', '\\']);
-        env.prepend("BUN_OPTIONS", if is_one_word { option } else { quoted(&option) }, " ");
+        preload_in_bun(env, &path);
     }
     Ok(())
 }
@@ -46,6 +44,12 @@ pub fn write_state_file(project: &Project, name: &str, text: &str) -> Result<Pat
 
 pub fn preload_in_node(env: &mut CommandEnv, module: &Path) {
     env.prepend("NODE_OPTIONS", format!("--require {}", quoted(&module.to_string_lossy())), " ");
+}
+
+pub fn preload_in_bun(env: &mut CommandEnv, module: &Path) {
+    let option = format!("--preload={}", module.display());
+    let is_one_word = !option.contains([' ', '\t', '"', '\'', '\\']);
+    env.prepend("BUN_OPTIONS", if is_one_word { option } else { quoted(&option) }, " ");
 }
 
 fn quoted(word: &str) -> String {

@@ -10,6 +10,7 @@ use crate::compare::outlier::{Outlier, outliers};
 use crate::compare::{Comparison, Divergence, SourceExcerpt};
 use crate::normalise::Normaliser;
 use crate::normalise::line::{Line, LineForm};
+use crate::normalise::token;
 use crate::text::{char_start, printable};
 
 const SHOWN_LINES: usize = 8;
@@ -25,7 +26,7 @@ pub struct Difference {
     /// `None` for stdout.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// As the first of `sources` printed it, from 1. It is 0 for a missing or binary file.
+    /// As the first of `sources` printed it, from 1. It is 0 for a missing or binary file, and for a trace.
     pub line: u64,
     /// In characters of the canonical line, from 1.
     pub column: u64,
@@ -54,9 +55,19 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// Whether it is in lines, and not in which files there are or in their bytes.
+    /// Whether it is in the text of lines, and not in which files there are, in their bytes, or in what `--bits` adds.
     pub fn is_in_lines(&self) -> bool {
-        self.line > 0
+        self.line > 0 && !matches!(self.detail, Some(DifferenceDetail::Unrounded { .. }))
+    }
+
+    /// Whether it starts in a number that has a point or an exponent, in either source.
+    pub fn is_in_a_fraction(&self) -> bool {
+        [&self.expected, &self.actual].into_iter().zip(self.carets).any(|(lines, caret)| {
+            let Some(line) = lines.first().filter(|_| self.is_in_lines()) else { return false };
+            let byte = line.char_indices().nth(caret).map_or(line.len(), |(byte, _)| byte);
+            let line = line.as_bytes();
+            token::numbers(line).any(|span| (span.start..=span.end).contains(&byte) && !token::is_integer(&line[span]))
+        })
     }
 }
 
@@ -67,17 +78,9 @@ pub fn differences(
     baseline: usize,
     normaliser: &Normaliser,
 ) -> Vec<Difference> {
-    let mut groups: Vec<Vec<Outlier>> = Vec::new();
-    for outlier in outliers(comparison, names.len(), baseline) {
-        let is_alike =
-            |first: &Outlier| first.against == outlier.against && comparison.agree(first.source, outlier.source);
-        match groups.iter_mut().find(|group| is_alike(&group[0])) {
-            Some(group) => group.push(outlier),
-            None => groups.push(vec![outlier]),
-        }
-    }
+    let agree = |one, other| comparison.agree(one, other);
     let mut differences = Vec::new();
-    for group in groups {
+    for group in Outlier::group(outliers(agree, names.len(), baseline), agree) {
         let Outlier { source, against } = group[0];
         let Divergence { excerpts, offset, .. } = comparison.divergence(source, against).expect("an outlier differs");
         let excerpts = [&excerpts[against], &excerpts[source]];
@@ -116,8 +119,7 @@ fn in_lines(excerpts: [&SourceExcerpt; 2], normaliser: &Normaliser) -> Differenc
 
 fn in_first_lines(excerpts: [&SourceExcerpt; 2], normaliser: &Normaliser) -> Difference {
     let [expected, actual] = excerpts;
-    let mut difference =
-        Difference { line: actual.number, column: 1, position: actual.position, ..Difference::default() };
+    let mut difference = Difference { line: actual.number, position: actual.position, ..Difference::default() };
     let mut bytes = [0, 0];
     if let [Some(one), Some(other)] = excerpts.map(|excerpt| excerpt.lines.first()) {
         let lines = [one, other];
@@ -129,16 +131,29 @@ fn in_first_lines(excerpts: [&SourceExcerpt; 2], normaliser: &Normaliser) -> Dif
             difference.field = first.field.clone();
             difference.detail = first.detail.clone();
         }
-        difference.column += String::from_utf8_lossy(&other.text[..bytes[1]]).chars().count() as u64;
         difference.marked = (!survey.allowed.is_empty()).then(|| mark::lines(lines, &survey));
         difference.hint = hint_for(excerpts, &survey);
     }
-    for (side, excerpt) in excerpts.into_iter().enumerate() {
-        let Some(first) = excerpt.lines.first() else { continue };
+    let Difference { column, carets, expected, actual, .. } = at_bytes([&expected.lines, &actual.lines], bytes);
+    Difference { column, carets, expected, actual, ..difference }
+}
+
+/// The lines to show, and the place in the first of each side.
+pub(super) fn at_bytes(lines: [&[Line]; 2], bytes: [usize; 2]) -> Difference {
+    let mut carets = [0, 0];
+    for side in 0..2 {
+        let Some(first) = lines[side].first() else { continue };
         let from = shown_from(first, bytes[side]);
-        difference.carets[side] = printable(&first.text[from..bytes[side]]).chars().count() + usize::from(from > 0);
+        carets[side] = printable(&first.text[from..bytes[side]]).chars().count() + usize::from(from > 0);
     }
-    Difference { expected: shown(expected, bytes[0]), actual: shown(actual, bytes[1]), ..difference }
+    let before = lines[1].first().map_or(&[][..], |line| &line.text[..bytes[1]]);
+    Difference {
+        column: 1 + String::from_utf8_lossy(before).chars().count() as u64,
+        carets,
+        expected: shown(lines[0], bytes[0]),
+        actual: shown(lines[1], bytes[1]),
+        ..Difference::default()
+    }
 }
 
 /// Both excerpts have a line.
@@ -203,9 +218,9 @@ fn shown_from(line: &Line, at: usize) -> usize {
 }
 
 /// Long lines are cut down: the first around byte `at`, the others to their start.
-fn shown(excerpt: &SourceExcerpt, at: usize) -> Vec<String> {
+fn shown(excerpt: &[Line], at: usize) -> Vec<String> {
     let mut lines = Vec::new();
-    for line in excerpt.lines.iter().take(SHOWN_LINES) {
+    for line in excerpt.iter().take(SHOWN_LINES) {
         let from = if lines.is_empty() { shown_from(line, at) } else { 0 };
         let to = char_start(&line.text, from + SHOWN_BYTES);
         let mut text = printable(&line.text[from..to]);

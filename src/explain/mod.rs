@@ -10,3 +10,4 @@ pub mod survey;
 mod tests;
 pub mod trace;
 mod unordered;
+pub mod unrounded;

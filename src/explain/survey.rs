@@ -63,6 +63,25 @@ pub enum DifferenceDetail {
     Bytes {
         offset: u64,
     },
+    /// Exact numbers that round to the same text.
+    Unrounded {
+        expected: String,
+        actual: String,
+        gap: String,
+    },
+    /// A field of the traces. A value is `None` where the step lacks the field.
+    State {
+        step: String,
+        expected: Option<String>,
+        actual: Option<String>,
+        gap: String,
+    },
+    /// One trace ends after `step`. The other two are how many steps each has.
+    TraceLength {
+        step: String,
+        expected: u64,
+        actual: u64,
+    },
 }
 
 /// A difference that no tolerance is about, and where the lines are in step again, if that is known.
@@ -246,7 +265,7 @@ fn name_of(field: &FieldPlace) -> Option<String> {
     (!field.name.is_empty()).then(|| field.name.to_string())
 }
 
-fn shown_value(value: &[u8]) -> String {
+pub(super) fn shown_value(value: &[u8]) -> String {
     match value.len() {
         0 => "(empty)".into(),
         1..=VALUE_BYTES => printable(value),

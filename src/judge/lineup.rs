@@ -84,7 +84,7 @@ impl<'a> Lineup<'a> {
         if !comparison.divergences.is_empty() {
             let names: Vec<&str> = part.holders.iter().map(|holder| holder.name).collect();
             let given = part.holders.iter().position(|holder| Some(holder.place) == self.baseline);
-            let baseline = given.unwrap_or_else(|| majority(&comparison, names.len()));
+            let baseline = given.unwrap_or_else(|| majority(|one, other| comparison.agree(one, other), names.len()));
             found.extend(differences(&comparison, &names, baseline, normaliser));
         }
         for difference in &mut found {

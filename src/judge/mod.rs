@@ -1,5 +1,6 @@
 //! Turns one case's answers into its outcome.
 
+pub mod bits;
 pub mod expectations;
 pub mod lineup;
 pub mod normalised;

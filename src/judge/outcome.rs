@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::bits::BitsCoverage;
 use super::normalised::NormalisedLines;
 use super::order::OrderFinding;
 use crate::engine::{Cause, Fault};
@@ -71,6 +72,8 @@ pub struct Outcome {
     pub keyword_input: Option<KeywordInput>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub order: Option<Box<OrderFinding>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bits: Option<Box<BitsCoverage>>,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -125,6 +128,7 @@ impl Outcome {
             stale: None,
             keyword_input: None,
             order: None,
+            bits: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::bits::{self, BitsCoverage, BitsSource};
 use super::expectations::Expectations;
 use super::lineup::{Lineup, LineupResult};
 use super::outcome::{Consensus, EngineError, HeldAgainst, KeywordInput, KnownMark, Outcome, Staleness, Status};
@@ -9,6 +10,7 @@ use crate::compare::files::SourceFiles;
 use crate::compare::source::{EXPECT, GOLDEN};
 use crate::engine::{Answer, Cause, Fault, Printed};
 use crate::error::Result;
+use crate::explain::difference::Difference;
 use crate::normalise::{Normaliser, Reading};
 use crate::output::transcript::Transcript;
 use crate::plan::known::KnownSource;
@@ -83,6 +85,34 @@ impl<'a> Referee<'a> {
         self.compare_without_golden(expectations)
     }
 
+    /// Adds to `differences` those that only `--bits` sees. `None` unless `engines` ran on the shared maths library.
+    pub fn compare_bits(
+        &self,
+        engines: EngineSet,
+        differences: &mut Vec<Difference>,
+    ) -> io::Result<Option<BitsCoverage>> {
+        let project = self.plan.project;
+        let source_of = |engine| BitsSource::of(project.engine_name(engine), self.printed(engine)?);
+        let sources: Vec<BitsSource> = engines.iter().filter_map(source_of).collect();
+        if sources.is_empty() {
+            return Ok(None);
+        }
+        let reference = project.reference.map(|engine| project.engine_name(engine));
+        bits::compare(&sources, differences, reference, &self.planned.normaliser).map(Some)
+    }
+
+    fn add_bits(&self, outcome: &mut Outcome) {
+        let in_lines = outcome.differences.len();
+        match self.compare_bits(self.trusted, &mut outcome.differences) {
+            Ok(coverage) => outcome.bits = coverage.map(Box::new),
+            Err(error) => self.blame_trusted(&Cause::CouldNotCompare { text: error.to_string() }, outcome),
+        }
+        if outcome.differences.len() > in_lines {
+            outcome.status = outcome.status.min(Status::Differ);
+            outcome.consensus = None;
+        }
+    }
+
     fn compare_without_golden(&self, expectations: &Expectations) -> io::Result<LineupResult> {
         let mut lineup = self.lineup(self.trusted, expectations);
         lineup.sources.retain(|source| source.record.is_none());
@@ -117,6 +147,7 @@ impl<'a> Referee<'a> {
         outcome.stale = expectations.stale;
         self.add_faults(&mut outcome);
         let baseline = self.compare_trusted(expectations, &mut outcome);
+        self.add_bits(&mut outcome);
         self.compare_excused(baseline, expectations, &mut outcome);
         if outcome.status != Status::Pass {
             self.name_failed_engines(&mut outcome);
@@ -245,8 +276,15 @@ impl<'a> Referee<'a> {
                 outcome.status = outcome.status.min(Status::Known);
                 outcome.add_differences(Status::Known, own);
             }
-            outcome.known.push(KnownMark { entry, passed: agrees && others_pass });
+            // On the shared maths library, a pass doesn't show that the failure is fixed on the engine's own.
+            if !(agrees && self.is_on_shared_maths()) {
+                outcome.known.push(KnownMark { entry, passed: agrees && others_pass });
+            }
         }
+    }
+
+    fn is_on_shared_maths(&self) -> bool {
+        self.answers.iter().any(|(_, answer)| answer.as_ref().is_ok_and(|printed| printed.bits.is_some()))
     }
 
     fn name_failed_engines(&self, outcome: &mut Outcome) {

@@ -14,12 +14,16 @@ pub struct SortKey {
     words: Vec<u8>,
     numbers: Vec<i32>,
     spelling: Vec<u8>,
+    /// Lines that read alike once they are rounded are still paired rightly by `--bits`.
+    unrounded: Vec<i64>,
 }
 
 impl SortKey {
     /// Of a `part` of `line`, whose allowances are in order.
     pub fn of(line: &Line, part: Range<usize>) -> Self {
-        let mut key = Self { words: Vec::with_capacity(part.len()), numbers: Vec::new(), spelling: Vec::new() };
+        let unrounded = line.marks_in(&part).iter().map(|mark| (mark.value + 0.0).to_bits() as i64).collect();
+        let words = Vec::with_capacity(part.len());
+        let mut key = Self { words, numbers: Vec::new(), spelling: Vec::new(), unrounded };
         let first = line.allowances.partition_point(|allowance| allowance.span.start < part.start);
         let mut copied = part.start;
         for allowance in line.allowances[first..].iter().take_while(|allowance| allowance.span.end <= part.end) {

@@ -1,6 +1,7 @@
 //! The bytes of a source: in memory while they are few, on disk beyond that, and read as lines.
 
 mod lines;
+pub mod steps;
 pub mod transcript;
 
 use std::fs::File;

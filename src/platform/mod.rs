@@ -4,6 +4,7 @@
 
 mod common;
 pub mod locale;
+pub mod preloading;
 pub mod system;
 #[cfg(unix)]
 mod unix;

@@ -98,6 +98,14 @@ impl EngineConfig {
         }
     }
 
+    pub fn is_in_browser(&self) -> bool {
+        let language = self.library().map(|library| &library.language.value);
+        matches!(
+            language,
+            Some(LibraryLanguage::JavaScript(Runtime::Chromium | Runtime::Firefox | Runtime::OtherBrowser(_)))
+        )
+    }
+
     /// Whether asking for a trace of `op` could give anything but its ordinary lines.
     pub fn can_trace(&self, op: &str) -> bool {
         self.program().is_none_or(|program| program.trace.as_ref().is_some_and(|trace| trace.get(op).is_some()))

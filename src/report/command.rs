@@ -45,6 +45,11 @@ impl Flags {
         self.without("--engine").without("--without")
     }
 
+    fn for_subcommand(&self, subcommand: &str) -> Self {
+        let takes_bits = ["run", "diff", "fuzz"].contains(&subcommand);
+        Self(self.0.iter().filter(|flag| takes_bits || flag.name != "--bits").cloned().collect())
+    }
+
     fn words(&self) -> Vec<String> {
         let mut words = Vec::new();
         for Flag { name, value } in &self.0 {
@@ -64,7 +69,7 @@ impl Flags {
 
     /// `parity SUBCOMMAND ARGUMENTS FLAGS`, quoted and printable.
     pub fn command(&self, subcommand: &str, arguments: &[&str]) -> String {
-        let own_words = self.words();
+        let own_words = self.for_subcommand(subcommand).words();
         let flags = own_words.iter().map(String::as_str);
         let mut words = vec!["parity"];
         words.extend(subcommand.split(' '));

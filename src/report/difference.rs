@@ -8,7 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::screen::{self, BAD, FAINT, NOTE, WIDTH, clip};
 use crate::explain::difference::Difference;
 use crate::explain::survey::DifferenceDetail;
-use crate::text::{counted, printable};
+use crate::text::{counted, grouped, printable};
 
 /// Beside a line, a source's name is cut to this many characters.
 const NAME_LENGTH: usize = 24;
@@ -39,6 +39,8 @@ fn place(Difference { file, line, column, field, detail, .. }: &Difference) -> S
     let in_file = file.as_ref().map(|file| format!("in {file} ")).unwrap_or_default();
     match (detail, field) {
         (Some(DifferenceDetail::Bytes { offset }), _) => format!("{in_file}at byte offset {offset}"),
+        (Some(DifferenceDetail::State { step, .. }), Some(field)) => format!("at step {step}, field {field}"),
+        (Some(DifferenceDetail::TraceLength { step, .. }), _) => format!("after step {step}, where one trace ends"),
         (_, Some(field)) => format!("{in_file}at line {line}, field {field}"),
         (_, None) => format!("{in_file}at line {line}, column {column}"),
     }
@@ -57,10 +59,27 @@ pub fn detail_line(difference: &Difference, field: Option<&str>, detail: Option<
         DifferenceDetail::OutOfBounds { expected, actual, gap, bound, rule } => {
             format!("{label}{against} {expected}, {source} {actual}, gap {gap}, bound {bound} ({rule})")
         }
-        DifferenceDetail::MissingField => format!("{label}missing from {source}; {against} has it"),
-        DifferenceDetail::ExtraField => format!("{label}missing from {against}; {source} has it"),
+        DifferenceDetail::MissingField | DifferenceDetail::State { actual: None, .. } => {
+            format!("{label}missing from {source}; {against} has it")
+        }
+        DifferenceDetail::ExtraField | DifferenceDetail::State { expected: None, .. } => {
+            format!("{label}missing from {against}; {source} has it")
+        }
+        DifferenceDetail::State { expected: Some(expected), actual: Some(actual), gap, .. } => {
+            format!("{label}{against} {expected}, {source} {actual}{}", gap_clause(gap))
+        }
+        DifferenceDetail::Unrounded { expected, actual, gap } => {
+            format!("{label}before rounding, {against} {expected}, {source} {actual}{}", gap_clause(gap))
+        }
+        DifferenceDetail::TraceLength { expected, actual, .. } => {
+            format!("{against} has {}, {source} {}", counted(*expected, "step"), grouped(*actual))
+        }
         _ => return None,
     })
+}
+
+fn gap_clause(gap: &str) -> String {
+    if gap.is_empty() { String::new() } else { format!(", gap {gap}") }
 }
 
 /// The [`detail_line`] of the place where the sources first differ.
@@ -100,9 +119,16 @@ pub fn write_all(
 pub fn write(out: &mut dyn Write, difference: &Difference) -> io::Result<()> {
     screen::wrapped(out, "  ", "    ", &difference_line(difference))?;
     let lines = [difference.expected.first(), difference.actual.first()];
-    if lines == [None, None] {
-        return Ok(());
+    if lines != [None, None] {
+        write_lines(out, difference, lines)?;
     }
+    if let Some(line) = first_detail_line(difference) {
+        screen::wrapped(out, "  ", "    ", &line)?;
+    }
+    write_hint(out, difference)
+}
+
+fn write_lines(out: &mut dyn Write, difference: &Difference, lines: [Option<&String>; 2]) -> io::Result<()> {
     let names = [&difference.against, &difference.sources[0]].map(|name| short_name(name));
     let name_width = names[0].width().max(names[1].width());
     let room = WIDTH - name_width - 7;
@@ -123,10 +149,7 @@ pub fn write(out: &mut dyn Write, difference: &Difference) -> io::Result<()> {
         let indent = ellipsis + before.map(|character| character.width().unwrap_or(0)).sum::<usize>();
         writeln!(out, "    {:name_width$} | {}{}", "", " ".repeat(indent), "^".style(BAD))?;
     }
-    if let Some(line) = first_detail_line(difference) {
-        screen::wrapped(out, "  ", "    ", &line)?;
-    }
-    write_hint(out, difference)
+    Ok(())
 }
 
 /// A name is a file's in `compare`, so its end says most. It must not start a line of the log with `::`.

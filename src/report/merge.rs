@@ -70,6 +70,10 @@ impl<'de> Visitor<'de> for SpooledCases {
 }
 
 impl ShardReport {
+    pub fn has_bits(&self) -> bool {
+        self.rest.header.bits
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let file = File::open(path).context(|| format!("can't read {name}"))?;
@@ -174,6 +178,9 @@ fn clash(one: &ShardReport, other: &ShardReport) -> Option<String> {
     }
     let own = &one.rest.header;
     let others = &other.rest.header;
+    if own.bits != others.bits {
+        return Some("differ in whether they were run with `--bits`".into());
+    }
     let origin = "come from different suites, goldens or engines";
     for (name, hash) in &own.program_files {
         if others.program_files.get(name).is_some_and(|other_hash| other_hash != hash) {

@@ -1,6 +1,7 @@
 //! Everything that prints: one file per format, each fed by the same stream of outcomes.
 
 pub mod audit;
+mod bits;
 pub mod bless;
 pub mod command;
 pub mod diff;

@@ -9,7 +9,7 @@ use super::command::Flags;
 use super::next_step::{self, NextStep};
 use super::screen::{self, BAD, GOOD};
 use super::table::{ReportTable, TableCell};
-use super::{failure, normalised};
+use super::{bits, failure, normalised};
 use crate::error::Exit;
 use crate::judge::outcome::{EngineError, Status};
 use crate::run::summary::{EngineTotals, Header, Summary};
@@ -34,6 +34,11 @@ pub struct OrphanNotice {
 
 /// The exceptions, what failed outside any case, and the verdict.
 pub fn write_ending(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> io::Result<()> {
+    write_exceptions(out, summary, flags)?;
+    writeln!(out, "{}", verdict(summary))
+}
+
+pub fn write_exceptions(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> io::Result<()> {
     if let Some(fields) = normalised::field_table(&summary.normalised) {
         fields.write(out)?;
         writeln!(out)?;
@@ -46,9 +51,14 @@ pub fn write_ending(out: &mut dyn Write, summary: &Summary, flags: &Flags) -> io
         screen::wrapped(out, &format!("{} ", "ORPHANED".style(BAD)), "  ", &orphans.line)?;
         next_step::write(out, "  ", &orphans.next)?;
     }
+    Ok(())
+}
+
+/// With styles, and no newline.
+pub fn verdict(summary: &Summary) -> String {
     let VerdictLine { opening, figures } = VerdictLine::of(summary);
     let style = if summary.exit == Exit::Holds { GOOD } else { BAD };
-    writeln!(out, "{} {figures}", format!("{opening}:").style(style))
+    format!("{} {figures}", format!("{opening}:").style(style))
 }
 
 /// What engines did wrong on their way out.
@@ -108,6 +118,9 @@ pub fn notes(summary: &Summary) -> Vec<String> {
     let header = &summary.header;
     let mut notes = normalised::notes(&summary.normalised, &summary.idle_rules);
     notes.extend(known_failure_lines(summary));
+    if header.bits {
+        notes.extend(bits::notes(&summary.bits));
+    }
     if !header.left_out.is_empty() {
         notes.push(format!("left out: {}", header.left_out.join(", ")));
     }

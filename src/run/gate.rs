@@ -136,7 +136,7 @@ pub fn diff(mut stages: Stages, after: &[String], plotting: Plotting, report: &m
     let faults = runner.close(runner.pool());
     let summary = tally.finish(faults, Summary::name_times(plan, &inspected.times), started.elapsed())?;
     report.inspection(&inspected.outcome, &inspected.inspection()?)?;
-    report.traces(&inspected.outcome, &trace::compare_traces(&runner, &inspected, plotting))?;
+    report.traces(&inspected.outcome, &trace::explain_traces(&runner, &inspected, plotting))?;
     report.finish(&summary)?;
     Ok(summary)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::runner::Runner;
+use super::runner::{Precision, Runner};
 use super::summary::{Header, SuiteHeader};
 use crate::engine::PatternUse;
 use crate::error::{ErrorContext, Result};
@@ -35,6 +35,7 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         engines: project.names_in(plan.live),
         left_out: project.names_in(plan.left_out),
         overridden: plan.suites[0].suite.overrides.iter().map(|(key, _)| key.to_string()).collect(),
+        bits: runner.precision == Precision::Bits,
         suites: plan.suites.iter().map(suite_header).collect(),
         selected: plan.suites.iter().map(|planned| planned.selected.len() as u64).sum(),
         known_failures: plan.known.descriptions(),

@@ -72,6 +72,18 @@ impl<'a> InspectedCase<'a> {
             || known_to_fail.any(|mark| self.plan.known.entries[mark.entry].source == KnownSource::Engine(engine))
     }
 
+    /// Whether two engines' lines first differ in a number that isn't whole, as a maths library could make them.
+    pub fn has_engines_differing_in_a_fraction(&self) -> bool {
+        let printers = self.printers();
+        let is_among = |difference: &Difference, engine| {
+            difference.sources.iter().any(|name| name == self.plan.project.engine_name(engine))
+        };
+        self.outcome.differences.iter().filter(|difference| difference.is_in_a_fraction()).any(|difference| {
+            let differing = printers.iter().filter(|&&engine| is_among(difference, engine)).count();
+            (1..printers.len()).contains(&differing)
+        })
+    }
+
     pub fn inspection(&self) -> Result<Inspection> {
         let project = self.plan.project;
         let referee = self.referee();

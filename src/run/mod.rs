@@ -1,6 +1,7 @@
 //! What the commands do with a plan: the gate, `diff`, `show` and `bless`. Each asks its engines through a `Runner`.
 
 pub mod bless;
+pub mod cause;
 pub mod failed;
 pub mod gate;
 mod header;
@@ -20,6 +21,6 @@ pub mod trace;
 pub mod unmatched;
 
 pub use report::Report;
-pub use runner::{Runner, RunnerOptions};
+pub use runner::{Precision, Runner, RunnerOptions};
 pub use setup::SetupFiles;
 pub use stages::{Stages, select_all};

@@ -1,11 +1,12 @@
 //! Owns the engines of a stage, from their builds until the last of their processes has ended.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::engine::command_env::CommandEnv;
 use crate::engine::launch::BuiltEngines;
 use crate::engine::linked::links::Links;
+use crate::engine::maths::shared::SharedMaths;
 use crate::engine::spec::EngineSpec;
 use crate::engine::{Answer, AskOptions, BuildOptions, Engine, Tracing};
 use crate::error::Result;
@@ -23,11 +24,22 @@ pub struct RunnerOptions<'a> {
     pub links: &'a Links,
     pub build: BuildOptions,
     pub jobs: usize,
+    pub precision: Precision,
+}
+
+/// How closely engines are compared.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Precision {
+    /// By their lines, each on its own maths library.
+    Printed,
+    /// To the last bit, on one maths library.
+    Bits,
 }
 
 pub struct Runner<'a> {
     pub project: &'a Project,
     pub jobs: usize,
+    pub precision: Precision,
     known: &'a KnownFailures,
     /// The engines as the gate runs them.
     pool: Pool<'a>,
@@ -37,7 +49,8 @@ pub struct Runner<'a> {
     /// What each new process gets before the cases that it is asked for.
     earlier: EarlierCases<'a>,
     _children: StopChildrenOnDrop,
-    built: BuiltEngines<'a>,
+    shared_maths: OnceLock<Result<SharedMaths>>,
+    pub built: BuiltEngines<'a>,
 }
 
 impl<'a> Runner<'a> {
@@ -69,12 +82,14 @@ impl<'a> Runner<'a> {
         let mut runner = Self {
             project,
             jobs: options.jobs,
+            precision: options.precision,
             known,
             pool: Pool::new(Vec::new(), known, options.jobs),
             engines,
             restarted,
             earlier: EarlierCases::default(),
             _children: StopChildrenOnDrop,
+            shared_maths: OnceLock::new(),
             built,
         };
         runner.pool = runner.new_pool()?;
@@ -96,7 +111,8 @@ impl<'a> Runner<'a> {
     /// The engines as the gate runs them, in sessions that no other pool has used.
     pub fn new_pool(&self) -> Result<Pool<'a>> {
         self.pool_of(self.engines, |engine| {
-            if self.restarted.contains(engine) { self.subprocess(engine) } else { self.built.engine(engine) }
+            let needs_process = self.restarted.contains(engine) || self.precision == Precision::Bits;
+            if needs_process { self.subprocess(engine) } else { self.built.engine(engine) }
         })
     }
 
@@ -111,7 +127,20 @@ impl<'a> Runner<'a> {
     }
 
     fn subprocess(&self, engine: EngineId) -> Result<Arc<dyn Engine>> {
-        self.built.subprocess(engine, self.spec(engine).env.clone())
+        match self.precision {
+            Precision::Printed => self.built.subprocess(engine, self.spec(engine).env.clone()),
+            Precision::Bits => self.on_shared_maths(engine),
+        }
+    }
+
+    /// `engines` as `--bits` runs them, whether or not the command has that option.
+    pub fn bits_pool(&self, engines: EngineSet) -> Result<Pool<'a>> {
+        self.pool_of(engines, |engine| self.on_shared_maths(engine))
+    }
+
+    fn on_shared_maths(&self, engine: EngineId) -> Result<Arc<dyn Engine>> {
+        let shared = self.shared_maths.get_or_init(|| SharedMaths::new(self.project, &self.built, self.engines));
+        shared.as_ref().map_err(Clone::clone)?.engine(&self.built, engine)
     }
 
     fn pool_of(&self, engines: EngineSet, make: impl Fn(EngineId) -> Result<Arc<dyn Engine>>) -> Result<Pool<'a>> {

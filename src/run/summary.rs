@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::PatternUse;
 use crate::error::Exit;
+use crate::judge::bits::BitsCoverage;
 use crate::judge::normalised::NormalisedLines;
 use crate::judge::outcome::{EngineError, Outcome, Status};
 use crate::plan::Plan;
@@ -23,6 +24,9 @@ pub struct Header {
     /// The inputs that `--set` changed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overridden: Vec<String>,
+    /// Whether the run has `--bits`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bits: bool,
     pub suites: Vec<SuiteHeader>,
     /// How many cases are selected, in all shards together.
     pub selected: u64,
@@ -49,6 +53,7 @@ impl Header {
         self.engines = order.iter().filter(is_live).cloned().collect();
         self.left_out = next.left_out;
         self.overridden = next.overridden;
+        self.bits = next.bits;
         self.suites.extend(next.suites);
         self.selected += next.selected;
         self.known_failures = next.known_failures;
@@ -103,6 +108,7 @@ pub struct Summary {
     /// Cases, by [`Status`].
     pub counts: [u64; Status::ALL.len()],
     pub normalised: Vec<NormalisedLines>,
+    pub bits: BitsCoverage,
     /// The rules that found nothing to act on in any case.
     pub idle_rules: Vec<Arc<str>>,
     /// One for each of [`Header::known_failures`].

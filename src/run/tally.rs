@@ -39,6 +39,7 @@ impl<'a> Tally<'a> {
             header: Header::default(),
             counts: Default::default(),
             normalised: Vec::new(),
+            bits: Default::default(),
             idle_rules: Vec::new(),
             faults: Vec::new(),
             times: Vec::new(),
@@ -148,6 +149,9 @@ impl<'a> Tally<'a> {
             }
         }
         normalised::add_case(&mut summary.normalised, &outcome.normalised, &outcome.id);
+        if let Some(bits) = &outcome.bits {
+            summary.bits.add(bits);
+        }
         self.review.push(outcome)
     }
 

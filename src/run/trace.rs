@@ -1,13 +1,16 @@
 //! Asks a case's engines for their traces, and chooses which to compare.
 
+use super::cause::{self, NumbersCause};
 use super::inspect::InspectedCase;
-use super::runner::Runner;
+use super::runner::{Precision, Runner};
 use crate::engine::Tracing;
 use crate::error::Result;
 use crate::explain::trace::plot::Plots;
-use crate::explain::trace::{self, PrintPosition, TraceComparison};
+use crate::explain::trace::rules::StepRules;
+use crate::explain::trace::{self, PrintPosition, TraceComparison, TraceExtent};
 use crate::judge::outcome::EngineError;
 use crate::output::Output;
+use crate::output::steps::has_steps;
 use crate::plan::SuiteWork;
 use crate::project::{EngineId, EngineSet, Project};
 use crate::suite::Case;
@@ -28,6 +31,8 @@ pub struct Traces {
     pub errors: Vec<EngineError>,
     /// Why the traces couldn't be had or read at all.
     pub trouble: Option<String>,
+    /// Only `diff` looks for it, and only if a maths library could be the cause. An error is why it couldn't.
+    pub cause: Option<Result<NumbersCause>>,
 }
 
 /// One engine's trace, beside that of the engine that it stays closest to.
@@ -64,6 +69,20 @@ pub(super) fn compare_traces(runner: &Runner, inspected: &InspectedCase, plottin
         tracer.traces.trouble = Some(error.message().into());
     }
     tracer.traces
+}
+
+/// [`compare_traces`], and then the cause of any difference that starts in last bits.
+pub(super) fn explain_traces(runner: &Runner, inspected: &InspectedCase, plotting: Plotting) -> Traces {
+    let mut traces = compare_traces(runner, inspected, plotting);
+    let is_in_doubt = if traces.pairs.iter().any(|pair| pair.drift.first.is_some()) {
+        traces.pairs.iter().any(|pair| pair.drift.starts_in_last_bits())
+    } else {
+        inspected.has_engines_differing_in_a_fraction()
+    };
+    if is_in_doubt && runner.precision == Precision::Printed {
+        traces.cause = Some(cause::find(runner, inspected));
+    }
+    traces
 }
 
 struct Tracer<'a> {
@@ -103,7 +122,9 @@ impl Tracer<'_> {
     fn compare_with_closest(&mut self, own: &EngineTrace, candidates: &[&EngineTrace]) -> Result<()> {
         let mut drifts = Vec::new();
         for other in candidates.iter().rev() {
-            drifts.push((other, TraceComparison::between([&other.output, &own.output])?));
+            let engines = [other.engine, own.engine].map(|engine| self.runner.project.engine_name(engine));
+            let rules = StepRules { normaliser: &self.inspected.planned.normaliser, engines };
+            drifts.push((other, TraceComparison::between([&other.output, &own.output], &rules, TraceExtent::Whole)?));
         }
         let (other, drift) =
             drifts.into_iter().max_by_key(|(_, drift)| drift.closeness()).expect("there is a candidate");
@@ -135,7 +156,7 @@ impl Tracer<'_> {
         for engine in printers {
             let name = self.name(engine);
             match answers.remove(engine) {
-                Some(Ok(printed)) if trace::has_steps(&printed.transcript.text)? => {
+                Some(Ok(printed)) if has_steps(&printed.transcript.text)? => {
                     traces.push(EngineTrace { engine, output: printed.transcript.text });
                 }
                 Some(Err(fault)) => self.traces.errors.push(EngineError::new(&name, &fault)),

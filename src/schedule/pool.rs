@@ -121,6 +121,9 @@ impl<'a> Pool<'a> {
         for (case, answer) in cases.iter().zip(session.ask(&sent, options).skip(earlier.len())) {
             answers.push(refusal::settle(*case, answer).and_then(|mut printed| {
                 overflow.admit(&mut printed.transcript.text)?;
+                if let Some(trace) = printed.trace_mut() {
+                    overflow.admit(trace)?;
+                }
                 Ok(printed)
             }));
             if options.is_cancelled() {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::engine::{Answer, Pace};
+use crate::engine::{Answer, Pace, Printed};
 use crate::output::Overflow;
 use crate::project::{EngineId, EngineSet};
 
@@ -229,5 +229,5 @@ impl Lane {
 }
 
 fn bytes_in(slots: &[Slot]) -> u64 {
-    slots.iter().flatten().flatten().map(|printed| printed.transcript.text.len()).sum()
+    slots.iter().flatten().flatten().map(Printed::bytes).sum()
 }

@@ -83,7 +83,7 @@ fn answer(engine: &FakeEngine, claim: &Claim, sections: &[Section]) -> Vec<Slot>
     let slot = |offset: usize| {
         let mut bytes = (claim.stretch.position + offset).to_le_bytes().to_vec();
         bytes.resize(engine.bytes, 0);
-        is_asked.then(|| Ok(Printed { transcript: Output::Memory(bytes).into(), stderr: None }))
+        is_asked.then(|| Ok(Printed::new(Output::Memory(bytes).into(), None)))
     };
     (0..claim.stretch.cases.len()).map(slot).collect()
 }

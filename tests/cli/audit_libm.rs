@@ -40,7 +40,7 @@ fn a_planted_gap_is_measured_and_every_nan_is_equal() {
 #[test]
 fn the_linked_engine_answers_too() {
     let ran = Project::examples().audit("libm --count 1000 --without swift").exits(0).says("rust / node");
-    assert_eq!(ran.json["pairs"].as_array().unwrap().len(), 10);
+    assert_eq!(ran.json["pairs"].as_array().unwrap().len(), 22);
     assert!(ran.json["pairs"].as_array().unwrap().iter().all(|pair| pair["largest_ulps"].as_u64().unwrap() <= 2));
 }
 

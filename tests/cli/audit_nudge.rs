@@ -103,7 +103,7 @@ fn an_engine_that_calls_nothing_is_told_from_one_that_is_out_of_reach() {
         project.audit("nudge").exits(0).says("c can't be reached, so it wasn't nudged: it ignores a preloaded library");
     let ran = ran
         .says("wrapped can't be reached, so it wasn't nudged: it runs ./engine")
-        .says("functions is called in s by quiet.");
+        .says("No call to the maths library was seen in s from quiet.");
     assert_eq!(ran.json["no_calls"], json!([{ "suite": "s", "engine": "quiet" }]));
 }
 
@@ -159,5 +159,5 @@ fn a_run_in_which_the_nudge_did_not_take_hold_is_no_pass() {
 #[test]
 fn the_linked_engine_is_nudged_in_a_process_of_its_own() {
     let ran = Project::examples().audit("nudge kicks/wide-left vectors --engine rust").exits(0);
-    ran.says("kicks rust passes passes passes passes").says("first fails kicks/wide-left").says("in vectors by rust");
+    ran.says("kicks rust passes passes passes passes").says("first fails kicks/wide-left").says("in vectors from rust");
 }

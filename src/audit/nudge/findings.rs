@@ -3,14 +3,23 @@
 use serde::Serialize;
 
 use crate::audit::rerun::AnswerChange;
+use crate::engine::maths::UnreachedEngine;
 
 #[derive(Default, Serialize)]
 pub struct NudgeFindings {
     /// One per suite and engine that calls a function.
     pub suites: Vec<Sensitivity>,
-    /// Those that were within reach and call none.
+    /// Those that were within reach, and were seen to call none.
     pub no_calls: Vec<NoCalls>,
     pub unreached: Vec<UnreachedEngine>,
+}
+
+impl NudgeFindings {
+    pub(super) fn add_unreached(&mut self, unreached: UnreachedEngine) {
+        if !self.unreached.contains(&unreached) {
+            self.unreached.push(unreached);
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -43,12 +52,4 @@ pub struct Detection {
 pub struct NoCalls {
     pub suite: String,
     pub engine: String,
-}
-
-#[derive(PartialEq, Serialize)]
-pub struct UnreachedEngine {
-    pub engine: String,
-    /// Whether the nudge got hold of another part of it.
-    pub partly: bool,
-    pub reason: String,
 }

@@ -2,19 +2,18 @@
 
 mod findings;
 mod nudger;
-mod preload;
 mod reach;
 mod search;
 
 use super::rerun::Auditor;
 use super::result::{AuditResult, EngineFailures};
+use crate::engine::maths::preload::Preload;
 use crate::error::Result;
 use crate::parallel;
 use crate::project::Project;
 use crate::run::Stages;
-pub use findings::{Detection, NudgeFindings, Sensitivity, UnreachedEngine};
+pub use findings::{Detection, NudgeFindings, Sensitivity};
 use nudger::Nudger;
-use preload::Preload;
 
 pub fn audit(project: &Project, stages: Stages) -> Result<AuditResult<NudgeFindings>> {
     let mut audit = AuditResult::measured(NudgeFindings::default(), EngineFailures::default());
@@ -31,13 +30,10 @@ fn nudge_stage(nudger: Nudger, audit: &mut AuditResult<NudgeFindings>) -> Result
         parallel::map(auditor.plan.live.iter().collect(), auditor.runner.jobs, |engine| reach::probe(&nudger, engine));
     for (engine, unreached) in auditor.plan.live.iter().zip(probed) {
         let unreached = unreached?;
-        if unreached.as_ref().is_none_or(|unreached| unreached.partly) {
+        if unreached.iter().all(|unreached| unreached.partly) {
             engines.push(engine);
         }
-        let is_new = unreached.as_ref().is_some_and(|unreached| !audit.found.unreached.contains(unreached));
-        if is_new {
-            audit.found.unreached.extend(unreached);
-        }
+        unreached.into_iter().for_each(|unreached| audit.found.add_unreached(unreached));
     }
     for planned in &auditor.plan.suites {
         let targets = reach::targets(&nudger, planned.id, &engines, audit)?;

@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::findings::Detection;
-use super::preload::Preload;
 use crate::audit::rerun::{AnswerChange, Auditor, ChangedCase, EngineWork, RecordedAnswers, Replay};
 use crate::engine::command_env::CommandEnv;
+use crate::engine::maths::MathsNotes;
+use crate::engine::maths::preload::{MathsChange, Preload};
 use crate::error::Result;
 use crate::project::EngineId;
 
@@ -25,6 +26,10 @@ pub struct Nudger<'a> {
 impl Nudger<'_> {
     pub fn plain_env(&self, engine: EngineId) -> &CommandEnv {
         &self.auditor.runner.spec(engine).env
+    }
+
+    pub fn changed_env(&self, engine: EngineId, change: MathsChange) -> Result<(CommandEnv, MathsNotes)> {
+        self.preload.apply(self.auditor.runner.spec(engine), change)
     }
 
     pub fn name(&self, engine: EngineId) -> String {

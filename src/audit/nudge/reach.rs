@@ -1,56 +1,39 @@
 //! Finds out which engines the nudge can reach, and which functions a suite makes them call.
 
-use super::findings::{Detection, NoCalls, NudgeFindings, UnreachedEngine};
+use super::findings::{Detection, NoCalls, NudgeFindings};
 use super::nudger::{NudgeTarget, Nudger};
-use super::preload::Nudge;
-use crate::audit::maths::{FUNCTIONS, MathsCaller};
 use crate::audit::rerun::{AnswerChange, EngineWork, SuiteCases, unmeasurable};
 use crate::audit::result::{AuditResult, EngineFailures};
+use crate::engine::maths::preload::MathsChange;
+use crate::engine::maths::probe::MathsProbe;
+use crate::engine::maths::{Obstacle, UnreachedEngine};
 use crate::error::Result;
 use crate::parallel;
 use crate::plan::SuiteId;
 use crate::project::EngineId;
 use crate::suite::Case;
 
-const SAMPLES: usize = 16;
-
 /// A run under a nudge that only watches.
 struct WatchedRun {
     target: NudgeTarget,
     /// Why some of the engine was out of reach.
-    obstacle: Option<String>,
+    obstacle: Option<Obstacle>,
     failures: EngineFailures,
 }
 
-/// Asks an engine with a kit for each function, nudged and not. One that doesn't move is out of reach.
-pub fn probe(nudger: &Nudger, engine: EngineId) -> Result<Option<UnreachedEngine>> {
-    let runner = nudger.auditor.runner;
-    if runner.spec(engine).config.program().is_some() {
-        return Ok(None);
+/// What is known to be out of reach before any case has run.
+pub fn probe(nudger: &Nudger, engine: EngineId) -> Result<Vec<UnreachedEngine>> {
+    let probed = MathsProbe::new(&nudger.auditor.runner.built, engine, &nudger.preload, MathsChange::NONE)?;
+    let probed = probed.find_own_functions();
+    let mut obstacles = Vec::new();
+    if probed.own_functions.len() == probed.answered.len() {
+        obstacles.extend(probed.obstacle);
     }
-    let sample = |env| -> Result<Vec<Vec<f64>>> {
-        let pool = runner.pool_with_env(engine, env)?.with_jobs(1);
-        let samples = MathsCaller { runner, pool: &pool }.sample(engine, &FUNCTIONS, SAMPLES)?;
-        Ok(samples.into_iter().flatten().collect())
-    };
-    let plain = nudger.plain_env(engine);
-    let before = sample(plain.clone())?;
-    if before.is_empty() {
-        return Ok(None);
+    if obstacles.is_empty() && !probed.own_functions.is_empty() {
+        obstacles
+            .push(Obstacle::OwnFunctions { functions: probed.own_functions.into_iter().map(Into::into).collect() });
     }
-    let (nudged, notes) = nudger.preload.apply(plain, Nudge { up: 1.0, ..Nudge::default() })?;
-    let after = sample(nudged).unwrap_or_default();
-    let mut unmoved = Vec::new();
-    for (function, (before, after)) in FUNCTIONS.iter().zip(before.iter().zip(&after)) {
-        if before == after {
-            unmoved.push(function.name);
-        }
-    }
-    if unmoved.is_empty() {
-        return Ok(None);
-    }
-    let reason = nudger.preload.obstacle(&notes)?.unwrap_or_else(|| format!("it has its own {}", unmoved.join(", ")));
-    Ok(Some(UnreachedEngine { engine: nudger.name(engine), partly: unmoved.len() < FUNCTIONS.len(), reason }))
+    Ok(obstacles.iter().map(|obstacle| obstacle.of_engine(&nudger.name(engine))).collect())
 }
 
 /// Runs a suite under a nudge that only watches. Gives the engines that call a function, and reports the others.
@@ -81,11 +64,8 @@ pub fn targets(
         }
         let engine = nudger.name(target.work.engine);
         let has_calls = !target.functions.is_empty();
-        if let Some(reason) = obstacle {
-            let unreached = UnreachedEngine { engine, partly: has_calls, reason };
-            if !audit.found.unreached.contains(&unreached) {
-                audit.found.unreached.push(unreached);
-            }
+        if let Some(obstacle) = obstacle {
+            audit.found.add_unreached(UnreachedEngine { partly: has_calls, ..obstacle.of_engine(&engine) });
         } else if !has_calls {
             audit.found.no_calls.push(NoCalls { suite: plan.suite(suite).suite.name.to_string(), engine });
         }
@@ -98,7 +78,7 @@ pub fn targets(
 
 fn watch(nudger: &Nudger, work: EngineWork, jobs: usize) -> Result<WatchedRun> {
     let plain = nudger.plain_env(work.engine);
-    let (watching, notes) = nudger.preload.apply(plain, Nudge::default())?;
+    let (watching, notes) = nudger.changed_env(work.engine, MathsChange::NONE)?;
     let (recording, mut failures) = nudger.auditor.record(&work, watching, jobs)?;
     let target = NudgeTarget { work, recording, functions: notes.called() };
     // An engine that varies by itself would seem to detect every nudge.
@@ -113,5 +93,6 @@ fn watch(nudger: &Nudger, work: EngineWork, jobs: usize) -> Result<WatchedRun> {
         };
         failures.add(case, error);
     }
-    Ok(WatchedRun { target, obstacle: nudger.preload.obstacle(&notes)?, failures })
+    let obstacle = notes.obstacle()?.or(notes.has_power_operator().then_some(Obstacle::PowerOperator));
+    Ok(WatchedRun { target, obstacle, failures })
 }

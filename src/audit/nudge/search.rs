@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 
 use super::findings::{Detection, NudgeFindings, Sensitivity, UlpNudge};
 use super::nudger::{NudgeTarget, Nudger};
-use super::preload::Nudge;
 use crate::audit::rerun::unmeasurable;
 use crate::audit::result::AuditResult;
+use crate::engine::maths::preload::{MathsChange, Nudge};
 use crate::error::Result;
 use crate::parallel;
 
@@ -129,7 +129,7 @@ impl<'a> NudgeSearch<'a> {
         {
             return Ok(None);
         }
-        let (nudged, notes) = nudger.preload.apply(nudger.plain_env(self.target.work.engine), size.nudge())?;
+        let (nudged, notes) = nudger.changed_env(self.target.work.engine, MathsChange::Nudge(size.nudge()))?;
         let detection = nudger.first_change(self.target, nudged)?;
         if detection.is_none() {
             if notes.called().is_empty() {

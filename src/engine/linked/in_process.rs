@@ -68,7 +68,7 @@ impl InProcess {
         for job in jobs {
             let answer = self.answer(job, tracing).and_then(|mut output| {
                 overflow.admit(&mut output)?;
-                Ok(Printed { transcript: output.into(), stderr: None })
+                Ok(Printed::new(output.into(), None))
             });
             let Some(answers) = answers.upgrade() else { return };
             answers.lock().unwrap().push(answer);

@@ -187,7 +187,7 @@ fn read_answer(connection: &mut Connection, id: u64, limit: Duration, options: &
             let output = connection.take_text()?;
             let stderr = connection.recent_stderr();
             return Ok(match error {
-                None => Ok(Printed { transcript: output.into(), stderr }),
+                None => Ok(Printed::new(output.into(), stderr)),
                 Some(text) => Err(Fault::new(Cause::Reported { text }, stderr)),
             });
         }

@@ -1,8 +1,10 @@
-//! Compares two engines' traces, a step at a time. StepReader are paired in order, and none is kept but the last.
+//! Compares two engines' traces, a step at a time. Steps are paired in order, and none is kept but the last.
 
+pub mod as_difference;
 pub mod plot;
+pub mod rules;
 pub mod step;
-mod value;
+pub mod value;
 
 use std::cmp::Reverse;
 use std::io;
@@ -11,6 +13,8 @@ use indexmap::IndexMap;
 
 use super::gap::Gap;
 use crate::output::Output;
+use crate::output::steps::is_step;
+use rules::StepRules;
 use step::{PairedField, StepReader, TraceStep};
 use value::Distance;
 
@@ -30,6 +34,15 @@ pub struct TraceComparison {
     pub early_end: Option<TraceStep>,
     /// Each field that ever differs, in the order in which they start to.
     pub fields: IndexMap<Vec<u8>, FieldHistory>,
+    /// Whether any step isn't the same byte for byte.
+    pub has_other_bytes: bool,
+}
+
+/// How far two traces are read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TraceExtent {
+    Whole,
+    ToMaterialDifference,
 }
 
 /// What a field has come to in the steps in which it differs.
@@ -67,28 +80,49 @@ pub enum PrintPosition {
 
 /// A field that differs in the current step.
 struct DifferingField<'a> {
-    field: PairedField<'a>,
+    field: &'a PairedField<'a>,
     distance: Distance,
 }
 
 impl TraceComparison {
-    pub fn between(traces: [&Output; 2]) -> io::Result<Self> {
+    pub fn between(traces: [&Output; 2], rules: &StepRules, extent: TraceExtent) -> io::Result<Self> {
         let mut comparison = Self::default();
         let mut one = StepReader::new(traces[0]);
         let mut other = StepReader::new(traces[1]);
-        loop {
-            match (one.advance()?, other.advance()?) {
-                (false, false) => break,
-                (true, true) if one.line() != other.line() => comparison.note(&one, &other),
-                _ => {}
+        while extent == TraceExtent::Whole || comparison.material.is_none() {
+            let mut has_step = [one.advance()?, other.advance()?];
+            if has_step == [false, false] {
+                break;
+            }
+            if has_step == [true, true] && one.line() == other.line() {
+                continue;
+            }
+            comparison.has_other_bytes = true;
+            for (steps, has_step) in [&mut one, &mut other].into_iter().zip(&mut has_step) {
+                while *has_step && rules.drop_step(steps.line())? {
+                    *has_step = steps.advance()?;
+                }
+            }
+            match has_step {
+                [true, true] => comparison.note(&one, &other, rules)?,
+                [false, true] => comparison.early_end = Some(one.current()),
+                [true, false] => comparison.early_end = Some(other.current()),
+                [false, false] => {}
             }
         }
         comparison.steps = [one.count(), other.count()];
-        if one.count() != other.count() {
-            let shorter = if one.count() < other.count() { &one } else { &other };
-            comparison.early_end = Some(shorter.current());
-        }
         Ok(comparison)
+    }
+
+    /// The step at which the traces first differ by more than last bits, or after which one of them ends.
+    pub fn material_step(&self) -> Option<&TraceStep> {
+        self.material.as_ref().map(|difference| &difference.at).or(self.early_end.as_ref())
+    }
+
+    /// Whether the first step that differs does so only in last bits.
+    pub fn starts_in_last_bits(&self) -> bool {
+        let index_of = |difference: &Option<StateDifference>| difference.as_ref().map(|found| found.at.index);
+        self.first.is_some() && index_of(&self.first) != index_of(&self.material)
     }
 
     /// Greater for traces that stay together longer.
@@ -99,15 +133,16 @@ impl TraceComparison {
     }
 
     /// Takes in a step whose text differs.
-    fn note(&mut self, one: &StepReader, other: &StepReader) {
+    fn note(&mut self, one: &StepReader, other: &StepReader, rules: &StepRules) -> io::Result<()> {
+        let fields = step::paired_fields(one.line(), other.line());
+        let size_of = |field: &PairedField| self.fields.get(field.name).map_or(0.0, |history| history.size);
+        let distances: Vec<Distance> =
+            fields.iter().map(|field| rules.distance(field.values, size_of(field))).collect();
+        let apart = (0..fields.len()).filter(|&place| distances[place] != Distance::None).collect();
         let mut differing = Vec::new();
-        for field in step::paired_fields(one.line(), other.line()) {
-            let size = self.fields.get(field.name).map_or(0.0, |history| history.size);
-            let distance = value::distance(field.values, size);
-            if distance != Distance::None {
-                self.remember(&field, distance);
-                differing.push(DifferingField { field, distance });
-            }
+        for place in rules.not_allowed(&fields, apart)? {
+            self.remember(&fields[place], distances[place]);
+            differing.push(DifferingField { field: &fields[place], distance: distances[place] });
         }
         if self.first.is_none() {
             self.first = StateDifference::new(&differing, Distance::LastBits, one, other);
@@ -115,6 +150,7 @@ impl TraceComparison {
         if self.material.is_none() {
             self.material = StateDifference::new(&differing, Distance::Material, one, other);
         }
+        Ok(())
     }
 
     fn remember(&mut self, field: &PairedField, distance: Distance) {
@@ -147,10 +183,6 @@ impl StateDifference {
     }
 }
 
-pub fn has_steps(trace: &Output) -> io::Result<bool> {
-    StepReader::new(trace).advance()
-}
-
 /// Finds line `number` of `plain` in `trace`. There is no telling if the trace doesn't hold the same lines.
 pub fn print_position(trace: &Output, plain: &Output, number: u64) -> io::Result<Option<PrintPosition>> {
     let mut traced = trace.lines();
@@ -158,7 +190,7 @@ pub fn print_position(trace: &Output, plain: &Output, number: u64) -> io::Result
     let mut last = Vec::new();
     let mut steps = 0;
     while let Some(line) = traced.next()? {
-        if step::is_step(line) {
+        if is_step(line) {
             if plain.number() >= number {
                 return Ok(Some(PrintPosition::During(step::step_of(line, steps))));
             }

@@ -4,6 +4,7 @@ use std::io;
 
 use foldhash::HashMap;
 
+use crate::output::steps::is_step;
 use crate::output::{Lines, Output};
 use crate::text::printable;
 
@@ -62,10 +63,6 @@ impl<'a> StepReader<'a> {
     pub fn step_before(&self) -> Option<String> {
         Some(step_of(&self.before, self.count.checked_sub(2)?).step)
     }
-}
-
-pub fn is_step(line: &[u8]) -> bool {
-    line.starts_with(b"step=")
 }
 
 pub fn step_of(line: &[u8], index: u64) -> TraceStep {

@@ -52,11 +52,17 @@ pub fn gap(values: FieldValues) -> Gap {
     }
 }
 
+/// Whether they are 0 and -0.
+pub(super) fn are_unlike_zeros(values: FieldValues) -> bool {
+    let [Some(one), Some(other)] = values.map(|value| value.and_then(number)) else { return false };
+    one == 0.0 && other == 0.0 && one.is_sign_negative() != other.is_sign_negative()
+}
+
 pub fn number(value: &[u8]) -> Option<f64> {
     Unrounded::double(&unbraced(value)).map(|number| number.value)
 }
 
-fn unbraced(value: &[u8]) -> Cow<'_, [u8]> {
+pub(super) fn unbraced(value: &[u8]) -> Cow<'_, [u8]> {
     if value.contains(&b'{') { EXACT_NUMBER.replace_all(value, b"$1") } else { value.into() }
 }
 
@@ -69,22 +75,26 @@ fn between_numbers(one: &[u8], other: &[u8], size: f64) -> Option<Distance> {
     let left = Unrounded::double(one)?.value;
     let right = Unrounded::double(other)?.value;
     let integers = [one, other].into_iter().filter(|text| token::is_integer(text)).count();
-    let equal = if integers > 0 && left == right && is_long(left) {
+    let distance = if integers > 0 && left == right && is_long(left) {
         let read = |text| decimal(str::from_utf8(text).ok()?);
         let in_full = format!("{left:.0}");
-        read(one).is_some_and(|one| Some(one) == read(other))
-            || integers == 1 && [one, other].contains(&in_full.as_bytes())
+        let are_equal = read(one).is_some_and(|one| Some(one) == read(other))
+            || integers == 1 && [one, other].contains(&in_full.as_bytes());
+        if are_equal { Distance::None } else { Distance::LastBits }
     } else {
-        left == right || left.is_nan() && right.is_nan()
+        between_doubles(left, right, size)
     };
-    let apart = (left - right).abs();
-    let near = apart.is_finite() && apart <= ABSOLUTE.max(RELATIVE * size.max(left.abs()).max(right.abs()));
-    if equal {
-        Some(Distance::None)
-    } else if near && integers < 2 {
-        Some(Distance::LastBits)
+    Some(if distance == Distance::LastBits && integers == 2 { Distance::Material } else { distance })
+}
+
+pub fn between_doubles(one: f64, other: f64, size: f64) -> Distance {
+    let apart = (one - other).abs();
+    if one == other || one.is_nan() && other.is_nan() {
+        Distance::None
+    } else if apart.is_finite() && apart <= ABSOLUTE.max(RELATIVE * size.max(one.abs()).max(other.abs())) {
+        Distance::LastBits
     } else {
-        Some(Distance::Material)
+        Distance::Material
     }
 }
 

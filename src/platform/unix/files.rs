@@ -63,9 +63,6 @@ pub fn private_temp_folder() -> io::Result<PathBuf> {
     Ok(folder)
 }
 
-/// The variable that makes the loader put a library ahead of all others.
-pub const PRELOAD_VARIABLE: &str = if cfg!(target_os = "macos") { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };
-
 /// If `program` is one of the system's stand-ins for a compiler, the command that prints the real one's path.
 pub fn real_compiler_query(program: &Path) -> Option<[&'static str; 2]> {
     let is_xcode_stand_in = cfg!(target_os = "macos") && program.starts_with("/usr/bin");

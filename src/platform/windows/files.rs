@@ -129,8 +129,6 @@ pub fn private_temp_folder() -> io::Result<PathBuf> {
     Ok(folder)
 }
 
-pub const PRELOAD_VARIABLE: &str = "LD_PRELOAD";
-
 /// Windows has no stand-ins for compilers.
 pub fn real_compiler_query(_program: &Path) -> Option<[&'static str; 2]> {
     None

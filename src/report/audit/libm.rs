@@ -49,16 +49,22 @@ impl AuditReport for LibmFindings {
         say(
             out,
             format!("The share of results that differ, and the largest gap, over {inputs} per function (seed {seed})."),
-        )
+        )?;
+        if self.pairs.iter().any(|pair| !pair.asked) {
+            say(out, "A dash is for a function that an engine's language or kit lacks.")?;
+        }
+        say(out, "These are the languages' standard functions. Any that a port computes for itself aren't measured.")
     }
 }
 
 impl LibmFindings {
-    fn cell(&self, PairComparison { gaps, share, .. }: &PairComparison) -> String {
+    fn cell(&self, PairComparison { gaps, share, asked, .. }: &PairComparison) -> String {
         let ResultGaps { compared, differing, one_nan, largest_ulps, .. } = *gaps;
         let percent = 100.0 * share.unwrap_or_default();
         let gap = if one_nan > 0 { "NaN".into() } else { counted(largest_ulps, "ulp") };
-        if compared < self.count as u64 {
+        if !asked {
+            "-".into()
+        } else if compared < self.count as u64 {
             "failed".into()
         } else if differing == 0 {
             "same".into()

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use super::findings::{AuditReport, Coverage};
 use super::phrases::{NameLists, say};
-use crate::audit::nudge::{Detection, NudgeFindings, Sensitivity, UnreachedEngine};
+use crate::audit::nudge::{Detection, NudgeFindings, Sensitivity};
 use crate::audit::rerun::AnswerChange;
+use crate::engine::maths::UnreachedEngine;
 use crate::report::command::Flags;
 use crate::report::table::ReportTable;
 use crate::report::{failure, screen};
@@ -60,7 +61,10 @@ impl NudgeFindings {
             engines_by_suites.add(suites, engine);
         }
         for (suites, engines) in engines_by_suites.joined() {
-            say(out, format!("None of the ten maths functions is called in {suites} by {engines}."))?;
+            say(out, format!("No call to the maths library was seen in {suites} from {engines}."))?;
+        }
+        if !self.no_calls.is_empty() {
+            say(out, "A function that a program computes with code of its own can't be seen, or nudged.")?;
         }
         Ok(())
     }

@@ -12,10 +12,11 @@ use owo_colors::OwoColorize;
 use textwrap::WordSeparator;
 
 use super::command::Flags;
-use super::screen::{self, FAINT, WIDTH};
+use super::screen::{self, FAINT, NOTE, WIDTH};
 use super::{difference, failure, next_step, summary};
 use crate::error::{Exit, Result};
-use crate::judge::outcome::Outcome;
+use crate::explain::hint::HintKind;
+use crate::judge::outcome::{Outcome, Status};
 use crate::run::Report;
 use crate::run::inspect::Inspection;
 use crate::run::summary::{Header, Summary};
@@ -29,11 +30,13 @@ pub struct Explanation<W> {
     flags: Flags,
     header: Header,
     outcome: Option<Outcome>,
+    /// What a pass leaves unsaid.
+    trace_warning: Option<String>,
 }
 
 impl<W: Write> Explanation<W> {
     pub fn new(out: W, flags: Flags) -> Self {
-        Self { out, flags, header: Header::default(), outcome: None }
+        Self { out, flags, header: Header::default(), outcome: None, trace_warning: None }
     }
 
     fn write_case(&mut self, outcome: &Outcome, inspection: &Inspection) -> io::Result<()> {
@@ -49,8 +52,14 @@ impl<W: Write> Explanation<W> {
             writeln!(out)?;
             failure::write_error(out, error)?;
         }
-        let differences = &outcome.differences;
-        difference::write_all(out, differences, outcome.unlisted_files, |out, at| {
+        let mut differences = outcome.differences.clone();
+        if !self.header.bits {
+            // That hint is a guess, and the run on one maths library will settle it.
+            for difference in differences.iter_mut().filter(|_| outcome.consensus.is_none()) {
+                difference.hint.take_if(|hint| hint.kind == HintKind::LastBits);
+            }
+        }
+        difference::write_all(out, &differences, outcome.unlisted_files, |out, at| {
             writeln!(out)?;
             match &inspection.alignments[at] {
                 Some(alignment) => lines::write(out, &differences[at], alignment),
@@ -81,12 +90,16 @@ impl<W: Write> Report for Explanation<W> {
     }
 
     fn traces(&mut self, _outcome: &Outcome, traces: &Traces) -> Result<()> {
+        self.trace_warning = trace::warning(traces);
         Ok(trace::write(&mut self.out, traces)?)
     }
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
         writeln!(self.out)?;
-        summary::write_ending(&mut self.out, summary, &self.flags)?;
+        summary::write_exceptions(&mut self.out, summary, &self.flags)?;
+        let has_passed = self.outcome.as_ref().is_some_and(|outcome| outcome.status == Status::Pass);
+        let warning = self.trace_warning.as_deref().filter(|_| has_passed).unwrap_or("");
+        writeln!(self.out, "{}{}", summary::verdict(summary), warning.style(NOTE))?;
         if let Some(outcome) = &self.outcome
             && summary.exit != Exit::Holds
         {

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::fields::FieldTable;
 use crate::explain::trace::step::TraceStep;
 use crate::explain::trace::{PrintPosition, StateDifference};
-use crate::report::failure;
 use crate::report::screen::{self, STRONG};
+use crate::report::{bits, failure};
 use crate::run::trace::{LinesAgreement, TracePair, Traces};
 use crate::text::{counted, printable};
 
@@ -128,7 +128,7 @@ fn on_print(TracePair { drift, print, .. }: &TracePair) -> Option<TraceRemark> {
 }
 
 /// Why there are fewer pairs than there might be, in printable sentences.
-pub fn notes(Traces { pairs, untraced, errors, trouble }: &Traces) -> Vec<String> {
+pub fn notes(Traces { pairs, untraced, errors, trouble, .. }: &Traces) -> Vec<String> {
     let mut notes = Vec::new();
     notes.extend(errors.iter().map(|error| format!("Asked for a trace, {}", failure::error_line(error))));
     if let Some(trouble) = trouble {
@@ -143,6 +143,25 @@ pub fn notes(Traces { pairs, untraced, errors, trouble }: &Traces) -> Vec<String
         notes.push("No traces to compare: that takes two engines that answer.".into());
     }
     notes
+}
+
+pub const CAUSE_TITLE: &str = "Run again on one maths library";
+
+/// What that showed, in printable sentences. There are none if it wasn't done.
+pub fn cause(traces: &Traces) -> Vec<String> {
+    match &traces.cause {
+        Some(Ok(cause)) => bits::cause(cause),
+        Some(Err(error)) => vec![printable(format!("That couldn't be done: {}", error.message()))],
+        None => Vec::new(),
+    }
+}
+
+/// For a case that passes, how to end the verdict if a trace differs materially.
+pub fn warning(traces: &Traces) -> Option<String> {
+    traces.pairs.iter().find_map(|TracePair { engines: [closest, engine], drift, .. }| {
+        let step = &drift.material_step()?.step;
+        Some(printable(format!("; but the trace of {engine} differs materially from {closest}'s at step {step}")))
+    })
 }
 
 pub fn write(out: &mut dyn Write, traces: &Traces) -> io::Result<()> {
@@ -163,6 +182,12 @@ pub fn write(out: &mut dyn Write, traces: &Traces) -> io::Result<()> {
         if let Some(stderr) = &error.stderr {
             failure::write_stderr(out, &error.engine, stderr)?;
         }
+    }
+    if traces.cause.is_some() {
+        writeln!(out, "\n{}", CAUSE_TITLE.style(STRONG))?;
+    }
+    for sentence in cause(traces) {
+        screen::wrapped(out, "  ", "    ", &sentence)?;
     }
     Ok(())
 }

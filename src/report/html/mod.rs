@@ -113,7 +113,12 @@ impl Report for Html {
     fn traces(&mut self, outcome: &Outcome, traces: &Traces) -> Result<()> {
         let details = &mut self.details[&printable(&outcome.id)];
         details["traces"] = traces.pairs.iter().map(case::trace).collect();
-        details["notes"] = diff::trace::notes(traces).into();
+        let mut notes = diff::trace::notes(traces);
+        if traces.cause.is_some() {
+            notes.push(format!("{}:", diff::trace::CAUSE_TITLE));
+        }
+        notes.extend(diff::trace::cause(traces));
+        details["notes"] = notes.into();
         Ok(())
     }
 

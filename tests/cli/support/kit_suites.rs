@@ -86,7 +86,8 @@ pub fn check_state_that_contains_itself(project: &Project, engine: &str) {
 pub fn check_libm(project: &Project, engine: &str) {
     let ran = project.audit(&format!("libm --count 500 --engine node --engine {engine}")).exits(0);
     let pairs = ran.json["pairs"].as_array().unwrap();
-    assert_eq!(pairs.len(), 10, "{}", ran.all());
+    // Java lacks four of the 22 functions, and .NET two.
+    assert!(pairs.iter().filter(|pair| pair["compared"] == 500).count() >= 18, "{}", ran.all());
     assert!(pairs.iter().all(|pair| pair["largest_ulps"].as_u64().unwrap() < 1 << 20), "{}", ran.all());
 }
 

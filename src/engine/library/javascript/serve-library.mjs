@@ -35,14 +35,33 @@ const OWN_NAMES = ["lib", "input", "out", "exact"];
  */
 export async function serveLibrary(runtime, settings) {
   takeOverConsole();
+  const hasWebAssembly = watchWebAssembly(runtime);
   /** @type {Map<string | null, Handler>} */
   const handlers = new Map();
   const report = await prepare(runtime, settings, handlers);
   if ("message" in report) handlers.set(null, () => fail(report.message));
   handlers.set("parity.check", () => line(JSON.stringify(report)));
-  await answerRequests((op) =>
-    op === KITS_OWN_OP ? undefined : (handlers.get(op) ?? handlers.get(null)),
-  );
+  // The kit would give the results of `Math`, which a module doesn't use.
+  if (hasWebAssembly()) handlers.set(KITS_OWN_OP, () => fail("it runs WebAssembly"));
+  await answerRequests((op) => handlers.get(op) ?? (op === KITS_OWN_OP ? undefined : handlers.get(null)));
+}
+
+/**
+ * Gives a test of whether a WebAssembly module has been started since. Where there is `require`, a preload finds that out.
+ * @param {Runtime} runtime
+ */
+function watchWebAssembly(runtime) {
+  let isUsed = false;
+  /** @type {any} */
+  const namespace = globalThis.WebAssembly;
+  if (namespace && !runtime.require) {
+    const get = (/** @type {object} */ target, /** @type {string | symbol} */ name) => {
+      isUsed ||= /^(instantiate|Instance)/.test(String(name));
+      return Reflect.get(target, name);
+    };
+    globalThis.WebAssembly = new Proxy(namespace, { get });
+  }
+  return () => isUsed;
 }
 
 /**
