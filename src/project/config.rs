@@ -26,6 +26,7 @@ pub struct ConfigFile {
     #[serde(default, deserialize_with = "present")]
     pub reference: Option<At<String>>,
     /// Each engine, by name.
+    #[schemars(extend("minProperties" = 1))]
     pub engines: IndexMap<String, At<WrittenEngine>>,
     /// Differences that are excused for now. `case` is a whole id, `SUITE/NAME`.
     #[serde(default)]
@@ -38,7 +39,8 @@ pub struct ConfigFile {
 /// An engine has exactly one of `linked`, `serve`, `exec`, `batch`, `javascript` and `python`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Engine")]
+#[schemars(rename = "Engine", extend("oneOf" = one_kind()))]
+#[schemars(extend("dependencies" = { "batch": ["stdin"], "javascript": ["call"], "python": ["call"] }))]
 pub struct WrittenEngine {
     /// The command that builds and starts the Rust program which links this engine.
     #[serde(default, deserialize_with = "present")]
@@ -97,6 +99,12 @@ pub struct WrittenEngine {
     /// How long one case may take. The default is 30s.
     #[serde(default, deserialize_with = "present")]
     pub timeout: Option<Timeout>,
+}
+
+/// For the schema: each key that gives an engine its kind, with a value.
+fn one_kind() -> [schemars::Schema; 6] {
+    ["linked", "serve", "exec", "batch", "javascript", "python"]
+        .map(|key| schemars::json_schema!({ "required": [key], "properties": { key: { "not": { "type": "null" } } } }))
 }
 
 /// Excuses some engines' differences on some cases.

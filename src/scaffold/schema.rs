@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use clap::ValueEnum;
+use schemars::Schema;
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde_json::Value;
 
 use crate::project::config::ConfigFile;
 use crate::suite::file::SuiteFile;
@@ -20,7 +23,7 @@ pub enum SchemaKind {
 impl SchemaKind {
     pub fn schema(self) -> String {
         // Draft 7 is the one that every YAML language server reads.
-        let generator = SchemaSettings::draft07().into_generator();
+        let generator = SchemaSettings::draft07().with_transform(RecursiveTransform(widen_types)).into_generator();
         let schema = match self {
             Self::Parity => generator.into_root_schema_for::<ConfigFile>(),
             Self::Suite => generator.into_root_schema_for::<SuiteFile>(),
@@ -40,5 +43,32 @@ impl SchemaKind {
     pub(super) fn comment(self, name: &str) -> String {
         let up = "../".repeat(Path::new(name).components().count() - 1);
         format!("# yaml-language-server: $schema={up}{}\n", self.file())
+    }
+}
+
+/// An editor gives `7`, `true` and an empty value types of their own, where parity reads them as the key requires.
+fn widen_types(schema: &mut Schema) {
+    let mut types = match schema.get("type") {
+        Some(Value::Array(types)) => types.clone(),
+        Some(one) => vec![one.clone()],
+        None => return,
+    };
+    let has = |keyword: &str| schema.get(keyword).is_some();
+    let is_restricted = ["enum", "const", "pattern"].into_iter().any(has);
+    let needs_content = ["required", "oneOf", "minItems", "minProperties"].into_iter().any(has);
+    for own in types.clone() {
+        let others: &[&str] = match own.as_str() {
+            Some("string") if !is_restricted => &["number", "boolean", "null"],
+            Some("object" | "array") if !needs_content => &["null"],
+            _ => &[],
+        };
+        for &other in others {
+            if !types.contains(&other.into()) {
+                types.push(other.into());
+            }
+        }
+    }
+    if types.len() > 1 {
+        schema.insert("type".into(), types.into());
     }
 }

@@ -168,7 +168,7 @@ schema!(Pairs<At<Dimension>>, "Matrix", |generator| json_schema!({
     "additionalProperties": { "anyOf": [{ "type": "array", "minItems": 1 }, generator.subschema_for::<WrittenRange>()] }
 }));
 schema!(WrittenExit, "Exit", |_| {
-    let code = json_schema!({ "type": "integer", "minimum": 0, "maximum": 255 });
+    let code = json_schema!({ "type": ["integer", "string"], "minimum": 0, "maximum": 255, "pattern": "^[0-9]+$" });
     json_schema!({ "anyOf": [code, { "type": "object", "additionalProperties": code }] })
 });
 schema!(WrittenRefusal, "Refusal", |_| json_schema!({ "type": ["boolean", "string", "number"] }));

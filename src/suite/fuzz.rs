@@ -58,7 +58,7 @@ fn check(key: &str, written: Node<Vec<Value>, FuzzBounds>) -> std::result::Resul
 schema!(FuzzBlock, "Fuzz", |_| {
     let end = json_schema!({ "type": ["string", "number"] });
     let step =
-        json_schema!({ "type": "number", "description": "Without it, any value in between. For dates it is in days." });
+        json_schema!({ "type": "string", "description": "Without it, any value in between. For dates it is in days." });
     let range = |low: &str, high: &str| {
         json_schema!({
             "type": "object",

@@ -15,6 +15,5 @@ pub struct WrittenRange {
     #[schemars(with = "Template")]
     pub to: String,
     /// The default is 1. For dates it is in days.
-    #[schemars(with = "Option<f64>")]
     pub step: Option<String>,
 }

@@ -39,6 +39,7 @@ mod library;
 mod new;
 mod programs;
 mod rules;
+mod schemas;
 
 // Suites.
 mod generated;
