@@ -39,6 +39,11 @@ impl ReportFiles {
         self.html.is_some()
     }
 
+    /// Whether a report gives each case's time.
+    pub fn has_case_times(&self) -> bool {
+        self.junit.is_some()
+    }
+
     /// [`Self::write`], with the gate's reports on the terminal and in CI besides.
     pub fn report<'a>(
         &self,

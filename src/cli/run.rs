@@ -3,6 +3,7 @@ use clap::Args;
 use super::invocation::{BitsOption, Invocation, SetOptions};
 use super::reports::ReportFiles;
 use super::watch::Watch;
+use crate::engine::Timing;
 use crate::error::{Exit, Result};
 use crate::plan::shard::Shard;
 use crate::plan::{Goldens, RunRequest};
@@ -79,6 +80,8 @@ impl RunArgs {
         let request = RunRequest { filters, engines, overrides, shard: self.shard, goldens: Goldens::Read };
         let stages = Stages::new(project, request, options, SetupFiles::Fresh)?;
         let cases_to_trace = if self.files.has_page() { TRACED_FOR_PAGE } else { 0 };
-        Ok(gate::run(stages, GateOptions { fail_fast: self.fail_fast, cases_to_trace }, reports)?.exit)
+        // A shard's times are for `merge`.
+        let timing = if self.files.has_case_times() || self.shard.is_some() { Timing::EachCase } else { Timing::Off };
+        Ok(gate::run(stages, GateOptions { fail_fast: self.fail_fast, cases_to_trace, timing }, reports)?.exit)
     }
 }

@@ -65,6 +65,12 @@ impl Session for Arc<Batch> {
         let mut halving = Halving::new(program, options);
         Box::new(places.into_iter().map(move |place| by_command[place].next_answer(&mut halving)))
     }
+
+    /// A filter may hold its answers back, so the cases get equal shares.
+    fn correct_times(&self, waits: &mut [Duration]) {
+        let share = waits.iter().sum::<Duration>().checked_div(waits.len() as u32);
+        waits.fill(share.unwrap_or_default());
+    }
 }
 
 /// Cases that share a command, and so can share a process.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use parity_kit::call::Tracing;
 
@@ -30,6 +30,10 @@ pub trait Engine: Send + Sync {
 pub trait Session: Send {
     /// The answers to `cases`, in order. Each is worked out no later than when it is taken.
     fn ask<'a>(&'a mut self, cases: &'a [Case<'a>], options: &'a AskOptions) -> AnswerStream<'a>;
+
+    /// `waits` are how long the caller waited for each answer of the last call. A session that works on many cases
+    /// before it gives an answer knows better what each took.
+    fn correct_times(&self, _waits: &mut [Duration]) {}
 
     /// Ends it. An engine that misbehaves after its last answer can't be trusted.
     fn close(self: Box<Self>) -> std::result::Result<(), Box<Fault>> {
@@ -85,21 +89,40 @@ pub enum Pace {
     Batches(usize),
 }
 
+/// Whether each case's time is measured. Reading the clock is a large part of the cost of a light case.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Timing {
+    #[default]
+    Off,
+    EachCase,
+}
+
+impl Timing {
+    pub fn now(self) -> Option<Instant> {
+        (self == Self::EachCase).then(Instant::now)
+    }
+}
+
 /// What the cases of one run have in common.
 #[derive(Clone, Default)]
 pub struct AskOptions {
     pub tracing: Tracing,
+    pub timing: Timing,
     cancelled: Arc<AtomicBool>,
 }
 
 impl AskOptions {
     pub fn new(tracing: Tracing) -> Self {
-        Self { tracing, cancelled: Arc::default() }
+        Self { tracing, ..Self::default() }
+    }
+
+    pub fn with_timing(self, timing: Timing) -> Self {
+        Self { timing, ..self }
     }
 
     /// Options that are cancelled together with these.
     pub fn with_tracing(&self, tracing: Tracing) -> Self {
-        Self { tracing, cancelled: self.cancelled.clone() }
+        Self { tracing, ..self.clone() }
     }
 
     /// Tells sessions that their answers are no longer wanted.

@@ -27,5 +27,5 @@ mod traced;
 
 pub use build::{BuildOptions, CacheUse};
 pub use fault::{Breach, Cause, Fault, FaultKind, StartProblem};
-pub use interface::{Answer, AskOptions, BitsAnswer, Engine, Pace, Printed, Session, Tracing};
+pub use interface::{Answer, AskOptions, BitsAnswer, Engine, Pace, Printed, Session, Timing, Tracing};
 pub use pattern_use::PatternUse;

@@ -1,6 +1,7 @@
 //! An engine as `--bits` asks it: each answer has the case's ordinary lines, and its trace beside them.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use foldhash::HashMap;
 
@@ -86,6 +87,10 @@ impl Session for TracedSession {
         self.first_options = options.with_tracing(if has_steps_among_lines { Tracing::On } else { Tracing::Off });
         let answers = self.first.ask(cases, &self.first_options).zip(cases);
         Box::new(answers.map(|(answer, case)| self.second.complete(answer?, *case, options)))
+    }
+
+    fn correct_times(&self, waits: &mut [Duration]) {
+        self.first.correct_times(waits);
     }
 
     fn close(self: Box<Self>) -> std::result::Result<(), Box<Fault>> {

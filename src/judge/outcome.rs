@@ -1,6 +1,7 @@
 //! What came of one case. It is plain data: reports print it, and shards carry it to `merge` as JSON.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +50,9 @@ pub struct Outcome {
     pub line: u32,
     /// How many lines were compared.
     pub lines: u64,
+    /// The engines' time on it, if cases are timed. Only a shard's JSON has it.
+    #[serde(default, skip_serializing)]
+    pub microseconds: u64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<EngineError>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -118,6 +122,7 @@ impl Outcome {
             suite,
             line,
             lines: 0,
+            microseconds: 0,
             errors: Vec::new(),
             differences: Vec::new(),
             unlisted_files: 0,
@@ -130,6 +135,10 @@ impl Outcome {
             order: None,
             bits: None,
         }
+    }
+
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { microseconds: time.as_micros() as u64, ..self }
     }
 
     pub fn add_error(&mut self, status: Status, error: EngineError) {

@@ -59,7 +59,17 @@ pub fn is_ignored(folder: &Path) -> bool {
 }
 
 pub fn is_in_repository(folder: &Path) -> bool {
-    folder.ancestors().any(|folder| folder.join(".git").exists())
+    repository_of(folder).is_some()
+}
+
+/// The root of the innermost repository.
+pub fn repository_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// The way from `top` down to `folder`, with a `/` after each part on every system.
+pub fn folder_within(top: &Path, folder: &Path) -> Option<String> {
+    Some(folder.strip_prefix(top).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
 }
 
 fn walk(folder: &Path, left_out: Vec<PathBuf>) -> impl Iterator<Item = ignore::DirEntry> + use<> {

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::command::Flags;
 use super::summary::{self, OrphanNotice, VerdictLine};
@@ -12,17 +12,22 @@ use crate::error::{Error, Result};
 use crate::judge::outcome::Outcome;
 use crate::notice;
 use crate::platform::paths::RealPath;
+use crate::project::tree;
 use crate::run::Report;
 use crate::run::summary::{Header, Summary};
 use crate::text::printable;
 
 /// GitHub shows no more errors than this for a step.
 const ANNOTATIONS: usize = 10;
+/// GitHub cuts off a longer annotation, and with it the command at its end.
+const ANNOTATION_BYTES: usize = 4096;
+const TITLE_BYTES: usize = 255;
+const GAP: &str = " [...] ";
 
 pub struct Github {
     flags: Flags,
-    /// The project's folder, from the root of the repository.
-    folder: PathBuf,
+    /// The project's folder from the root of the workspace, for a checkout that was made without git.
+    folder_in_workspace: String,
     first: Vec<Outcome>,
 }
 
@@ -32,8 +37,8 @@ impl Github {
         if std::env::var_os("GITHUB_ACTIONS")? != "true" {
             return None;
         }
-        let folder = project.and_then(path_in_workspace).unwrap_or_default();
-        Some(Self { flags, folder, first: Vec::new() })
+        let folder_in_workspace = project.and_then(path_in_workspace).unwrap_or_default();
+        Some(Self { flags, folder_in_workspace, first: Vec::new() })
     }
 
     fn markdown(&self, summary: &Summary) -> String {
@@ -57,26 +62,51 @@ impl Github {
     }
 
     fn case_annotation(&self, outcome: &Outcome, header: &Header) -> String {
-        let file = printable(self.folder.join(&header.suite_of(outcome).file).as_os_str().as_encoded_bytes());
+        let folder = header.folder.as_ref().unwrap_or(&self.folder_in_workspace);
+        let file = property(&printable(format!("{folder}{}", header.suite_of(outcome).file)));
+        let title = shortened(&printable(&outcome.id), TITLE_BYTES, property);
         let details = screen::unstyled(|out| failure::write_details(out, outcome, header, &self.flags));
-        format!(
-            "::error file={},line={},title={}::{}",
-            property(&file),
-            outcome.line,
-            property(&printable(&outcome.id)),
-            data(details.trim())
-        )
+        annotation(&format!("file={file},line={},title={title}", outcome.line), details.trim())
     }
 }
 
-fn path_in_workspace(project: &Path) -> Option<PathBuf> {
+fn path_in_workspace(project: &Path) -> Option<String> {
     let workspace = Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).real_path().ok()?;
-    project.strip_prefix(workspace).ok().map(Path::to_owned)
+    tree::folder_within(&workspace, project)
 }
 
 /// For what belongs to no case.
 fn run_annotation(text: &str) -> String {
-    format!("::error title=parity::{}", data(text))
+    annotation("title=parity", text)
+}
+
+fn annotation(properties: &str, text: &str) -> String {
+    let start = format!("::error {properties}::");
+    let text = shortened(text, ANNOTATION_BYTES.saturating_sub(start.len()), data);
+    start + &text
+}
+
+/// `text`, escaped, in at most `room` bytes. It loses its middle, since a failure ends with what to do next.
+fn shortened(text: &str, room: usize, escape: fn(&str) -> String) -> String {
+    let whole = escape(text);
+    if whole.len() <= room {
+        return whole;
+    }
+    let half = room.saturating_sub(GAP.len()) / 2;
+    let start: String = text.chars().take(count_within(text.chars(), half, escape)).collect();
+    let end_length = count_within(text.chars().rev(), half, escape);
+    let end: String = text.chars().skip(text.chars().count() - end_length).collect();
+    escape(&format!("{start}{GAP}{end}"))
+}
+
+/// How many of `characters` fit in `room` bytes once they are escaped.
+fn count_within(characters: impl Iterator<Item = char>, room: usize, escape: fn(&str) -> String) -> usize {
+    let mut bytes = 0;
+    let fits = |character: &char| {
+        bytes += escape(&character.to_string()).len();
+        bytes <= room
+    };
+    characters.take_while(fits).count()
 }
 
 fn markdown_table(table: &ReportTable) -> String {

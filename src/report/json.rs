@@ -21,6 +21,16 @@ pub struct JsonReport {
     /// The exit code comes first in the file and is known last, so the cases wait here.
     cases: Spool,
     line: Vec<u8>,
+    is_shard: bool,
+}
+
+/// Only a shard's cases have times, so that two whole reports of one project are the same bytes.
+#[derive(Serialize)]
+struct JsonCase<'a> {
+    #[serde(flatten)]
+    outcome: &'a Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    microseconds: Option<u64>,
 }
 
 /// What follows the cases.
@@ -43,7 +53,7 @@ pub struct JsonSummary {
 
 impl JsonReport {
     pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self { file: super::file::create(path)?, cases: Spool::default(), line: Vec::new() })
+        Ok(Self { file: super::file::create(path)?, cases: Spool::default(), line: Vec::new(), is_shard: false })
     }
 
     fn write(&mut self, exit: Exit, rest: &impl Serialize) -> Result<()> {
@@ -56,10 +66,15 @@ impl JsonReport {
 }
 
 impl Report for JsonReport {
+    fn start(&mut self, header: &Header) {
+        self.is_shard = header.shard.is_some();
+    }
+
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
         self.line.clear();
         self.line.extend_from_slice(if self.cases.len() == 0 { b"\n" } else { b",\n" });
-        serde_json::to_writer(&mut self.line, outcome).expect("plain data");
+        let case = JsonCase { outcome, microseconds: self.is_shard.then_some(outcome.microseconds) };
+        serde_json::to_writer(&mut self.line, &case).expect("plain data");
         Ok(self.cases.write_all(&self.line)?)
     }
 

@@ -14,7 +14,7 @@ use super::summary::Summary;
 use super::tally::Tally;
 use super::trace::{self, Plotting};
 use super::unmatched::Matches;
-use crate::engine::{Answer, Tracing};
+use crate::engine::{Answer, AskOptions, Timing};
 use crate::error::Result;
 use crate::judge::outcome::{Outcome, Status};
 use crate::judge::referee::Referee;
@@ -27,6 +27,7 @@ pub struct GateOptions {
     pub fail_fast: bool,
     /// How many differing cases are run again for their traces and plots.
     pub cases_to_trace: usize,
+    pub timing: Timing,
 }
 
 /// A runner for `plan`, once it is certain that a pass would mean something.
@@ -66,7 +67,7 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
         let started = Instant::now();
         let mut to_trace = Vec::new();
         let mut has_failed = false;
-        let receive = |JudgedCase { outcome, failed_answers }| {
+        let receive = |JudgedCase { outcome, failed_answers }, took| {
             if let Some(answers) = failed_answers {
                 suspects.consider(&outcome, *answers);
             }
@@ -74,13 +75,13 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
                 to_trace.push(outcome.clone());
             }
             has_failed |= outcome.status.fails();
-            tally.push(outcome)?;
+            tally.push(outcome.with_time(took))?;
             Ok(if options.fail_fast && tally.has_failed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        let stage_times = runner.run(
+        let stage_times = runner.run_timed(
             runner.pool(),
             &plan.work(),
-            Tracing::Off,
+            &AskOptions::default().with_timing(options.timing),
             |suite, case, answers| judge(plan, suite, case, answers),
             receive,
         )?;
@@ -132,7 +133,7 @@ pub fn diff(mut stages: Stages, after: &[String], plotting: Plotting, report: &m
     let started = Instant::now();
     let inspected = order.inspect(&mut runner)?;
     let mut tally = Tally::new(header::describe(plan, &runner)?, report);
-    tally.push(inspected.outcome.clone())?;
+    tally.push(inspected.outcome.clone().with_time(inspected.times.values().sum()))?;
     let faults = runner.close(runner.pool());
     let summary = tally.finish(faults, Summary::name_times(plan, &inspected.times), started.elapsed())?;
     report.inspection(&inspected.outcome, &inspected.inspection()?)?;

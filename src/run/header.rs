@@ -36,6 +36,7 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         left_out: project.names_in(plan.left_out),
         overridden: plan.suites[0].suite.overrides.iter().map(|(key, _)| key.to_string()).collect(),
         bits: runner.precision == Precision::Bits,
+        folder: tree::repository_of(&project.root).and_then(|top| tree::folder_within(top, &project.root)),
         suites: plan.suites.iter().map(suite_header).collect(),
         selected: plan.suites.iter().map(|planned| planned.selected.len() as u64).sum(),
         known_failures: plan.known.descriptions(),

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use crate::engine::command_env::CommandEnv;
 use crate::engine::launch::BuiltEngines;
@@ -163,10 +164,22 @@ impl<'a> Runner<'a> {
         judge: impl Fn(SuiteId, Case, &mut ByEngine<Answer>) -> Result<T> + Sync,
         mut receive: impl FnMut(T) -> Result<ControlFlow<()>>,
     ) -> Result<EngineTimes> {
+        self.run_timed(pool, work, &AskOptions::new(tracing), judge, |result, _| receive(result))
+    }
+
+    /// The same, and `receive` also gets the engines' time on the case, if `options` asks for that.
+    pub fn run_timed<T: Send>(
+        &self,
+        pool: &Pool,
+        work: &[SuiteWork],
+        options: &AskOptions,
+        judge: impl Fn(SuiteId, Case, &mut ByEngine<Answer>) -> Result<T> + Sync,
+        mut receive: impl FnMut(T, Duration) -> Result<ControlFlow<()>>,
+    ) -> Result<EngineTimes> {
         if work.iter().all(|work| work.numbers.is_empty()) {
             return Ok(EngineTimes::new());
         }
-        schedule::run(pool, work, &AskOptions::new(tracing), &judge, &mut receive)
+        schedule::run(pool, work, options, &judge, &mut receive)
     }
 
     /// The answers to the one case of `work`.

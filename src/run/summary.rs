@@ -27,6 +27,9 @@ pub struct Header {
     /// Whether the run has `--bits`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bits: bool,
+    /// The project's folder from the root of its repository, with a `/` after each part. `None` outside a repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     pub suites: Vec<SuiteHeader>,
     /// How many cases are selected, in all shards together.
     pub selected: u64,
@@ -54,6 +57,7 @@ impl Header {
         self.left_out = next.left_out;
         self.overridden = next.overridden;
         self.bits = next.bits;
+        self.folder = next.folder;
         self.suites.extend(next.suites);
         self.selected += next.selected;
         self.known_failures = next.known_failures;
@@ -63,6 +67,11 @@ impl Header {
             (Some(earlier), Some(plan)) => Some(blake3::hash((earlier + &plan).as_bytes()).to_hex()[..32].into()),
             (_, plan) => plan,
         };
+    }
+
+    /// `file` is relative to the project.
+    pub fn path_in_repository(&self, file: &str) -> String {
+        format!("{}{file}", self.folder.as_deref().unwrap_or(""))
     }
 
     pub fn suite_of(&self, outcome: &Outcome) -> &SuiteHeader {

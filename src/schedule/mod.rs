@@ -2,6 +2,7 @@
 //!
 //! `workers` are threads that take tasks from the `scheduler`, and put cases to the engines of a `pool`.
 
+mod case_times;
 mod earlier;
 mod health;
 mod pool;

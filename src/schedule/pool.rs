@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use super::earlier::{EarlierCases, SessionHistory};
 use super::health::Health;
@@ -33,6 +34,13 @@ struct PooledEngine {
 struct PooledSession {
     session: Box<dyn Session>,
     history: SessionHistory,
+}
+
+/// What an engine said to some cases.
+pub(super) struct Replies {
+    pub answers: Vec<Answer>,
+    /// If cases are timed, what each took, as far as the engine was asked.
+    pub times: Vec<Duration>,
 }
 
 impl<'a> Pool<'a> {
@@ -72,21 +80,22 @@ impl<'a> Pool<'a> {
     }
 
     /// One answer for each of `cases`, which are of one suite.
-    pub(super) fn ask(&self, engine: EngineId, cases: &[Case], options: &AskOptions) -> Vec<Answer> {
+    pub(super) fn ask(&self, engine: EngineId, cases: &[Case], options: &AskOptions) -> Replies {
         let pooled = &self.engines[engine];
-        let Some(first) = cases.first() else { return Vec::new() };
-        let mut answers = Vec::with_capacity(cases.len());
+        let mut replies = Replies { answers: Vec::with_capacity(cases.len()), times: Vec::new() };
+        let Some(first) = cases.first() else { return replies };
         let mut skipping = pooled.health.lock().unwrap().reason_to_skip(&first.suite.name);
         if skipping.is_none() {
             let idle = pooled.idle.lock().unwrap().pop();
             let mut lent = idle.unwrap_or_else(|| self.new_session(engine, options));
             lent.history.add(cases);
-            skipping = self.take_answers(engine, &mut *lent.session, cases, options, &mut answers);
+            skipping = self.take_answers(engine, &mut *lent.session, cases, options, &mut replies);
+            lent.session.correct_times(&mut replies.times);
             pooled.idle.lock().unwrap().push(lent);
         }
         let unanswered = || Cause::CouldNotRun { text: "it gave no answer".into() }.into();
-        answers.resize_with(cases.len(), || Err(skipping.clone().unwrap_or_else(unanswered)));
-        answers
+        replies.answers.resize_with(cases.len(), || Err(skipping.clone().unwrap_or_else(unanswered)));
+        replies
     }
 
     fn new_session(&self, engine: EngineId, options: &AskOptions) -> PooledSession {
@@ -108,7 +117,7 @@ impl<'a> Pool<'a> {
         session: &mut dyn Session,
         cases: &[Case],
         options: &AskOptions,
-        answers: &mut Vec<Answer>,
+        Replies { answers, times }: &mut Replies,
     ) -> Option<Box<Fault>> {
         let pooled = &self.engines[engine];
         let suite = &cases[0].suite.name;
@@ -118,7 +127,13 @@ impl<'a> Pool<'a> {
         let mut is_on_a_good_run = false;
         let earlier = if self.is_batch(engine) { self.earlier.in_batch(engine, suite) } else { Vec::new() };
         let sent = if earlier.is_empty() { Cow::Borrowed(cases) } else { Cow::Owned([&earlier, cases].concat()) };
+        let mut waiting_since = options.timing.now();
         for (case, answer) in cases.iter().zip(session.ask(&sent, options).skip(earlier.len())) {
+            if let Some(since) = &mut waiting_since {
+                let now = Instant::now();
+                times.push(now - *since);
+                *since = now;
+            }
             answers.push(refusal::settle(*case, answer).and_then(|mut printed| {
                 overflow.admit(&mut printed.transcript.text)?;
                 if let Some(trace) = printed.trace_mut() {

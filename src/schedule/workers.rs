@@ -6,9 +6,10 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
-use super::pool::Pool;
+use super::case_times::CaseTimes;
+use super::pool::{Pool, Replies};
 use super::scheduler::{Claim, Scheduler, Section, Slot, Stretch, Task};
-use crate::engine::{Answer, AskOptions};
+use crate::engine::{Answer, AskOptions, Timing};
 use crate::error::Result;
 use crate::plan::{SuiteId, SuiteWork};
 use crate::project::{ByEngine, EngineId};
@@ -29,13 +30,13 @@ struct JudgedStretch<T> {
 /// Puts `work` to the engines of `pool`.
 ///
 /// `judge` makes a result of each case's answers, on whichever thread is free. `receive` gets the results in order on
-/// this thread. If it breaks, `options` is cancelled.
+/// this thread, each with the engines' time on its case if `options` asks for that. If it breaks, `options` is cancelled.
 pub fn run<T: Send>(
     pool: &Pool,
     work: &[SuiteWork],
     options: &AskOptions,
     judge: &(impl Fn(SuiteId, Case, &mut ByEngine<Answer>) -> Result<T> + Sync),
-    receive: &mut impl FnMut(T) -> Result<ControlFlow<()>>,
+    receive: &mut impl FnMut(T, Duration) -> Result<ControlFlow<()>>,
 ) -> Result<EngineTimes> {
     let sections = work.iter().map(|work| Section { cases: work.numbers.len(), engines: work.engines }).collect();
     let scheduler = Scheduler::new(sections, pool.jobs);
@@ -47,6 +48,7 @@ pub fn run<T: Send>(
         scheduler: Mutex::new(scheduler),
         changed: Condvar::new(),
         times: Mutex::default(),
+        case_times: Mutex::default(),
     };
     let (sender, judged) = mpsc::sync_channel(count);
     std::thread::scope(|scope| {
@@ -54,7 +56,7 @@ pub fn run<T: Send>(
             scope.spawn(|| workers.work(judge, sender));
         }
         let _on_panic = CancelOnPanic(&workers);
-        let flow = deliver_in_order(judged, receive);
+        let flow = deliver_in_order(judged, &mut |result| receive(result, workers.next_case_time()));
         if !matches!(flow, Ok(ControlFlow::Continue(()))) {
             workers.cancel();
         }
@@ -90,6 +92,7 @@ struct Workers<'a> {
     scheduler: Mutex<Scheduler>,
     changed: Condvar,
     times: Mutex<EngineTimes>,
+    case_times: Mutex<CaseTimes>,
 }
 
 impl<'a> Workers<'a> {
@@ -139,13 +142,32 @@ impl<'a> Workers<'a> {
         let engine = claim.engine;
         let work = self.part_of(&claim.stretch);
         let asked: Vec<Case> = work.cases().filter(|case| work.asks(engine, *case)).collect();
-        let mut answers = self.pool.ask(engine, &asked, self.options).into_iter();
-        let slots = work.cases().map(|case| if work.asks(engine, case) { answers.next() } else { None }).collect();
+        let Replies { answers, times } = self.pool.ask(engine, &asked, self.options);
+        let mut answers = answers.into_iter();
+        let slots: Vec<Slot> =
+            work.cases().map(|case| if work.asks(engine, case) { answers.next() } else { None }).collect();
         let took = started.elapsed();
 
+        self.note_case_times(claim.stretch.position, &slots, times);
         *self.times.lock().unwrap().entry((work.id, engine)).or_default() += took;
         self.scheduler.lock().unwrap().finish(claim, slots, took);
         self.changed.notify_all();
+    }
+
+    /// `slots` start at `position`, and `times` are those of the slots that have an answer.
+    fn note_case_times(&self, position: usize, slots: &[Slot], times: Vec<Duration>) {
+        let answered = (position..).zip(slots).filter(|(_, slot)| slot.is_some());
+        let mut case_times = self.case_times.lock().unwrap();
+        for (time, (position, _)) in times.into_iter().zip(answered) {
+            case_times.add(position, time);
+        }
+    }
+
+    fn next_case_time(&self) -> Duration {
+        match self.options.timing {
+            Timing::Off => Duration::ZERO,
+            Timing::EachCase => self.case_times.lock().unwrap().take_next(),
+        }
     }
 
     fn judge<T>(

@@ -35,6 +35,9 @@ struct Job {
     input: String,
 }
 
+/// The time is zero unless it was asked for.
+type TimedAnswer = (Answer, Duration);
+
 impl InProcess {
     /// The process must have been started with the engine's environment, as a hand-over does.
     pub fn new(spec: &EngineSpec, function: EngineFunction) -> Result<Self> {
@@ -63,22 +66,24 @@ impl InProcess {
     }
 
     /// Adds each job's answer to `answers`, until nobody wants them.
-    fn work(&self, jobs: &[Job], tracing: Tracing, answers: &Weak<Mutex<Vec<Answer>>>) {
+    fn work(&self, jobs: &[Job], options: &AskOptions, answers: &Weak<Mutex<Vec<TimedAnswer>>>) {
         let mut overflow = Overflow::default();
         for job in jobs {
-            let answer = self.answer(job, tracing).and_then(|mut output| {
+            let started = options.timing.now();
+            let answer = self.answer(job, options.tracing).and_then(|mut output| {
                 overflow.admit(&mut output)?;
                 Ok(Printed::new(output.into(), None))
             });
+            let took = started.map_or(Duration::ZERO, |started| started.elapsed());
             let Some(answers) = answers.upgrade() else { return };
-            answers.lock().unwrap().push(answer);
+            answers.lock().unwrap().push((answer, took));
         }
     }
 }
 
 impl Engine for InProcess {
     fn session(self: Arc<Self>) -> Box<dyn Session> {
-        Box::new(InProcessSession { engine: self, thread: None })
+        Box::new(InProcessSession { engine: self, thread: None, times: Vec::new() })
     }
 }
 
@@ -106,20 +111,20 @@ impl Write for SpoolSink {
 }
 
 struct EngineThread {
-    jobs: mpsc::Sender<(Vec<Job>, Tracing)>,
+    jobs: mpsc::Sender<(Vec<Job>, AskOptions)>,
     done: mpsc::Receiver<()>,
-    answers: Arc<Mutex<Vec<Answer>>>,
+    answers: Arc<Mutex<Vec<TimedAnswer>>>,
 }
 
 impl EngineThread {
     fn start(engine: Arc<InProcess>) -> io::Result<Self> {
-        let (jobs, to_do) = mpsc::channel::<(Vec<Job>, Tracing)>();
+        let (jobs, to_do) = mpsc::channel::<(Vec<Job>, AskOptions)>();
         let (finished, done) = mpsc::channel();
         let answers = Arc::default();
         let weak_answers = Arc::downgrade(&answers);
         std::thread::Builder::new().name(engine.name.clone()).stack_size(STACK_BYTES).spawn(move || {
-            for (jobs, tracing) in to_do {
-                engine.work(&jobs, tracing, &weak_answers);
+            for (jobs, options) in to_do {
+                engine.work(&jobs, &options, &weak_answers);
                 _ = finished.send(());
             }
         })?;
@@ -128,7 +133,7 @@ impl EngineThread {
 
     /// Waits for `cases` to be answered. It wakes only every tick, since waking for each light case would cost more
     /// than the case. If one is never answered, its fault comes last and the thread is lost.
-    fn wait(self, cases: &[Case], timeout: Duration, options: &AskOptions) -> (Vec<Answer>, Option<Self>) {
+    fn wait(self, cases: &[Case], timeout: Duration, options: &AskOptions) -> (Vec<TimedAnswer>, Option<Self>) {
         let mut answered = 0;
         let mut case_time = Stopwatch::start();
         loop {
@@ -151,7 +156,7 @@ impl EngineThread {
                 (_, Some(limit)) if case_time.elapsed() > limit => Cause::TimedOut { limit },
                 _ => continue,
             };
-            answers.push(Err(cause.into()));
+            answers.push((Err(cause.into()), case_time.elapsed()));
             return (std::mem::take(&mut *answers), None);
         }
     }
@@ -160,16 +165,18 @@ impl EngineThread {
 struct InProcessSession {
     engine: Arc<InProcess>,
     thread: Option<EngineThread>,
+    /// What each answer of the last call took.
+    times: Vec<Duration>,
 }
 
 impl InProcessSession {
     /// The answers to `cases`, as far as the first that times out.
-    fn answer_all(&mut self, cases: &[Case], options: &AskOptions) -> Vec<Answer> {
+    fn answer_all(&mut self, cases: &[Case], options: &AskOptions) -> Vec<TimedAnswer> {
         let thread = match self.thread.take().map_or_else(|| EngineThread::start(self.engine.clone()), Ok) {
             Ok(thread) => thread,
-            Err(error) => return vec![Err(error.into())],
+            Err(error) => return vec![(Err(error.into()), Duration::ZERO)],
         };
-        _ = thread.jobs.send((cases.iter().map(|case| self.engine.job(case)).collect(), options.tracing));
+        _ = thread.jobs.send((cases.iter().map(|case| self.engine.job(case)).collect(), options.clone()));
         let (answers, thread) = thread.wait(cases, self.engine.timeout, options);
         self.thread = thread;
         answers
@@ -179,12 +186,19 @@ impl InProcessSession {
 impl Session for InProcessSession {
     fn ask<'a>(&'a mut self, cases: &'a [Case<'a>], options: &'a AskOptions) -> AnswerStream<'a> {
         let mut ready = VecDeque::new();
+        self.times.clear();
         Box::new((0..cases.len()).map(move |at| {
             if ready.is_empty() {
                 ready = self.answer_all(&cases[at..], options).into();
             }
-            ready.pop_front().expect("at least one case was answered")
+            let (answer, took) = ready.pop_front().expect("at least one case was answered");
+            self.times.push(took);
+            answer
         }))
+    }
+
+    fn correct_times(&self, waits: &mut [Duration]) {
+        waits.copy_from_slice(&self.times[..waits.len()]);
     }
 
     fn close(self: Box<Self>) -> std::result::Result<(), Box<Fault>> {

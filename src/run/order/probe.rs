@@ -77,7 +77,7 @@ impl Prober<'_> {
         let options = &AskOptions::default();
         let mut taken = None;
         let take = |_, _: Case, answers: &mut ByEngine<Answer>| Ok(std::mem::take(answers));
-        let mut keep = |answers| {
+        let mut keep = |answers, _| {
             taken = Some(answers);
             Ok(ControlFlow::Continue(()))
         };

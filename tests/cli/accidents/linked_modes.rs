@@ -85,6 +85,20 @@ fn the_engine_is_in_the_runners_process_and_other_engines_get_no_variable_of_car
 }
 
 #[test]
+fn a_slow_case_in_the_runners_process_has_its_own_time() {
+    let project = project();
+    project.write(
+        "suites/s.yaml",
+        "cases: [{ name: '{ms}', op: sleep, matrix: { ms: [0, 1, 2, 3, 4, 300] }, expect: up }]",
+    );
+    Ran::of(&mut handed_over(&project, "run --shard 1/1 --json 1.json")).exits(0);
+    for case in project.json("1.json")["cases"].as_array().unwrap() {
+        let slept: u64 = case["id"].as_str().unwrap()[2..].parse().unwrap();
+        assert!(case["microseconds"].as_u64().unwrap() >= 1000 * slept, "{case}");
+    }
+}
+
+#[test]
 fn another_version_of_the_library_is_named() {
     let project = project();
     project.write("suites/s.yaml", "cases: [{ name: c, op: stray, expect: answer }]");
