@@ -10,6 +10,7 @@ need cc build-essential
 need java default-jdk-headless
 need javac default-jdk-headless
 need ps procps
+[[ $OSTYPE != linux* || -e /usr/share/i18n/locales/da_DK ]] || need /usr/sbin/locale-gen locales
 need chromium chromium
 need_node_modules
 

@@ -85,6 +85,11 @@ impl RecordedAnswers {
         self.index.is_empty()
     }
 
+    /// How many cases it has an answer to.
+    pub fn len(&self) -> usize {
+        self.index.len()
+    }
+
     /// `None` if the engine failed on the case.
     fn answer_to(&self, case: CaseKey) -> Option<Transcript> {
         let at = self.index.binary_search_by_key(&case, |recorded| recorded.case).ok()?;
@@ -95,6 +100,15 @@ impl RecordedAnswers {
 impl EngineWork {
     pub fn case_count(&self) -> usize {
         self.suites.iter().map(|cases| cases.numbers.len()).sum()
+    }
+
+    /// Each case twice in a row.
+    pub fn doubled(&self) -> Self {
+        let double = |cases: &SuiteCases| SuiteCases {
+            suite: cases.suite,
+            numbers: cases.numbers.iter().flat_map(|&number| [number; 2]).collect(),
+        };
+        Self { engine: self.engine, suites: self.suites.iter().map(double).collect() }
     }
 
     pub fn reversed(&self) -> Self {

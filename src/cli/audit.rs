@@ -43,7 +43,7 @@ enum AuditKind {
     /// Compare the engines' maths libraries on seeded inputs
     #[command(after_help = "Examples:\n  parity audit libm\n  parity audit libm sin exp --count 10000")]
     Libm(LibmArguments),
-    /// Check each engine against itself: again, in another order, time zone and locale
+    /// Check each engine against itself: again, twice, in another order, time zone and locale, and without your variables
     #[command(after_help = "Examples:\n  parity audit repeat\n  parity audit repeat boards --engine node")]
     Repeat(CaseFilters),
 }

@@ -112,7 +112,7 @@ impl CommandEnv {
         self.variables.insert(variable_key(name), value.into());
     }
 
-    fn unset(&mut self, name: &str) {
+    pub fn unset(&mut self, name: &str) {
         self.variables.remove(&variable_key(name));
     }
 

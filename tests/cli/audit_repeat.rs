@@ -13,7 +13,7 @@ fn findings(ran: &Ran) -> Vec<String> {
 
 #[test]
 fn a_steady_engine_needs_no_other_to_be_compared_with() {
-    Project::shell(&[("a", "echo $1")], THREE).audit("repeat").exits(0).says("a 3 same same same same");
+    Project::shell(&[("a", "echo $1")], THREE).audit("repeat").exits(0).says("a 3 same same same same same same");
     Project::examples().audit("repeat kicks --engine rust").exits(0).says("Every engine printed the same");
 }
 
@@ -79,5 +79,82 @@ fn the_suites_rules_apply_and_its_setup_runs_once() {
 #[test]
 fn an_engine_that_fails_alike_every_time_is_not_called_steady() {
     let ran = Project::shell(&[("a", "[ $1 != 2 ] && echo $1")], THREE).audit("repeat").exits(1);
-    ran.says("ERROR s/n2").says("a 3 ? ? ? ?").never_says("Every engine printed the same");
+    ran.says("ERROR s/n2").says("a 3 ? ? ? ? ? ?").never_says("Every engine printed the same");
+}
+
+fn audit_with(project: &Project, variables: &[(&str, &str)]) -> Ran {
+    let ran = Ran::of(project.command("audit repeat --json .audit.json").envs(variables.iter().copied()));
+    Ran { json: project.json(".audit.json"), ..ran }
+}
+
+#[test]
+fn a_cached_map_that_play_changes_shows_when_a_case_runs_twice() {
+    let project = Project::new("engines: { a: { python: game.py, call: play(n) } }", THREE);
+    let game = "import functools\n@functools.cache\ndef board(n): return [n, 0]\ndef play(n): return board(n).pop()\n";
+    let ran = project.write("game.py", game).audit("repeat").exits(1).says("when each case runs twice in a row");
+    assert_eq!(findings(&ran.says("a 3 same same same same 3 changed same")), ["a twice s/n1,s/n2,s/n3"]);
+}
+
+/// A C filter that sorts two names by the locale's rules.
+fn collating_in_c() -> Project {
+    let config =
+        "engines: { c: { build: 'cc -o {out} {sources}', sources: [a.c], depends: [], batch: '{out}', stdin: '{n}' } }";
+    let source = r#"#include <locale.h>
+        #include <stdio.h>
+        #include <string.h>
+        int main(void) {
+            setlocale(LC_ALL, "");
+            for (int n; scanf("%d", &n) == 1;) puts(n == 2 && strcoll("aa3f", "c07e") > 0 ? "c07e" : "aa3f");
+        }"#;
+    let project = Project::new(config, THREE);
+    project.write("a.c", source);
+    project
+}
+
+#[test]
+fn node_is_caught_sorting_in_danish() {
+    let body = "out.line(['c07e', 'aa3f'].sort((a, b) => input.n === 2 ? a.localeCompare(b) : 0).join());";
+    let ran = Project::node(&[("a", body)], THREE).audit("repeat s/n2").exits(1).says("LC_ALL=da_DK.UTF-8 | c07e,aa3f");
+    assert_eq!(findings(&ran), ["a locale s/n2"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn c_is_caught_sorting_in_danish_whether_or_not_that_is_installed() {
+    assert_eq!(findings(&collating_in_c().audit("repeat").exits(1).says("LC_ALL=da_DK.UTF-8")), ["c locale s/n2"]);
+}
+
+#[test]
+fn what_could_not_be_varied_is_never_called_the_same() {
+    let project = collating_in_c();
+    // A machine that has no other locale, and can't compile one.
+    project.script("bin/locale", "echo .").script("bin/localedef", "exit 1").write("tmp/empty", "");
+    let path = format!("{}:{}", project.path("bin").display(), std::env::var("PATH").unwrap());
+    let ran = audit_with(&project, &[("PATH", &path), ("TMPDIR", project.path("tmp").to_str().unwrap())]);
+    let ran = ran.says("doesn't have tr_TR.UTF-8 or da_DK.UTF-8").never_says("c 3 same same same same");
+    assert_eq!(ran.json["engines"][0]["not_varied"], serde_json::json!({ "locale": "missing_locale" }));
+
+    let project = Project::shell(&[("a", "echo $1")], THREE);
+    project.audit("repeat s/n1").exits(0).says("a 1 same not varied same").says("no process had two cases");
+    let mut bare = project.command("audit repeat");
+    Ran::of(bare.env_clear().env("PATH", std::env::var("PATH").unwrap())).exits(0).says("same same not varied");
+}
+
+#[test]
+fn a_variable_of_the_shell_is_named_without_its_value() {
+    let project = Project::shell(&[("a", "[ $1 = 2 ] && [ -n \"$GOAL_MODE\" ] && echo wide || echo $1")], THREE);
+    let ran = audit_with(&project, &[("GOAL_MODE", "s3cret")]).exits(1).says("a depends on the variable GOAL_MODE");
+    assert_eq!(findings(&ran), ["a variable s/n2"]);
+    assert!(!ran.all().contains("s3cret") && !ran.json.to_string().contains("s3cret"));
+    project.edit("parity.yaml", "{ exec", "{ env: { GOAL_MODE: wide }, exec");
+    audit_with(&project, &[("GOAL_MODE", "s3cret")]).exits(0);
+}
+
+#[test]
+fn a_variable_that_the_engine_needs_is_no_finding_and_hides_none() {
+    let script = "[ -n \"$LICENCE\" ] || exit 1; echo ${A_PLAYER:-${Z_PLAYER:-nobody}}";
+    let project = Project::shell(&[("a", script)], "cases: [{ name: one, input: { n: 1 } }]");
+    audit_with(&project, &[("LICENCE", "x")]).exits(0).says("a answers no case without LICENCE");
+    let ran = audit_with(&project, &[("LICENCE", "x"), ("A_PLAYER", "me"), ("Z_PLAYER", "me")]).exits(1);
+    assert_eq!(ran.json["findings"][0]["variables"], serde_json::json!(["A_PLAYER", "Z_PLAYER"]));
 }

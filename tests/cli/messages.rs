@@ -362,9 +362,6 @@ fn audit_repeat() {
     let project = Project::shell(&[("a", ECHO), ("b", "[ $TZ = UTC ] && echo day 1 || echo day 31")], &cases("1, 2"));
     let mut transcript = Transcript::of(&project);
     transcript.parity("audit repeat", 1);
-    // The locale's name, and whether it is installed, depend on the machine.
-    let locale = Regex::new(r"(?s)the locale\s+tr_TR.*?\n(Not every)").unwrap();
-    transcript.text = locale.replace(&transcript.text, "the locale [LOCALE]\n$1").into();
     transcript.matches("audit-repeat");
 }
 

@@ -7,7 +7,7 @@ use crate::support::{Project, Ran};
 
 const COUNTER: &str = "globalThis.games = (globalThis.games ?? 0) + 1; out.line(`game ${globalThis.games}`);";
 const SPOILT_BY_7: &str =
-    "if (input.n === 7) Math.spoilt = true; out.line(input.n === 30 && Math.spoilt ? 'bad' : 'ok');";
+    "seen = set()\ndef play(n):\n    seen.add(n)\n    return 'bad' if {7, 30} <= seen else 'ok'\n";
 
 fn numbered(last: u32, expect: &str) -> String {
     format!("cases: [{{ name: 'n{{n}}', matrix: {{ n: {:?} }}, expect: {expect} }}]", Vec::from_iter(1..=last))
@@ -50,7 +50,8 @@ fn a_counter_that_is_not_reset_is_named_in_every_report_and_gets_no_hint() {
 
 #[test]
 fn diff_finds_the_one_case_that_matters_in_another_suite_with_no_run_on_record() {
-    let project = Project::node(&[("a", SPOILT_BY_7)], &numbered(20, "ok"));
+    let project = Project::new("engines: { a: { python: game.py, call: play(n) } }", &numbered(12, "ok"));
+    project.write("game.py", SPOILT_BY_7);
     project.write("suites/t.yaml", "op: s\ncases: [{ name: late, input: { n: 30 }, expect: ok }]");
     project.parity("diff t/late").exits(1).says("fails after s/n7 in").suggests("diff t/late --after s/n7");
     project.parity("diff s/n8").exits(0).never_says("earlier");
@@ -99,6 +100,14 @@ fn the_search_follows_the_process_that_had_the_case() {
         if (input.n === 4) fs.writeFileSync('done', '');";
     let project = Project::node(&[("a", body)], &numbered(4, "ok"));
     project.run("-j4").exits(1).suggests("diff s/n4 --after s/n3");
+}
+
+#[test]
+fn a_trace_comes_from_a_process_that_has_had_the_earlier_cases() {
+    let body = |games| format!("const games = {games}; out.step({{ games }}); out.line(games);");
+    let engines = [("a", &*body("1")), ("b", &*body("(Math.games = (Math.games ?? 0) + 1)"))];
+    let project = Project::node(&engines, "cases: [{ name: 'n{n}', matrix: { n: [1, 2] } }]");
+    project.parity("diff s/n2 --after s/n1").exits(1).says("Look in b for").says("State first differs at step 1");
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! What `audit repeat` found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::factor::Factor;
+use super::locales::TriedLocale;
+use super::unvaried::Obstacle;
 use crate::audit::rerun::AnswerChange;
 use crate::plan::SuiteId;
 use crate::project::EngineId;
@@ -13,9 +16,9 @@ const LISTED_CASES: usize = 10;
 #[derive(Serialize)]
 pub struct RepeatFindings {
     pub time_zones: [&'static str; 2],
-    pub locale: String,
-    /// If not, only programs with locale data of their own saw the change.
-    pub locale_installed: bool,
+    pub locales: Vec<TriedLocale>,
+    /// The caller's variables that no engine was tried without.
+    pub kept_variables: Vec<String>,
     pub engines: Vec<CheckedEngine>,
     /// One per suite, engine and factor.
     pub findings: Vec<UnstableCases>,
@@ -27,19 +30,9 @@ pub struct CheckedEngine {
     pub cases: u64,
     /// Whether it failed, so that not all of them were checked.
     pub failed: bool,
-    /// What wasn't varied, because the engine's `env` sets it.
-    pub pinned: Vec<Factor>,
-}
-
-/// Something that an answer should not depend on.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Factor {
-    /// The answer varies by itself.
-    Nothing,
-    Order,
-    TimeZone,
-    Locale,
+    pub not_varied: BTreeMap<Factor, Obstacle>,
+    /// The caller's variables without which it doesn't run.
+    pub needed_variables: BTreeSet<String>,
 }
 
 /// The cases of one suite on which one engine's answer depends on one factor.
@@ -48,6 +41,9 @@ pub struct UnstableCases {
     pub suite: String,
     pub engine: String,
     pub depends_on: Factor,
+    /// For [`Factor::Variable`], their names. Their values may be secret.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<String>,
     pub count: u64,
     /// The ids of the first few.
     pub cases: Vec<String>,
@@ -61,6 +57,7 @@ pub struct GroupKey {
     pub suite: SuiteId,
     pub engine: EngineId,
     pub factor: Factor,
+    pub variables: Vec<String>,
 }
 
 /// Gathers unstable cases into groups.

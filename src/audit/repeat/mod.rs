@@ -1,58 +1,62 @@
 //! Checks each engine against itself, changing one circumstance at a time.
 
 mod check;
+mod factor;
 mod findings;
+mod locales;
+mod unvaried;
+mod variables;
 mod variation;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::rerun::{Auditor, EngineWork, SuiteCases};
 use super::result::{AuditResult, EngineFailures};
 use crate::engine::command_env::CommandEnv;
+use crate::engine::spec::EngineSpec;
 use crate::error::Result;
 use crate::parallel;
 use crate::plan::SuiteWork;
+use crate::project::engine_config::EngineConfig;
 use crate::project::{EngineId, Project};
 use crate::run::Stages;
 use check::check;
+pub use factor::Factor;
 use findings::UnstableGroups;
-pub use findings::{CheckedEngine, Factor, RepeatFindings, UnstableCases};
-use variation::{LOCALE, TIME_ZONES};
+pub use findings::{CheckedEngine, RepeatFindings, UnstableCases};
+pub use locales::LocaleSource;
+use locales::TriedLocale;
+pub use unvaried::Obstacle;
+use variation::TIME_ZONES;
 
 /// The cases that one process gets. Those of an `exec` engine share none, so they can be dealt out finely.
 const STRETCH: usize = 10_000;
 const EXEC_STRETCH: usize = 32;
 
 pub fn audit(project: &Project, stages: Stages) -> Result<AuditResult<RepeatFindings>> {
-    let installed = variation::installed_locale(&CommandEnv::of_project(project));
-    let locale_installed = installed.is_some();
-    let locale = installed.unwrap_or_else(|| LOCALE.into());
-    let stand_in = if locale_installed { None } else { Some(variation::stand_in_locale()?) };
-    let variations = variation::all(&locale, stand_in.as_ref());
+    let locales = locales::find(&CommandEnv::of_project(project))?;
+    let variations = variation::all(&locales);
     let mut engines = BTreeMap::new();
     let mut unstable = UnstableGroups::default();
     let mut failures = EngineFailures::default();
 
     Auditor::for_each_stage(stages, |auditor| {
         for engine in auditor.plan.live.iter() {
-            let config = project.engine(engine);
-            let pinned = variation::pinned(config);
-            engines.entry(engine).or_insert(CheckedEngine {
-                engine: config.name.clone(),
-                cases: 0,
-                failed: false,
-                pinned,
-            });
+            engines.entry(engine).or_insert_with(|| not_yet_checked(auditor.runner.spec(engine), &locales));
         }
         let stage = &auditor.plan.work();
         let works: Vec<EngineWork> =
             auditor.plan.live.iter().flat_map(|engine| stretches(auditor, stage, engine)).collect();
-        for work in &works {
-            engines.get_mut(&work.engine).expect("it is live").cases += work.case_count() as u64;
-        }
         let jobs_each = auditor.runner.jobs.div_ceil(works.len().max(1));
-        for checked in parallel::map(works, auditor.runner.jobs, |work| check(auditor, &work, &variations, jobs_each)) {
+        let check_one = |work| check(auditor, work, &variations, jobs_each);
+        for (work, checked) in works.iter().zip(parallel::map(works.iter().collect(), auditor.runner.jobs, check_one)) {
             let checked = checked?;
+            let engine = engines.get_mut(&work.engine).expect("it is live");
+            engine.cases += work.case_count() as u64;
+            engine.needed_variables.extend(checked.needed_variables);
+            if has_cases_to_reverse(work, project.engine(work.engine)) {
+                engine.not_varied.remove(&Factor::Order);
+            }
             unstable.merge(checked.unstable);
             failures.merge(checked.failures);
         }
@@ -65,10 +69,24 @@ pub fn audit(project: &Project, stages: Stages) -> Result<AuditResult<RepeatFind
     let findings = unstable.into_list();
     let fails = !findings.is_empty();
     Ok(AuditResult {
-        found: RepeatFindings { time_zones: TIME_ZONES, locale, locale_installed, engines, findings },
+        found: RepeatFindings { time_zones: TIME_ZONES, locales, kept_variables: variables::kept(), engines, findings },
         failures,
         fails,
     })
+}
+
+fn not_yet_checked(spec: &EngineSpec, locales: &[TriedLocale]) -> CheckedEngine {
+    let mut not_varied = BTreeMap::from([(Factor::Order, Obstacle::OneCase)]);
+    for factor in Factor::ALL {
+        not_varied.extend(unvaried::obstacle(factor, spec, locales).map(|obstacle| (factor, obstacle)));
+    }
+    let engine = spec.config.name.clone();
+    CheckedEngine { engine, cases: 0, failed: false, not_varied, needed_variables: BTreeSet::new() }
+}
+
+/// A `batch` engine has a process per suite.
+fn has_cases_to_reverse(work: &EngineWork, engine: &EngineConfig) -> bool {
+    if engine.is_batch() { work.suites.iter().any(|cases| cases.numbers.len() > 1) } else { work.case_count() > 1 }
 }
 
 /// Cuts an engine's cases into stretches. One may span suites, since a process in the gate does.

@@ -15,7 +15,7 @@ use crate::schedule::EarlierCases;
 use crate::suite::Case;
 
 /// For trying a case that passes after earlier ones, where nothing says that it would fail.
-const TIME_TO_GLANCE: Duration = Duration::from_secs(2);
+const TIME_TO_GLANCE: Duration = Duration::from_secs(1);
 /// For each step of a search, once something does.
 const TIME_PER_STEP: Duration = Duration::from_secs(20);
 
@@ -69,6 +69,10 @@ impl<'a> DiffOrder<'a> {
         let (planned, case) = self.plan.only_case()?;
         let mut inspected = InspectedCase::run(self.plan, runner, runner.pool(), planned, case)?;
         if engines_failed(&inspected.outcome) || self.plan.live.and(long_lived(self.plan.project)).is_empty() {
+            return Ok(inspected);
+        }
+        // Then it has been fixed since.
+        if last_run.is_some_and(|last_run| last_run.has_failed_alone(&case.id())) {
             return Ok(inspected);
         }
         runner.pool().close_sessions();

@@ -20,6 +20,8 @@ const MOST_DOUBTED_HINTS: usize = 65_536;
 pub struct LastFailedRun {
     /// The failures that were looked into, and weren't seen to fail alone.
     suspects: Vec<RecordedSuspect>,
+    /// The ids of those that were.
+    failed_alone: Vec<String>,
     doubted_hints: BTreeSet<u64>,
 }
 
@@ -45,7 +47,9 @@ impl LastFailedRun {
     }
 
     pub(super) fn note_rerun(&mut self, rerun: &Rerun) {
-        if !matches!(rerun.result, RerunResult::FailsAlone) {
+        if matches!(rerun.result, RerunResult::FailsAlone) {
+            self.failed_alone.push(rerun.outcome.id.clone());
+        } else {
             let dependence = rerun.finding().and_then(OrderFinding::dependence);
             let after = dependence.map(|dependence| dependence.after.clone()).unwrap_or_default();
             self.suspects.push(RecordedSuspect { id: rerun.outcome.id.clone(), after });
@@ -56,6 +60,10 @@ impl LastFailedRun {
         if self.doubted_hints.len() < MOST_DOUBTED_HINTS {
             self.doubted_hints.insert(key);
         }
+    }
+
+    pub fn has_failed_alone(&self, id: &str) -> bool {
+        self.failed_alone.iter().any(|failed| failed == id)
     }
 
     pub fn may_depend_on_order(&self) -> bool {
