@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub enum OrderFinding {
     /// It passes alone every time, and fails after some other cases every time.
     Depends(Dependence),
-    /// It wasn't run again. The case `like`, which fails in the same way, depends on earlier cases.
+    /// It had no search of its own. The case `like`, which fails in the same way, depends on earlier cases.
     Suspected { like: String },
     /// With the same cases before it, it has both passed and failed.
     Chance,

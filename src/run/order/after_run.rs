@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::probe::{Prober, Unfinished, engines_failed, long_lived};
 use super::search::{History, OrderSearch, SearchResult};
+use super::time_limit::TimeLimit;
 use crate::engine::{Answer, Cause, FaultKind};
 use crate::judge::order::OrderFinding;
 use crate::judge::outcome::Outcome;
@@ -19,8 +20,10 @@ const MOST_SUSPECTS: usize = 8;
 const MOST_ALIKE: usize = 3;
 /// For running all of them alone. This is all that ordinary failures can cost.
 const TIME_ALONE: Duration = Duration::from_secs(2);
-/// For each step of a search. No search starts once the earlier ones have taken this long together.
-const TIME_PER_STEP: Duration = Duration::from_secs(5);
+/// For each of a search's three steps.
+const TIME_PER_STEP: TimeLimit = TimeLimit { least: Duration::from_secs(5), probes: 30, most: Duration::from_secs(12) };
+/// No search starts once the earlier ones have taken this long together.
+const TIME_FOR_MORE_SEARCHES: Duration = Duration::from_secs(3);
 
 /// What the engines gave for a case that failed.
 pub struct FailedAnswers {
@@ -98,15 +101,17 @@ impl Suspects {
     fn rerun(&mut self, prober: &Prober, failure: &Outcome, sessions: &[SessionHistory]) -> RerunResult {
         let started = Instant::now();
         let alone = prober.after(&[], started + TIME_ALONE.saturating_sub(self.spent_alone));
-        self.spent_alone += started.elapsed();
+        let took = started.elapsed();
+        self.spent_alone += took;
         match alone {
             Err(Unfinished) => RerunResult::Unknown,
             Ok(probe) if probe.fails() => RerunResult::FailsAlone,
-            Ok(_) if self.spent_searching > TIME_PER_STEP => RerunResult::PassesAlone(OrderFinding::OutOfTime),
+            Ok(_) if self.spent_searching > TIME_FOR_MORE_SEARCHES => RerunResult::PassesAlone(OrderFinding::OutOfTime),
             Ok(_) => {
                 let started = Instant::now();
                 let failure = Some(failure);
-                let search = OrderSearch { prober, failure, time_to_find: TIME_PER_STEP, time_per_step: TIME_PER_STEP };
+                let time_per_step = TIME_PER_STEP.given(took);
+                let search = OrderSearch { prober, failure, time_to_find: TIME_PER_STEP, time_per_step };
                 let finding = match search.run(histories(prober, sessions)) {
                     SearchResult::Failed(finding) => finding,
                     SearchResult::AlwaysPassed => OrderFinding::NotRepeated,

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::names::SharingSuites;
 use super::probe::{Prober, engines_failed, long_lived};
 use super::search::{History, OrderSearch, SearchResult};
+use super::time_limit::TimeLimit;
 use crate::error::{Error, Result};
 use crate::judge::order::OrderFinding;
 use crate::plan::Plan;
@@ -15,7 +16,7 @@ use crate::schedule::EarlierCases;
 use crate::suite::Case;
 
 /// For trying a case that passes after earlier ones, where nothing says that it would fail.
-const TIME_TO_GLANCE: Duration = Duration::from_secs(1);
+const TIME_TO_GLANCE: TimeLimit = TimeLimit { least: Duration::from_secs(1), probes: 6, most: Duration::from_secs(4) };
 /// For each step of a search, once something does.
 const TIME_PER_STEP: Duration = Duration::from_secs(20);
 
@@ -54,7 +55,12 @@ impl<'a> DiffOrder<'a> {
         let prober = prober_of(&inspected, runner);
         if prober.after(&[], Instant::now() + TIME_PER_STEP).is_ok_and(|alone| !alone.fails()) {
             let time = TIME_PER_STEP;
-            let search = OrderSearch { prober: &prober, failure: None, time_to_find: time, time_per_step: time };
+            let search = OrderSearch {
+                prober: &prober,
+                failure: None,
+                time_to_find: TimeLimit::fixed(time),
+                time_per_step: time,
+            };
             let finding = search.confirm(&earlier);
             review::add_finding(&mut inspected.outcome, finding);
         }
@@ -80,7 +86,7 @@ impl<'a> DiffOrder<'a> {
         let search = OrderSearch {
             prober: &prober_of(&inspected, runner),
             failure: None,
-            time_to_find: if has_grounds { TIME_PER_STEP } else { TIME_TO_GLANCE },
+            time_to_find: if has_grounds { TimeLimit::fixed(TIME_PER_STEP) } else { TIME_TO_GLANCE },
             time_per_step: TIME_PER_STEP,
         };
         let mut finding = match search.run(self.histories(case, last_run)) {

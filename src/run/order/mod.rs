@@ -9,6 +9,7 @@ mod names;
 mod probe;
 mod search;
 mod shorten;
+mod time_limit;
 
 pub use after_run::{FailedAnswers, Suspects};
 pub use in_diff::DiffOrder;

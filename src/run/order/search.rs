@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::names;
 use super::probe::{Probe, Prober, Unfinished};
 use super::shorten::shorten;
+use super::time_limit::TimeLimit;
 use crate::engine::Cause;
 use crate::judge::order::{Dependence, OrderFinding};
 use crate::judge::outcome::Outcome;
@@ -25,7 +26,7 @@ pub struct OrderSearch<'s, 'a> {
     /// The failure to explain, if there has been one.
     pub failure: Option<&'s Outcome>,
     /// For finding any sequence after which the case fails.
-    pub time_to_find: Duration,
+    pub time_to_find: TimeLimit,
     /// For shortening that sequence, and as much again for confirming it.
     pub time_per_step: Duration,
 }
@@ -82,7 +83,8 @@ impl<'a> OrderSearch<'_, 'a> {
 
     /// A sequence that gives the failure in question, or else one that gives any.
     fn find(&self, histories: Vec<History<'a>>) -> Result<Option<FailingSequence<'a>>, Unfinished> {
-        let deadline = Instant::now() + self.time_to_find;
+        let started = Instant::now();
+        let mut time = None;
         let wanted = self.failure.map(FailurePlace::of);
         let mut second_best = None;
         for mut history in histories {
@@ -95,9 +97,10 @@ impl<'a> OrderSearch<'_, 'a> {
                     break;
                 }
                 cases.splice(..0, further_back.into_iter().rev());
-                let Ok(probe) = self.prober.after(&cases, deadline) else {
+                let Ok(probe) = self.prober.after(&cases, started + time.unwrap_or(self.time_to_find.most)) else {
                     return second_best.map(Some).ok_or(Unfinished);
                 };
+                time.get_or_insert_with(|| self.time_to_find.given(started.elapsed()));
                 if !probe.fails() {
                     continue;
                 }

@@ -42,14 +42,20 @@ fn sure_hint(outcome: &Outcome) -> Option<HintKind> {
 
 pub(super) fn finding_for(outcome: &Outcome, reruns: &[Rerun]) -> Option<OrderFinding> {
     let known = || reruns.iter().filter(|rerun| !matches!(rerun.result, RerunResult::Unknown));
-    if let Some(own) = known().find(|rerun| rerun.outcome.id == outcome.id) {
-        return own.finding().cloned();
+    let Some(own) = known().find(|rerun| rerun.outcome.id == outcome.id) else {
+        let all_pass_alone = || known().all(|rerun| rerun.finding().is_some() || !fail_alike(&rerun.outcome, outcome));
+        return suspicion(outcome, reruns).filter(|_| all_pass_alone());
+    };
+    match own.finding()? {
+        OrderFinding::OutOfTime => Some(suspicion(outcome, reruns).unwrap_or(OrderFinding::OutOfTime)),
+        finding => Some(finding.clone()),
     }
-    let like = reruns.iter().find(|rerun| {
-        rerun.finding().and_then(OrderFinding::dependence).is_some() && fail_alike(&rerun.outcome, outcome)
-    })?;
-    let all_pass_alone = known().all(|rerun| rerun.finding().is_some() || !fail_alike(&rerun.outcome, outcome));
-    all_pass_alone.then(|| OrderFinding::Suspected { like: like.outcome.id.clone() })
+}
+
+fn suspicion(outcome: &Outcome, reruns: &[Rerun]) -> Option<OrderFinding> {
+    let mut dependent = reruns.iter().filter(|rerun| rerun.finding().and_then(OrderFinding::dependence).is_some());
+    let like = dependent.find(|rerun| fail_alike(&rerun.outcome, outcome))?;
+    Some(OrderFinding::Suspected { like: like.outcome.id.clone() })
 }
 
 /// A hint is about a mistake in the case's own calculation, which a case that passes alone doesn't have.
