@@ -107,7 +107,7 @@ fn a_trace_comes_from_a_process_that_has_had_the_earlier_cases() {
     let body = |games| format!("const games = {games}; out.step({{ games }}); out.line(games);");
     let engines = [("a", &*body("1")), ("b", &*body("(Math.games = (Math.games ?? 0) + 1)"))];
     let project = Project::node(&engines, "cases: [{ name: 'n{n}', matrix: { n: [1, 2] } }]");
-    project.parity("diff s/n2 --after s/n1").exits(1).says("Look in b for").says("State first differs at step 1");
+    project.parity("diff s/n2 --after s/n1").exits(1).says("Look in b for").says("games 1 2");
 }
 
 #[test]

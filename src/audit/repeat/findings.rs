@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::factor::Factor;
 use super::locales::TriedLocale;
-use super::unvaried::Obstacle;
+use super::unvaried::UnvariedReason;
 use crate::audit::rerun::AnswerChange;
 use crate::plan::SuiteId;
 use crate::project::EngineId;
@@ -30,7 +30,7 @@ pub struct CheckedEngine {
     pub cases: u64,
     /// Whether it failed, so that not all of them were checked.
     pub failed: bool,
-    pub not_varied: BTreeMap<Factor, Obstacle>,
+    pub not_varied: BTreeMap<Factor, UnvariedReason>,
     /// The caller's variables without which it doesn't run.
     pub needed_variables: BTreeSet<String>,
 }

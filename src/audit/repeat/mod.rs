@@ -26,7 +26,7 @@ use findings::UnstableGroups;
 pub use findings::{CheckedEngine, RepeatFindings, UnstableCases};
 pub use locales::LocaleSource;
 use locales::TriedLocale;
-pub use unvaried::Obstacle;
+pub use unvaried::UnvariedReason;
 use variation::TIME_ZONES;
 
 /// The cases that one process gets. Those of an `exec` engine share none, so they can be dealt out finely.
@@ -76,9 +76,9 @@ pub fn audit(project: &Project, stages: Stages) -> Result<AuditResult<RepeatFind
 }
 
 fn not_yet_checked(spec: &EngineSpec, locales: &[TriedLocale]) -> CheckedEngine {
-    let mut not_varied = BTreeMap::from([(Factor::Order, Obstacle::OneCase)]);
+    let mut not_varied = BTreeMap::from([(Factor::Order, UnvariedReason::OneCase)]);
     for factor in Factor::ALL {
-        not_varied.extend(unvaried::obstacle(factor, spec, locales).map(|obstacle| (factor, obstacle)));
+        not_varied.extend(unvaried::reason(factor, spec, locales).map(|reason| (factor, reason)));
     }
     let engine = spec.config.name.clone();
     CheckedEngine { engine, cases: 0, failed: false, not_varied, needed_variables: BTreeSet::new() }

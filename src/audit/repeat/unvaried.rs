@@ -11,7 +11,7 @@ use crate::project::runtime::Runtime;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Obstacle {
+pub enum UnvariedReason {
     /// The engine's `env` sets it.
     Pinned,
     /// No process had two cases to reverse.
@@ -24,16 +24,16 @@ pub enum Obstacle {
     NoVariables,
 }
 
-/// The obstacles that are known before any case has run.
-pub fn obstacle(factor: Factor, spec: &EngineSpec, locales: &[TriedLocale]) -> Option<Obstacle> {
+/// The reasons that are known before any case has run.
+pub fn reason(factor: Factor, spec: &EngineSpec, locales: &[TriedLocale]) -> Option<UnvariedReason> {
     let lacks_a_locale = locales.iter().any(|locale| locale.source == LocaleSource::Missing);
     match factor {
-        _ if is_pinned(factor, spec.config) => Some(Obstacle::Pinned),
+        _ if is_pinned(factor, spec.config) => Some(UnvariedReason::Pinned),
         Factor::TimeZone | Factor::Locale | Factor::Variable if is_other_browser(spec.config) => {
-            Some(Obstacle::OtherBrowser)
+            Some(UnvariedReason::OtherBrowser)
         }
-        Factor::Locale if lacks_a_locale => Some(Obstacle::MissingLocale),
-        Factor::Variable if variables::removable(spec).is_empty() => Some(Obstacle::NoVariables),
+        Factor::Locale if lacks_a_locale => Some(UnvariedReason::MissingLocale),
+        Factor::Variable if variables::removable(spec).is_empty() => Some(UnvariedReason::NoVariables),
         _ => None,
     }
 }

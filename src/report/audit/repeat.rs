@@ -7,7 +7,7 @@ use owo_colors::OwoColorize;
 
 use super::findings::{AuditReport, Coverage};
 use super::phrases::say;
-use crate::audit::repeat::{CheckedEngine, Factor, LocaleSource, Obstacle, RepeatFindings, UnstableCases};
+use crate::audit::repeat::{CheckedEngine, Factor, LocaleSource, RepeatFindings, UnstableCases, UnvariedReason};
 use crate::audit::rerun::AnswerChange;
 use crate::report::command::Flags;
 use crate::report::screen::{self, BAD, GOOD, STRONG};
@@ -63,7 +63,7 @@ impl RepeatFindings {
         let changed: u64 = own.map(|found| found.count).sum();
         match checked.not_varied.get(&cause) {
             _ if changed > 0 => format!("{} changed", grouped(changed)),
-            Some(Obstacle::Pinned) => "pinned".into(),
+            Some(UnvariedReason::Pinned) => "pinned".into(),
             _ if checked.failed || checked.cases == 0 => "?".into(),
             Some(_) => "not varied".into(),
             None => "same".into(),
@@ -84,16 +84,16 @@ impl RepeatFindings {
                 notes.push(format!("{engine} answers no case without {names}, so another value wasn't tried."));
             }
         }
-        let obstacles: BTreeSet<_> = self.engines.iter().flat_map(|checked| checked.not_varied.values()).collect();
-        notes.extend(obstacles.into_iter().map(|&obstacle| self.obstacle_note(obstacle)));
+        let reasons: BTreeSet<_> = self.engines.iter().flat_map(|checked| checked.not_varied.values()).collect();
+        notes.extend(reasons.into_iter().map(|&reason| self.reason_note(reason)));
         notes
     }
 
-    fn obstacle_note(&self, obstacle: Obstacle) -> String {
-        match obstacle {
-            Obstacle::Pinned => "What an engine's `env` sets is pinned, and wasn't varied.".into(),
-            Obstacle::OneCase => "The order wasn't varied where no process had two cases.".into(),
-            Obstacle::MissingLocale => {
+    fn reason_note(&self, reason: UnvariedReason) -> String {
+        match reason {
+            UnvariedReason::Pinned => "What an engine's `env` sets is pinned, and wasn't varied.".into(),
+            UnvariedReason::OneCase => "The order wasn't varied where no process had two cases.".into(),
+            UnvariedReason::MissingLocale => {
                 let missing = self.locales.iter().filter(|locale| locale.source == LocaleSource::Missing);
                 let names: Vec<&str> = missing.map(|locale| &*locale.name).collect();
                 format!(
@@ -102,10 +102,12 @@ impl RepeatFindings {
                     names.join(" or ")
                 )
             }
-            Obstacle::OtherBrowser => {
+            UnvariedReason::OtherBrowser => {
                 "A browser that your own command opens may not get the time zone, locale or variables.".into()
             }
-            Obstacle::NoVariables => "Variables weren't varied where an engine gets no others from your shell.".into(),
+            UnvariedReason::NoVariables => {
+                "Variables weren't varied where an engine gets no others from your shell.".into()
+            }
         }
     }
 }
