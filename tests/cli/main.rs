@@ -5,6 +5,7 @@ mod portable;
 mod support;
 
 // The gate.
+mod bits;
 mod gate;
 mod layout;
 mod messages;

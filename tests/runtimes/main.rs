@@ -61,5 +61,5 @@ fn the_libm_audit_reaches_each_javascript_engine() {
     let config = "engines: { web: { javascript: a.js, call: '1', runtimes: [node, jsc, spidermonkey] } }";
     let project = Project::new(config, "cases: [{ name: a }]");
     let ran = project.write("a.js", "").audit("libm --count 1000");
-    assert_eq!(ran.json["pairs"].as_array().unwrap().len(), 30, "{}", ran.all());
+    assert_eq!(ran.json["pairs"].as_array().unwrap().len(), 66, "{}", ran.all());
 }
