@@ -1,11 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const sources = ["adapters/**/*.{js,cjs,mjs}", "src/**/*.{js,cjs,mjs}", "examples/{site,sky,trades}/*.mjs"];
+const sources = ["adapters/**/*.{js,cjs,mjs}", "src/**/*.{js,cjs,mjs}", "examples/{site,sky,trades}/*.mjs", "scripts/*.mjs"];
 const browser = ["src/report/**/*.{js,cjs,mjs}", "src/engine/library/javascript/in-browser.mjs"];
 
 export default [
-  { ignores: ["*", "!adapters/", "!src/", "!examples/"] },
+  { ignores: ["*", "!adapters/", "!src/", "!examples/", "!scripts/"] },
   {
     files: sources,
     rules: {

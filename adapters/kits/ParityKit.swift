@@ -253,7 +253,14 @@ private struct TraceLine {
         ? one.text.utf8.lexicographicallyPrecedes(other.text.utf8)
         : one.key.utf8.lexicographicallyPrecedes(other.key.utf8)
     }
-    return "step=\(step)" + sorted.map { " \($0.key)=\($0.text)" }.joined()
+    var line = "step=\(step)"
+    for leaf in sorted {
+      line += " "
+      line += leaf.key
+      line += "="
+      line += leaf.text
+    }
+    return line
   }
 
   private mutating func add(_ value: Any, at key: String, depth: Int) throws {
@@ -262,7 +269,7 @@ private struct TraceLine {
     }
     if let text = Self.leafText(value) { return addLeaf(text, at: key) }
     let mirror = Mirror(reflecting: value)
-    let children = mirror.children.map(\.value)
+    var children: [Any] { mirror.children.map(\.value) }
     switch mirror.displayStyle {
     case .optional:
       guard let wrapped = children.first else { return addLeaf("null", at: key) }
@@ -300,6 +307,9 @@ private struct TraceLine {
 
   /// It goes by the type, since a cast of the value could turn a number into a Bool.
   private static func leafText(_ value: Any) -> String? {
+    // A test for a protocol is slow, so the commonest types come first.
+    if type(of: value) == Double.self, let number = value as? Double { return spelt(number) }
+    if type(of: value) == Int.self, let number = value as? Int { return String(number) }
     switch type(of: value) {
     case is Bool.Type, is any BinaryInteger.Type, is Decimal.Type: return "\(value)"
     case is any StringProtocol.Type, is Character.Type: return encoded("\(value)")
@@ -310,7 +320,7 @@ private struct TraceLine {
   }
 
   private static func isFunction(_ value: Any) -> Bool {
-    guard leafText(value) == nil else { return false }
+    if type(of: value) == Double.self || leafText(value) != nil { return false }
     let mirror = Mirror(reflecting: value)
     if mirror.displayStyle == .optional { return mirror.children.contains { isFunction($0.value) } }
     return mirror.displayStyle == nil && String(describing: value) == "(Function)"
@@ -348,6 +358,9 @@ private struct TraceLine {
 
   private static func encoded(_ text: String) -> String {
     guard !text.isEmpty else { return "\"\"" }
+    if text.utf8.allSatisfy({ (0x26..<0x7f).contains($0) && $0 != UInt8(ascii: "=") }) {
+      return text
+    }
     let pieces = text.unicodeScalars.map { scalar -> String in
       let isPlain = !scalar.properties.isWhitespace && scalar != "=" && scalar != "%"
       return isPlain ? String(scalar) : scalar.utf8.map { String(format: "%%%02X", $0) }.joined()
@@ -361,10 +374,12 @@ private struct TraceLine {
     if value.sign == .minus { return "-" + spelt(-value) }
     if value.isInfinite { return "Infinity" }
     if value.isZero { return "0" }
-    let parts = value.description.split(separator: "e")
-    guard parts.count == 2, let exponent = Int(parts[1]) else {
-      return String(parts[0].hasSuffix(".0") ? parts[0].dropLast(2) : parts[0])
+    let text = value.description
+    guard text.utf8.contains(UInt8(ascii: "e")) else {
+      return value == value.rounded() ? String(text.dropLast(2)) : text
     }
+    let parts = text.split(separator: "e")
+    let exponent = Int(parts[1]) ?? 0
     let digits = String(parts[0].filter { $0 != "." })
     switch exponent {
     case -6..<0: return "0." + String(repeating: "0", count: -exponent - 1) + digits

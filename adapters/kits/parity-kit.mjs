@@ -24,6 +24,8 @@
  * @property {() => void} close
  */
 
+/** @typedef {{ keys: string[], texts: string[] }} Leaves The values of a state, as they are printed. */
+
 const MARK = "\x1e";
 const PIECE_SIZE = 1 << 16;
 /** Beyond this, a double can't hold every integer. */
@@ -151,13 +153,27 @@ function ignore() {}
 /** `out.step` for one case. */
 function stepPrinter() {
   let calls = 0;
+  /** @type {string[]} */
+  let lastKeys = [];
+  /** @type {number[]} */
+  let order = [];
   return (/** @type {object} */ state) => {
     if (typeof state !== "object" || state === null) throw new TypeError("a state is an object");
-    const leaves = fieldsOf(state).flatMap(([key, value]) => leavesOf(key, value, [state]));
-    const step = leaves.find(([key]) => key === "step");
-    const others = leaves.filter((leaf) => leaf !== step);
-    others.sort(([one], [other]) => byCodePoint(one, other));
-    line([step ?? ["step", calls], ...others].map((leaf) => leaf.join("=")).join(" "));
+    /** @type {Leaves} */
+    const leaves = { keys: [], texts: [] };
+    for (const [key, value] of fieldsOf(state)) addLeaves(leaves, key, value, [state]);
+    const { keys, texts } = leaves;
+    // One step nearly always has the keys of the last, and sorting them is slow.
+    if (keys.length !== lastKeys.length || keys.some((key, at) => key !== lastKeys[at])) {
+      lastKeys = keys;
+      order = [...keys.keys()].sort((one, other) => byCodePoint(keys[one], keys[other]));
+    }
+    const own = keys.indexOf("step");
+    let text = `step=${own < 0 ? calls : texts[own]}`;
+    for (const at of order) {
+      if (at !== own) text += ` ${keys[at]}=${texts[at]}`;
+    }
+    line(text);
     calls += 1;
   };
 }
@@ -175,33 +191,45 @@ function fieldsOf(value) {
 }
 
 /**
+ * @param {Leaves} leaves
  * @param {string} key
  * @param {unknown} value
  * @param {object[]} parents
- * @returns {[string, string][]}
+ * @returns {void}
  */
-function leavesOf(key, value, parents) {
-  if (typeof value === "string") return [[key, escaped(value)]];
-  if (Object.is(value, -0)) return [[key, "-0"]];
-  if (typeof value !== "object" || value === null) return [[key, String(value ?? null)]];
+function addLeaves(leaves, key, value, parents) {
+  if (typeof value === "string") return addLeaf(leaves, key, escaped(value));
+  if (Object.is(value, -0)) return addLeaf(leaves, key, "-0");
+  if (typeof value !== "object" || value === null) return addLeaf(leaves, key, String(value ?? null));
   if (parents.includes(value)) throw new TypeError(`the state's field ${key} holds itself`);
+  const path = [...parents, value];
   if ("toJSON" in value && typeof value.toJSON === "function" && !ArrayBuffer.isView(value)) {
     const standIn = value.toJSON();
-    if (standIn !== value) return leavesOf(key, standIn, [...parents, value]);
+    if (standIn !== value) return addLeaves(leaves, key, standIn, path);
   }
   const fields = fieldsOf(value);
   if (fields.length === 0) {
     if (String(value.constructor).includes("this.#")) {
       throw new TypeError(`the state's field ${key} has only private fields; give it a toJSON`);
     }
-    return [[key, Symbol.iterator in value && !(value instanceof Map) ? "[]" : "{}"]];
+    addLeaf(leaves, key, Symbol.iterator in value && !(value instanceof Map) ? "[]" : "{}");
   }
-  const path = [...parents, value];
-  return fields.flatMap(([name, field]) => leavesOf(`${key}.${name}`, field, path));
+  for (const [name, field] of fields) addLeaves(leaves, `${key}.${name}`, field, path);
+}
+
+/**
+ * @param {Leaves} leaves
+ * @param {string} key
+ * @param {string} text
+ */
+function addLeaf(leaves, key, text) {
+  leaves.keys.push(key);
+  leaves.texts.push(text);
 }
 
 /** @param {string} text */
 function escaped(text) {
+  if (/^\w+$/.test(text)) return text;
   return text === "" ? '""' : text.replace(/[\p{White_Space}=%]/gu, encodeURIComponent);
 }
 

@@ -12,10 +12,11 @@ const SWIFT_BUILD: &str =
 type Row = fn(&str, &Path);
 
 pub fn run(benchmark: &Benchmark) {
-    let rows: [(&str, Row); 13] = [
+    let rows: [(&str, Row); 14] = [
         ("This repository's gate, by `scripts/parity.sh`", beside_a_script),
         ("The gate, without cargo's check", |work, folder| beside_the_engines(work, folder, 1)),
         ("The gate, with 30 copies of each suite", |work, folder| beside_the_engines(work, folder, 30)),
+        ("`run --bits` on ten cases of `keepers`, 330,000 steps", bits),
         ("1,000 light cases, two Node engines", thousand_cases),
         ("1,000,000 light matrix cases, two Node engines", million_cases),
         ("`compare`, 5M lines, equal", |work, folder| beside_diff(work, folder, |_| " 0.00", Goal::Faster(2.0))),
@@ -70,6 +71,14 @@ fn beside_the_engines(work: &str, folder: &Path, copies: u32) {
     let [ours, alone] = medians([&gate, &engines]);
     let ideal = alone.cpu / std::thread::available_parallelism().unwrap().get() as f64;
     print_goal(work, ours.wall, "the engines' CPU time over the cores", ideal, Goal::Within(1.15), &gate.memory());
+}
+
+fn bits(work: &str, folder: &Path) {
+    let engines = Job::script(folder, &examples(folder, 1).replace("; ", " & ").replace(">rust", ">rust; wait"));
+    let traced = r#"grep '"keepers".*"keeper":50' requests | sed 's/}$/,"trace":true}/' >traced; mv traced requests"#;
+    Job::script(folder, traced).run();
+    let ours = Job::new(folder, example_parity(), "run --bits '1/keepers/rating-50-*'");
+    race(work, &ours, "the three engines at once, tracing into files", &engines, Goal::Within(1.25));
 }
 
 fn thousand_cases(work: &str, folder: &Path) {

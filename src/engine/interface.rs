@@ -1,7 +1,7 @@
 //! What every kind of engine can do.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 pub use parity_kit::call::Tracing;
@@ -35,6 +35,10 @@ pub trait Session: Send {
     /// before it gives an answer knows better what each took.
     fn correct_times(&self, _waits: &mut [Duration]) {}
 
+    fn ask_one(&mut self, case: Case, options: &AskOptions) -> Answer {
+        self.ask(&[case], options).next().expect("an answer per case")
+    }
+
     /// Ends it. An engine that misbehaves after its last answer can't be trusted.
     fn close(self: Box<Self>) -> std::result::Result<(), Box<Fault>> {
         Ok(())
@@ -59,7 +63,14 @@ pub struct Printed {
 pub struct BitsAnswer {
     /// `None` if it has no steps.
     pub trace: Option<Output>,
-    pub reach: Arc<MathsReach>,
+    pub engine: Arc<BitsEngine>,
+}
+
+/// What `--bits` needs of an engine, when one of its answers differs.
+pub struct BitsEngine {
+    pub reach: MathsReach,
+    /// It starts only if it is asked.
+    pub on_own_maths: Mutex<Box<dyn Session>>,
 }
 
 impl Printed {

@@ -6,8 +6,9 @@ use std::time::Duration;
 use foldhash::HashMap;
 
 use super::fault::Fault;
-use super::interface::{Answer, AnswerStream, AskOptions, BitsAnswer, Engine, Pace, Printed, Session, Tracing};
-use super::maths::reach::MathsReach;
+use super::interface::{
+    Answer, AnswerStream, AskOptions, BitsAnswer, BitsEngine, Engine, Pace, Printed, Session, Tracing,
+};
 use crate::error::Result;
 use crate::output::steps::{has_steps, without_steps};
 use crate::project::by_op::ByOp;
@@ -17,7 +18,7 @@ use crate::suite::Case;
 
 pub struct TracedEngine {
     engine: Arc<dyn Engine>,
-    reach: Arc<MathsReach>,
+    bits: Arc<BitsEngine>,
     source: TraceSource,
 }
 
@@ -39,13 +40,13 @@ enum OrdinaryLines {
 }
 
 impl TracedEngine {
-    pub fn new(engine: Arc<dyn Engine>, config: &EngineConfig, reach: Arc<MathsReach>) -> Self {
+    pub fn new(engine: Arc<dyn Engine>, config: &EngineConfig, bits: Arc<BitsEngine>) -> Self {
         let source = match config.program().map(|program| &program.trace) {
             None => TraceSource::AmongLines(Mutex::default()),
             Some(Some(trace)) => TraceSource::OwnCommand(trace.value.clone()),
             Some(None) => TraceSource::Nowhere,
         };
-        Self { engine, reach, source }
+        Self { engine, bits, source }
     }
 }
 
@@ -103,7 +104,8 @@ impl SecondRequests {
         let engine = self.engine.clone();
         let (printed, trace) = match &engine.source {
             TraceSource::OwnCommand(commands) if commands.get(case.op()).is_some() => {
-                let traced = self.ask(case, &options.with_tracing(Tracing::On)).map_err(note_that_it_was_tracing)?;
+                let traced =
+                    self.session.ask_one(case, &options.with_tracing(Tracing::On)).map_err(note_that_it_was_tracing)?;
                 let trace = traced.transcript.text;
                 (first, has_steps(&trace)?.then_some(trace))
             }
@@ -113,7 +115,7 @@ impl SecondRequests {
                 if known == Some(OrdinaryLines::AreNoSteps) {
                     (Printed { transcript: without_steps(&trace)?.into(), ..first }, Some(trace))
                 } else {
-                    let printed = self.ask(case, options)?;
+                    let printed = self.session.ask_one(case, options)?;
                     let look_alike = known.is_some() || has_steps(&printed.transcript.text)?;
                     let lines = if look_alike { OrdinaryLines::LookLikeSteps } else { OrdinaryLines::AreNoSteps };
                     ops.lock().unwrap().insert(case.op().into(), lines);
@@ -122,11 +124,7 @@ impl SecondRequests {
             }
             _ => (first, None),
         };
-        Ok(Printed { bits: Some(Box::new(BitsAnswer { trace, reach: engine.reach.clone() })), ..printed })
-    }
-
-    fn ask(&mut self, case: Case, options: &AskOptions) -> Answer {
-        self.session.ask(&[case], options).next().expect("an answer per case")
+        Ok(Printed { bits: Some(Box::new(BitsAnswer { trace, engine: engine.bits.clone() })), ..printed })
     }
 }
 

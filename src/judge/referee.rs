@@ -79,10 +79,31 @@ impl<'a> Referee<'a> {
     /// Compares the trusted engines with each other, and with `expectations`.
     pub fn compare(&self, expectations: &Expectations) -> io::Result<LineupResult> {
         let result = self.lineup(self.trusted, expectations).compare(&self.planned.normaliser)?;
-        if result.differences.is_empty() || !self.match_format_1_record(expectations)? {
-            return Ok(result);
+        if result.differences.is_empty() {
+            Ok(result)
+        } else if self.match_format_1_record(expectations)? {
+            self.compare_without_golden(expectations)
+        } else if self.meet_expectations_on_own_maths(expectations)? {
+            self.lineup(self.trusted, &Expectations::default()).compare(&self.planned.normaliser)
+        } else {
+            Ok(result)
         }
-        self.compare_without_golden(expectations)
+    }
+
+    /// The golden and `expect` may hold the last bits of an engine's own maths library, which `--bits` has replaced.
+    fn meet_expectations_on_own_maths(&self, expectations: &Expectations) -> io::Result<bool> {
+        if expectations.golden.is_none() && expectations.expect.is_none() {
+            return Ok(false);
+        }
+        let Some(answers) = bits::answers_on_own_maths(self.case, &self.bits_sources(self.trusted)) else {
+            return Ok(false);
+        };
+        let referee = Referee { answers: &answers, id: self.id.clone(), trusted: answers.engines(), ..*self };
+        Ok(referee.compare(expectations)?.differences.is_empty())
+    }
+
+    fn bits_sources(&self, engines: EngineSet) -> Vec<BitsSource<'a>> {
+        engines.iter().filter_map(|engine| BitsSource::of(self.plan.project, engine, self.printed(engine)?)).collect()
     }
 
     /// Adds to `differences` those that only `--bits` sees. `None` unless `engines` ran on the shared maths library.
@@ -92,8 +113,7 @@ impl<'a> Referee<'a> {
         differences: &mut Vec<Difference>,
     ) -> io::Result<Option<BitsCoverage>> {
         let project = self.plan.project;
-        let source_of = |engine| BitsSource::of(project.engine_name(engine), self.printed(engine)?);
-        let sources: Vec<BitsSource> = engines.iter().filter_map(source_of).collect();
+        let sources = self.bits_sources(engines);
         if sources.is_empty() {
             return Ok(None);
         }
@@ -277,14 +297,10 @@ impl<'a> Referee<'a> {
                 outcome.add_differences(Status::Known, own);
             }
             // On the shared maths library, a pass doesn't show that the failure is fixed on the engine's own.
-            if !(agrees && self.is_on_shared_maths()) {
+            if !agrees || self.bits_sources(self.answers.engines()).is_empty() {
                 outcome.known.push(KnownMark { entry, passed: agrees && others_pass });
             }
         }
-    }
-
-    fn is_on_shared_maths(&self) -> bool {
-        self.answers.iter().any(|(_, answer)| answer.as_ref().is_ok_and(|printed| printed.bits.is_some()))
     }
 
     fn name_failed_engines(&self, outcome: &mut Outcome) {

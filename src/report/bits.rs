@@ -18,15 +18,16 @@ pub fn notes(BitsCoverage { steps, untraced, unreached, .. }: &BitsCoverage) -> 
     if !untraced.is_empty() {
         notes.push(format!("no trace from {}, where another engine gave one", untraced.join(", ")));
     }
-    for engine in unreached {
-        notes.push(format!("{}. So only a material difference of {} counts", out_of_reach(engine), engine.engine));
+    for UnreachedEngine { engine, partly, reason } in unreached {
+        let which = if *partly { "part of which" } else { "which" };
+        notes.push(format!("only a material difference counts for {engine}, {which} can't be reached: {reason}"));
     }
     notes.iter().map(printable).collect()
 }
 
 fn out_of_reach(UnreachedEngine { engine, partly, reason }: &UnreachedEngine) -> String {
-    let part = if *partly { "part of " } else { "" };
-    format!("{part}{engine} can't be reached, to give it the same maths library: {reason}")
+    let part = if *partly { "Part of " } else { "" };
+    format!("{part}{engine} can't be reached: {reason}.")
 }
 
 fn last_bits_advice(difference: &Difference) -> Option<String> {

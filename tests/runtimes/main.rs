@@ -63,3 +63,23 @@ fn the_libm_audit_reaches_each_javascript_engine() {
     let ran = project.write("a.js", "").audit("libm --count 1000");
     assert_eq!(ran.json["pairs"].as_array().unwrap().len(), 66, "{}", ran.all());
 }
+
+#[test]
+fn bits_reaches_some_runtimes_and_names_the_others() {
+    let library = "export const at = (x) => [Math.exp(x / 7), Math.pow(x, 0.3)].map((y) => `{${y}:.3}`).join(' ');";
+    let config = format!("engines: {{ web: {{ javascript: a.mjs, call: at(n), runtimes: [node, {LARGE}] }} }}");
+    let project = Project::new(&config, "cases: [{ name: 'n{n}', matrix: { n: { from: 1, to: 100 } } }]");
+    let ran = portable::parity(project.write("a.mjs", library), "run --bits").exits(0);
+    let ran = ran.says("web@firefox, which can't be reached: it runs in a browser");
+    let ran = ran.says("web@spidermonkey, part of which can't be reached: it has its own exp");
+    ran.never_says("web@deno,").never_says("web@jsc,");
+}
+
+#[test]
+fn the_libm_audit_skips_webassembly_in_a_shell() {
+    let config = "engines: { web: { javascript: a.mjs, call: '1', runtimes: [jsc, spidermonkey] } }";
+    let project = Project::new(config, "cases: [{ name: a }]");
+    let empty_module = "Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)";
+    project.write("a.mjs", format!("export default new WebAssembly.Instance(new WebAssembly.Module({empty_module}));"));
+    project.audit("libm exp --count 10").exits(0).says("it runs WebAssembly").never_says("same");
+}

@@ -1,12 +1,12 @@
 //! The engines of a run on one maths library.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::preload::{MathsChange, Preload};
 use super::probe::MathsProbe;
 use super::reach::MathsReach;
 use crate::engine::command_env::CommandEnv;
-use crate::engine::interface::Engine;
+use crate::engine::interface::{BitsEngine, Engine};
 use crate::engine::launch::BuiltEngines;
 use crate::engine::traced::TracedEngine;
 use crate::error::Result;
@@ -19,7 +19,7 @@ pub struct SharedMaths {
 
 struct EngineOnSharedMaths {
     env: CommandEnv,
-    reach: Arc<MathsReach>,
+    bits: Arc<BitsEngine>,
 }
 
 impl SharedMaths {
@@ -30,16 +30,17 @@ impl SharedMaths {
         for engine in wanted.iter() {
             let (env, notes) = preload.apply(built.spec(engine), MathsChange::Share)?;
             let probe = MathsProbe::new(built, engine, &preload, MathsChange::Share)?;
-            let reach = Arc::new(MathsReach::new(notes, || probe.find_own_functions()));
-            engines.insert(engine, EngineOnSharedMaths { env, reach });
+            let reach = MathsReach::new(notes, || probe.find_own_functions());
+            let on_own_maths = Mutex::new(built.subprocess(engine, built.spec(engine).env.clone())?.session());
+            engines.insert(engine, EngineOnSharedMaths { env, bits: Arc::new(BitsEngine { reach, on_own_maths }) });
         }
         Ok(Self { engines, _preload: preload })
     }
 
     /// It is a subprocess even if it is linked, since a library can be preloaded only as a program starts.
     pub fn engine(&self, built: &BuiltEngines, engine: EngineId) -> Result<Arc<dyn Engine>> {
-        let EngineOnSharedMaths { env, reach } = &self.engines[engine];
+        let EngineOnSharedMaths { env, bits } = &self.engines[engine];
         let subprocess = built.subprocess(engine, env.clone())?;
-        Ok(Arc::new(TracedEngine::new(subprocess, built.spec(engine).config, reach.clone())))
+        Ok(Arc::new(TracedEngine::new(subprocess, built.spec(engine).config, bits.clone())))
     }
 }

@@ -29,7 +29,7 @@ impl BitsCoverage {
             if any_traces && bits.trace.is_none() {
                 coverage.untraced.push(name.to_string());
             }
-            coverage.unreached.extend(bits.reach.known_obstacle().map(|obstacle| obstacle.of_engine(name)));
+            coverage.unreached.extend(bits.engine.reach.known_obstacle().map(|obstacle| obstacle.of_engine(name)));
         }
         coverage
     }
@@ -50,9 +50,12 @@ impl BitsCoverage {
         unreached.iter().for_each(|engine| self.add_unreached(engine));
     }
 
+    /// An engine is listed once. A later reason may name more functions.
     fn add_unreached(&mut self, engine: &UnreachedEngine) {
-        if !self.unreached.contains(engine) {
-            self.unreached.push(engine.clone());
+        match self.unreached.iter_mut().find(|known| known.engine == engine.engine) {
+            Some(known) if known.partly => known.clone_from(engine),
+            Some(_) => {}
+            None => self.unreached.push(engine.clone()),
         }
     }
 }

@@ -7,9 +7,12 @@ mod source;
 use std::io;
 
 use crate::compare::outlier::{Outlier, majority, outliers};
+use crate::engine::{Answer, AskOptions};
 use crate::explain::difference::Difference;
 use crate::explain::hint::HintKind;
 use crate::normalise::Normaliser;
+use crate::project::ByEngine;
+use crate::suite::Case;
 pub use coverage::BitsCoverage;
 use pair::PairResult;
 pub use source::BitsSource;
@@ -53,6 +56,19 @@ pub fn compare(
         differences.push(Difference { sources: names, against: sources[against].name.into(), ..difference.clone() });
     }
     Ok(coverage)
+}
+
+/// Asks `sources` again, each on its own maths library. `None` if that can't change anything, or one of them fails.
+pub fn answers_on_own_maths(case: Case, sources: &[BitsSource]) -> Option<ByEngine<Answer>> {
+    if !sources.iter().any(|source| source.bits.engine.reach.has_called_any()) {
+        return None;
+    }
+    let mut answers = ByEngine::default();
+    for source in sources {
+        let answer = source.bits.engine.on_own_maths.lock().unwrap().ask_one(case, &AskOptions::default());
+        answers.insert(source.engine, Ok(answer.ok()?));
+    }
+    Some(answers)
 }
 
 /// Printed lines must match as ever. But where they don't, it is now known whether a maths library can be the cause.

@@ -66,7 +66,7 @@ pub fn compare(pair: [BitsSource; 2], normaliser: &Normaliser, coverage: &mut Bi
 pub fn unreached([one, other]: [BitsSource; 2]) -> io::Result<Vec<UnreachedEngine>> {
     let mut unreached = Vec::new();
     for [own, beside] in [[one, other], [other, one]] {
-        let obstacle = own.bits.reach.obstacle_beside(&beside.bits.reach)?;
+        let obstacle = own.bits.engine.reach.obstacle_beside(&beside.bits.engine.reach)?;
         unreached.extend(obstacle.map(|obstacle| obstacle.of_engine(own.name)));
     }
     Ok(unreached)
@@ -74,7 +74,7 @@ pub fn unreached([one, other]: [BitsSource; 2]) -> io::Result<Vec<UnreachedEngin
 
 pub fn last_bits_hint(pair: [BitsSource; 2]) -> Hint {
     let mut text = String::from("Look for regrouped terms, a fused multiply-add, or the last digits of a constant.");
-    let calls = pair.map(|source| source.bits.reach.has_called_any());
+    let calls = pair.map(|source| source.bits.engine.reach.has_called_any());
     if calls[0] != calls[1] {
         let silent = pair[usize::from(calls[0])].name;
         text += &format!(" {silent} never called the shared library, so it may have maths functions of its own.");

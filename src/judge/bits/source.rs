@@ -2,9 +2,11 @@
 
 use crate::engine::{BitsAnswer, Printed};
 use crate::output::transcript::Transcript;
+use crate::project::{EngineId, Project};
 
 #[derive(Clone, Copy)]
 pub struct BitsSource<'a> {
+    pub engine: EngineId,
     pub name: &'a str,
     pub lines: &'a Transcript,
     pub bits: &'a BitsAnswer,
@@ -12,7 +14,12 @@ pub struct BitsSource<'a> {
 
 impl<'a> BitsSource<'a> {
     /// `None` unless the engine ran on the shared maths library.
-    pub fn of(name: &'a str, printed: &'a Printed) -> Option<Self> {
-        Some(Self { name, lines: &printed.transcript, bits: printed.bits.as_ref()? })
+    pub fn of(project: &'a Project, engine: EngineId, printed: &'a Printed) -> Option<Self> {
+        Some(Self {
+            engine,
+            name: project.engine_name(engine),
+            lines: &printed.transcript,
+            bits: printed.bits.as_ref()?,
+        })
     }
 }

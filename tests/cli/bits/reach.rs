@@ -94,7 +94,7 @@ fn a_regrouping_in_python_fails_and_the_users_sitecustomize_still_runs() {
 
 /// `project` has an engine that is out of reach, whose `1.5` is in `file`. Its last bits pass, and no more does.
 fn only_material_differences_count(project: &Project, file: &str, reason: &str) {
-    project.run("--bits").exits(0).says(reason).says("So only a material difference");
+    project.run("--bits").exits(0).says(reason).says("only a material difference counts");
     project.edit(file, "1.5", "1.5000001");
     project.run("").exits(0);
     project.run("--bits").exits(1).says("before rounding").says(reason);
@@ -106,11 +106,7 @@ fn a_jvm_fails_only_on_a_material_difference() {
     let java = r#"class Main { public static void main(String[] words) { new java.util.Scanner(System.in).forEachRemaining(
         n -> System.out.println("{" + Math.nextUp(Math.exp(Double.parseDouble(n) / 20) * 1.5) + ":.3}")); } }"#;
     project.write("Main.java", java).append("parity.yaml", "  jvm: { batch: java Main.java, stdin: '{n}' }");
-    only_material_differences_count(
-        &project,
-        "Main.java",
-        "jvm can't be reached, to give it the same maths library: it runs Java",
-    );
+    only_material_differences_count(&project, "Main.java", "jvm, which can't be reached: it runs Java");
 }
 
 #[test]
@@ -148,7 +144,7 @@ fn a_static_program_is_out_of_reach_and_scripts_around_a_dynamic_one_are_not() {
     let project = Project::node(&[("node", &printing("x / 3"))], MANY);
     add_c(&project, r#"printf("{%.17g:.3}\n", x * (1 / 3.0));"#, "-static");
     project.script("wrapper", "env $1 $2 | cat").edit("parity.yaml", "exec: '", "exec: './wrapper ");
-    project.run("--bits").exits(0).says("c can't be reached");
+    project.run("--bits").exits(0).says("c, which can't be reached");
     project.edit("parity.yaml", "-static", "");
     let thirds_that_differ = (1..=40).filter(|&n| f64::from(n) / 3.0 != f64::from(n) * (1.0 / 3.0)).count();
     assert_eq!(project.run("--bits -j 8").exits(1).failures().len(), thirds_that_differ);

@@ -144,3 +144,15 @@ fn the_gate_passes_mistakes_in_kick_that_bits_catches() {
         assert!(failures.iter().all(|failure| failure.ends_with("differ node")), "{failures:?}");
     }
 }
+
+#[test]
+fn a_golden_of_the_engines_own_last_bits_still_matches_and_still_counts() {
+    let body = "out.line(Math.exp(input.n / 7));";
+    let project = Project::node(&[("a", body), ("b", body)], MANY);
+    project.parity("bless").exits(0);
+    project.run("--bits").exits(0);
+    let body = "out.line(Math.exp(input.n * (1 / 7)));";
+    let changed = project.node_engine("a", body).node_engine("b", body).run("").exits(1).failures();
+    let under_bits = project.run("--bits").exits(1).failures();
+    assert!(!under_bits.is_empty() && under_bits.iter().all(|failure| changed.contains(failure)), "{under_bits:?}");
+}

@@ -103,6 +103,10 @@ fn spelt(value: f64) -> String {
 /// Of two spellings that are equally close, Rust takes the larger and JavaScript the even one.
 fn fewest_digits(value: f64) -> String {
     let shortest = format!("{value:e}");
+    // Such a tie takes a value whose decimal digits end early, and so one with few binary places.
+    if (value * 2_f64.powi(26)).fract() > 0.0 {
+        return shortest;
+    }
     let places = shortest.bytes().take_while(|&byte| byte != b'e').filter(u8::is_ascii_digit).count() - 1;
     let rounded_to_even = format!("{value:.places$e}");
     if rounded_to_even.parse() == Ok(value) { rounded_to_even } else { shortest }
