@@ -172,6 +172,7 @@ pages! {
     add_a_golden_suite: "docs/add-a-golden-suite.md",
     architecture: "docs/architecture.md",
     attach_an_engine: "docs/attach-an-engine.md",
+    bits: "docs/bits.md",
     blind_spots: "docs/blind-spots.md",
     change_the_source_engine: "docs/change-the-source-engine.md",
     ci: "docs/ci.md",
