@@ -18,6 +18,8 @@ pub const TABLE_VALUES: usize = 20_000_000;
 pub const KEPT_SETUP_BYTES: u64 = 256 * MIB as u64;
 /// Cases in a suite.
 pub const CASES: u64 = 20_000_000;
+/// Characters or items in a `length` of a `fuzz:` block.
+pub const FUZZED_LENGTH: usize = 100_000;
 /// Engines in a project, and files in one `compare`. With `expect` and a golden they fit a bit mask.
 pub const ENGINES: usize = 60;
 /// Rules that apply to a suite. With the built-in normalisations they fit a bit mask.

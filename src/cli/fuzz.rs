@@ -14,12 +14,11 @@ use crate::report::fuzz::FuzzReport;
 use crate::run::RunnerOptions;
 use crate::suite::load::SuitePath;
 
-const DEFAULT_CASES: u64 = 10_000;
-const DEFAULT_TIME: Duration = Duration::from_secs(30);
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Find a new input on which the engines differ, and shrink it
 #[derive(Args)]
-#[command(after_help = "With neither --cases nor --time, it stops after 10,000 inputs or 30s.
+#[command(after_help = "With neither --cases nor --time, it stops after 10s.
 
 Examples:
   parity fuzz kicks
@@ -76,15 +75,11 @@ impl FuzzArgs {
     ) -> Result<Exit> {
         let found = fuzz::find(project, &self.suite)?;
         let named_engines = if invocation.global.engines.is_empty() { EngineSet::default() } else { engines };
-        let mut request =
-            FuzzRequest { seed, cases: self.cases.map(NonZeroU64::get), time: self.time, engines, named_engines };
-        if request.cases.is_none() && request.time.is_none() {
-            request.cases = Some(DEFAULT_CASES);
-            request.time = Some(DEFAULT_TIME);
-        }
-        let progress = report.start()?;
-        let summary = fuzz::fuzz(project, &found, request, options, &|| progress.inc(1))?;
-        progress.finish_and_clear();
+        let time = self.time.or(self.cases.is_none().then_some(DEFAULT_TIME));
+        let request = FuzzRequest { seed, cases: self.cases.map(NonZeroU64::get), time, engines, named_engines };
+        let progress = report.start(request)?;
+        let summary = fuzz::fuzz(project, &found, request, options, &|| progress.advance())?;
+        drop(progress);
         let saved = match &summary.finding {
             Some(finding) if self.save => Some(save_finding(project, &found, finding)),
             _ => None,

@@ -1,27 +1,28 @@
 //! The values that one input may take, inferred from those written or given by the `fuzz:` block.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use compact_str::CompactString;
 use indexmap::{IndexMap, IndexSet};
 
+use super::overrides::InputPath;
 use super::range::ValueRange;
+use super::text::{LimitSource, SPARE_LENGTH, TextDomain};
 use crate::project::value::Value;
 use crate::suite::axis::date;
-use crate::suite::fuzz::{DomainOverride, DomainOverrides};
-use crate::text::counted;
 
-/// For an input that is only ever written empty.
-const SPARE_ALPHABET: &str = "ab01";
-/// Text may always grow this long, and so may a list whose cases give no length.
-const SPARE_LENGTH: usize = 8;
+/// Lists that all have one length, and no more items than this, are taken for points, colours and the like.
+const LONGEST_TUPLE: usize = 4;
+
+pub type FieldDomains = IndexMap<CompactString, InputDomain>;
 
 #[derive(Debug)]
 pub enum InputDomain {
-    /// The file of a `files` case, or its stem: a new input keeps that of the case it was made from.
+    /// A file, its stem, or a part of the op: a new input keeps that of the case it was made from.
     Kept,
+    /// It makes no difference to the engines, as with a table's column of answers.
+    Unread,
     /// Given as a list. The simplest comes first.
     Values(Vec<Value>),
     /// Given as a range.
@@ -32,56 +33,74 @@ pub enum InputDomain {
 /// An input may be written as several types. A new value has the type of a written one.
 #[derive(Debug)]
 pub struct InferredDomain {
-    /// No two are alike.
-    pub written: Vec<Value>,
-    /// Whether the `fuzz:` block speaks of something inside it.
+    /// Its key in a `fuzz:` block.
+    pub name: String,
+    pub written: IndexSet<Value>,
+    /// Whether the `fuzz:` block speaks of something in it.
     pub has_given: bool,
-    pub numbers: Option<ValueRange>,
-    pub dates: Option<ValueRange>,
+    pub numbers: Option<ScalarDomain>,
+    pub dates: Option<ScalarDomain>,
     pub texts: Option<TextDomain>,
     pub lists: Option<ListDomain>,
-    pub fields: IndexMap<CompactString, InputDomain>,
+    pub fields: FieldDomains,
 }
 
+/// Numbers or dates.
 #[derive(Debug)]
-pub struct TextDomain {
-    pub alphabet: Vec<char>,
-    pub longest: usize,
+pub struct ScalarDomain {
+    pub range: ValueRange,
+    pub source: LimitSource,
 }
 
 #[derive(Debug)]
 pub enum ListDomain {
-    /// Lists that all have one length, such as points, have a domain per place.
+    /// A domain per place.
     Fixed(Vec<InputDomain>),
-    Free {
-        lengths: RangeInclusive<usize>,
-        item: InputDomain,
-    },
+    Free(FreeLists),
+}
+
+#[derive(Debug)]
+pub struct FreeLists {
+    pub lengths: RangeInclusive<usize>,
+    pub source: LimitSource,
+    /// The lengths of the first ring, which has some room if only one list is written.
+    pub drawn_lengths: RangeInclusive<usize>,
+    pub item: InputDomain,
 }
 
 impl InputDomain {
     /// The domain of the input at `path`, which the cases give these `values`.
-    pub fn new(path: &str, values: &[&Value], overrides: &DomainOverrides) -> Self {
-        let written: Vec<&Value> = values.iter().copied().collect::<IndexSet<_>>().into_iter().collect();
+    pub fn new(path: &InputPath, values: &[&Value]) -> Self {
+        if let Some(values) = path.values() {
+            return Self::Values(simplest_first(values));
+        }
+        let written: IndexSet<&Value> = values.iter().copied().collect();
         let numbers: Vec<&str> = written.iter().filter_map(|value| as_number(value)).collect();
         let lists: Vec<&[Value]> = written.iter().filter_map(|value| as_list(value)).collect();
-        match overrides.iter().find(|(key, _)| key == path).map(|(_, given)| &given.value) {
-            Some(DomainOverride::Values(values)) => return Self::Values(simplest_first(values)),
-            // A range for a list is for its items.
-            Some(DomainOverride::Range(bounds)) if lists.is_empty() => {
-                return Self::Range(ValueRange::given(bounds, &numbers));
-            }
-            _ => {}
+        let given = path.range().map(|bounds| ValueRange::given(bounds, &numbers));
+        // A range for a list is for its items.
+        if let Some(range) = given.clone().filter(|_| lists.is_empty()) {
+            return Self::Range(range);
         }
         let texts = written.iter().filter_map(|value| as_text(value));
         let dates: Vec<_> = texts.clone().filter_map(date).collect();
-        let lists = ListDomain::new(path, &lists, overrides);
-        let fields = fields_of(path, &written, overrides);
+        let scalars = |examples: Option<ValueRange>| {
+            let examples = ScalarDomain { range: examples?, source: LimitSource::Examples };
+            Some(given.clone().map_or(examples, |range| ScalarDomain { range, source: LimitSource::FuzzBlock }))
+        };
+        let texts = TextDomain::new(path, &texts.filter(|text| date(text).is_none()).collect::<Vec<_>>());
+        let lists = ListDomain::new(path, &lists);
+        let by_key = values_by_key(written.iter().copied());
+        let fields: FieldDomains =
+            by_key.into_iter().map(|(key, values)| (key.clone(), Self::new(&path.field(key), &values))).collect();
         Self::Inferred(Box::new(InferredDomain {
-            has_given: lists.iter().flat_map(ListDomain::items).chain(fields.values()).any(Self::has_given),
-            numbers: ValueRange::of_numbers(&numbers),
-            dates: ValueRange::of_dates(&dates),
-            texts: TextDomain::new(&texts.filter(|text| date(text).is_none()).collect::<Vec<_>>()),
+            name: path.name.clone(),
+            has_given: texts.iter().any(TextDomain::has_given)
+                || lists.iter().any(ListDomain::has_given)
+                || fields.values().any(Self::has_given),
+            numbers: scalars(ValueRange::of_numbers(&numbers)),
+            dates: scalars(ValueRange::of_dates(&dates)),
+            texts,
             lists,
             fields,
             written: written.into_iter().cloned().collect(),
@@ -91,10 +110,14 @@ impl InputDomain {
     /// Whether a written value may lie outside it, and so has to be replaced.
     pub fn has_given(&self) -> bool {
         match self {
-            Self::Kept => false,
+            Self::Kept | Self::Unread => false,
             Self::Values(_) | Self::Range(_) => true,
             Self::Inferred(inferred) => inferred.has_given,
         }
+    }
+
+    pub fn is_varied(&self) -> bool {
+        !matches!(self, Self::Kept | Self::Unread)
     }
 
     /// The value that every case gives it, if there is just one and the `fuzz:` block leaves it alone.
@@ -104,111 +127,88 @@ impl InputDomain {
             _ => None,
         }
     }
-
-    /// Adds each path at or under `path`, with its domain in words.
-    pub fn describe(&self, path: &str, out: &mut IndexMap<String, String>) {
-        let words = self.words();
-        if !words.is_empty() {
-            out.insert(path.into(), words);
-        }
-        let Self::Inferred(inferred) = self else { return };
-        for (key, domain) in &inferred.fields {
-            domain.describe(&inside(path, key), out);
-        }
-        match &inferred.lists {
-            Some(ListDomain::Free { item, .. }) => item.describe(&format!("{path}[]"), out),
-            Some(ListDomain::Fixed(places)) => {
-                for (at, place) in places.iter().enumerate() {
-                    place.describe(&format!("{path}[{at}]"), out);
-                }
-            }
-            None => {}
-        }
-    }
-
-    fn words(&self) -> String {
-        let inferred = match self {
-            Self::Kept => return "as written".into(),
-            Self::Values(values) => return format!("{} from `fuzz`", counted(values.len() as u64, "value")),
-            Self::Range(range) => return range.to_string(),
-            Self::Inferred(inferred) => inferred,
-        };
-        let mut kinds: Vec<String> =
-            inferred.numbers.iter().chain(&inferred.dates).map(ValueRange::to_string).collect();
-        if let Some(TextDomain { alphabet, longest }) = &inferred.texts {
-            kinds
-                .push(format!("text up to {longest} long, of {}", counted(alphabet.len() as u64, "written character")));
-        }
-        if let Some(ListDomain::Free { lengths, .. }) = &inferred.lists {
-            kinds.push(format!("lists of {} to {} items", lengths.start(), lengths.end()));
-        }
-        if inferred.written.iter().any(|value| matches!(value, Value::Bool(_) | Value::Keyword(_)) && !value.is_null())
-        {
-            kinds.push("booleans".into());
-        }
-        if inferred.written.iter().any(Value::is_null) {
-            kinds.push("null".into());
-        }
-        kinds.join("; ")
-    }
 }
 
 impl InferredDomain {
-    /// The range that `value` belongs to, if it is a number or a date.
-    pub fn range_of(&self, value: &Value) -> Option<&ValueRange> {
+    /// The domain that `value` belongs to, if it is a number or a date.
+    pub fn scalars_of(&self, value: &Value) -> Option<&ScalarDomain> {
         match value {
             Value::Number(_) => self.numbers.as_ref(),
             Value::Text(text) => self.dates.as_ref().filter(|_| date(text).is_some()),
             _ => None,
         }
     }
+
+    /// The domain of each of the parts of `value`, with that part.
+    pub fn parts_of<'v>(&self, value: &'v Value) -> Vec<(&InputDomain, &'v Value)> {
+        match (value, &self.lists) {
+            (Value::List(items), Some(lists)) => {
+                items.iter().enumerate().map(|(at, it)| (lists.item(at), it)).collect()
+            }
+            (Value::Map(fields), _) => fields.iter().map(|(key, value)| (&self.fields[key], value)).collect(),
+            _ => Vec::new(),
+        }
+    }
 }
 
-impl TextDomain {
-    fn new(written: &[&str]) -> Option<Self> {
-        let longest = written.iter().map(|text| text.chars().count()).max()?;
-        let letters = if longest == 0 { &[SPARE_ALPHABET] } else { written };
-        let alphabet = letters.iter().flat_map(|text| text.chars()).collect::<BTreeSet<_>>().into_iter().collect();
-        Some(Self { alphabet, longest: (2 * longest).max(SPARE_LENGTH) })
+impl ScalarDomain {
+    /// The values of the first ring.
+    pub fn drawn(&self) -> ValueRange {
+        if self.source == LimitSource::Examples { self.range.with_room() } else { self.range.clone() }
     }
 }
 
 impl ListDomain {
-    fn new(path: &str, written: &[&[Value]], overrides: &DomainOverrides) -> Option<Self> {
+    fn new(path: &InputPath, written: &[&[Value]]) -> Option<Self> {
         let lengths = || written.iter().map(|list| list.len());
         let shortest = lengths().min()?;
         let longest = lengths().max()?;
-        let domain = |items: Vec<&Value>| InputDomain::new(path, &items, overrides);
         // Of a list that is only written empty, nothing is known but what the `fuzz:` block says.
-        if longest == 0 && overrides.iter().any(|(key, _)| key == path) {
-            return Some(Self::Free { lengths: 0..=SPARE_LENGTH, item: domain(Vec::new()) });
+        if longest == 0 && !InputDomain::new(&path.item(), &[]).has_given() {
+            return Some(Self::Fixed(Vec::new()));
         }
-        if longest == 0 || (shortest == longest && written.len() > 1) {
-            let place = |at| domain(written.iter().map(|list| &list[at]).collect());
+        let given = path.length();
+        if given.is_none() && are_tuples(written) {
+            let place = |at| InputDomain::new(&path.place(at), &written.iter().map(|it| &it[at]).collect::<Vec<_>>());
             return Some(Self::Fixed((0..longest).map(place).collect()));
         }
-        let lengths = if written.len() == 1 { 1..=2 * longest } else { shortest..=longest };
-        Some(Self::Free { lengths, item: domain(written.iter().copied().flatten().collect()) })
+        let item = InputDomain::new(&path.item(), &written.iter().copied().flatten().collect::<Vec<_>>());
+        let source = if given.is_some() { LimitSource::FuzzBlock } else { LimitSource::Examples };
+        let (lengths, drawn_lengths) = match given {
+            Some(lengths) => (lengths.clone(), lengths),
+            None if longest == 0 => (0..=SPARE_LENGTH, 0..=SPARE_LENGTH),
+            None if written.len() == 1 => (1..=longest, 1..=2 * longest),
+            None => (shortest..=longest, shortest..=longest),
+        };
+        Some(Self::Free(FreeLists { lengths, source, drawn_lengths, item }))
     }
 
-    fn items(&self) -> &[InputDomain] {
+    fn has_given(&self) -> bool {
         match self {
-            Self::Fixed(places) => places,
-            Self::Free { item, .. } => std::slice::from_ref(item),
+            Self::Fixed(places) => places.iter().any(InputDomain::has_given),
+            Self::Free(free) => free.source == LimitSource::FuzzBlock || free.item.has_given(),
         }
     }
 
     pub fn item(&self, at: usize) -> &InputDomain {
         match self {
             Self::Fixed(places) => &places[at],
-            Self::Free { item, .. } => item,
+            Self::Free(free) => &free.item,
         }
     }
 }
 
-/// The domain of each key of those `values` that are maps.
-pub fn fields_of(path: &str, values: &[&Value], overrides: &DomainOverrides) -> IndexMap<CompactString, InputDomain> {
-    let mut by_key: IndexMap<&CompactString, Vec<&Value>> = IndexMap::new();
+/// Whether each place of these lists seems to have a meaning of its own.
+fn are_tuples(written: &[&[Value]]) -> bool {
+    let first = written[0];
+    let has_several_types = first.iter().any(|item| std::mem::discriminant(item) != std::mem::discriminant(&first[0]));
+    let has_one_length = written.len() > 1 && written.iter().all(|list| list.len() == first.len());
+    has_one_length && (first.len() <= LONGEST_TUPLE || has_several_types)
+}
+
+/// The values of each key of those `values` that are maps.
+pub fn values_by_key<'a>(values: impl Iterator<Item = &'a Value>) -> IndexMap<&'a CompactString, Vec<&'a Value>> {
+    let mut by_key: IndexMap<_, Vec<_>> = IndexMap::new();
     for value in values {
         if let Value::Map(fields) = value {
             for (key, value) in fields {
@@ -217,14 +217,6 @@ pub fn fields_of(path: &str, values: &[&Value], overrides: &DomainOverrides) -> 
         }
     }
     by_key
-        .into_iter()
-        .map(|(key, values)| (key.clone(), InputDomain::new(&inside(path, key), &values, overrides)))
-        .collect()
-}
-
-/// The path of `key` in the map at `path`, as the `fuzz:` block spells it.
-pub fn inside(path: &str, key: &str) -> String {
-    if path.is_empty() { key.into() } else { format!("{path}.{key}") }
 }
 
 fn simplest_first(values: &[Value]) -> Vec<Value> {
@@ -238,7 +230,7 @@ fn simplest_first(values: &[Value]) -> Vec<Value> {
     values
 }
 
-fn as_number(value: &Value) -> Option<&str> {
+pub fn as_number(value: &Value) -> Option<&str> {
     if let Value::Number(text) = value { Some(text) } else { None }
 }
 

@@ -1,24 +1,18 @@
-//! Makes new inputs: each is a written one with some of its values drawn afresh.
+//! The first ring: a written input with some of its values drawn afresh, within the examples.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
 use compact_str::CompactString;
 use fastrand::Rng;
-use foldhash::HashSet;
-use indexmap::IndexMap;
 
-use super::domain::{InferredDomain, InputDomain, ListDomain, TextDomain, as_text};
-use super::shape::{FuzzInput, InputShape, ShapeId};
+use super::domain::{FieldDomains, InferredDomain, InputDomain, ListDomain, as_text};
+use super::shape::InputShape;
+use super::text::{LimitSource, TextDomain};
 use crate::project::value::{Fields, Value};
 
 /// An input that is written with one value is often a setting. It stays as it is for this many draws, so that a
 /// difference among the inputs that the suite does vary is found first.
 const CAUTIOUS_DRAWS: u64 = 200;
-/// After this many repeats in a row the domains count as used up.
-const REPEATS: usize = 20_000;
-/// Bounds the memory of a long search, at the price of some repeats.
-const MOST_REMEMBERED: usize = 3_000_000;
 
 /// What to do with one part of a written input.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,48 +27,67 @@ struct LetterEdit {
     new: Vec<char>,
 }
 
-/// The inputs of one seed, no two alike. It ends only when it can find no new one.
-pub struct InputGenerator<'a> {
-    shapes: &'a [InputShape],
-    rng: Rng,
+pub struct Drawer {
+    pub rng: Rng,
     draws: u64,
-    seen: HashSet<u64>,
 }
 
-impl Iterator for InputGenerator<'_> {
-    type Item = FuzzInput;
-
-    fn next(&mut self) -> Option<FuzzInput> {
-        for _ in 0..REPEATS {
-            let input = self.input();
-            let hash = foldhash::quality::FixedState::default().hash_one(&input);
-            if self.seen.contains(&hash) {
-                continue;
-            }
-            if self.seen.len() < MOST_REMEMBERED {
-                self.seen.insert(hash);
-            }
-            return Some(input);
-        }
-        None
-    }
-}
-
-impl<'a> InputGenerator<'a> {
-    pub fn new(shapes: &'a [InputShape], seed: u64) -> Self {
-        Self { shapes, rng: Rng::with_seed(seed), draws: 0, seen: HashSet::default() }
+impl Drawer {
+    pub fn new(rng: Rng) -> Self {
+        Self { rng, draws: 0 }
     }
 
-    fn input(&mut self) -> FuzzInput {
-        self.draws += 1;
-        let shape = self.rng.usize(..self.shapes.len());
-        let InputShape { written, domains, .. } = &self.shapes[shape];
-        let model = self.pick(written);
-        FuzzInput { shape: ShapeId::at(shape), fields: self.fields(domains, model) }
-    }
-
-    fn pick<'v, T>(&mut self, among: &'v [T]) -> &'v T {
+    pub fn pick<'v, T>(&mut self, among: &'v [T]) -> &'v T {
         &among[self.rng.usize(..among.len())]
+    }
+
+    pub fn input(&mut self, shape: &InputShape) -> Fields {
+        self.draws += 1;
+        let model = self.pick(&shape.written);
+        self.fields(&shape.domains, model)
+    }
+
+    /// One of the written inputs, within the `fuzz:` block's bounds.
+    pub fn example(&mut self, shape: &InputShape) -> Fields {
+        let model = self.pick(&shape.written);
+        self.bounded_fields(&shape.domains, model)
+    }
+
+    pub fn bounded_fields(&mut self, domains: &FieldDomains, old: &Fields) -> Fields {
+        old.iter().map(|(key, value)| (key.clone(), self.bounded(&domains[key], value))).collect()
+    }
+
+    /// `old`, with new values only where it crosses the `fuzz:` block's bounds.
+    pub fn bounded(&mut self, domain: &InputDomain, old: &Value) -> Value {
+        match domain {
+            InputDomain::Values(values) if !values.contains(old) => self.pick(values).clone(),
+            InputDomain::Range(range) if !range.contains(old) => range.draw(&mut self.rng),
+            InputDomain::Inferred(inferred) if inferred.has_given => self.bounded_inferred(inferred, old),
+            _ => old.clone(),
+        }
+    }
+
+    fn bounded_inferred(&mut self, domain: &InferredDomain, old: &Value) -> Value {
+        if let Some(scalars) = domain.scalars_of(old) {
+            let crosses = scalars.source == LimitSource::FuzzBlock && !scalars.range.contains(old);
+            return if crosses { scalars.range.draw(&mut self.rng) } else { old.clone() };
+        }
+        match (old, &domain.texts, &domain.lists) {
+            (Value::Text(text), Some(texts), _) => Value::Text(texts.fit(text.chars())),
+            (Value::List(items), _, Some(lists)) => {
+                let mut items: Vec<Value> =
+                    items.iter().enumerate().map(|(at, item)| self.bounded(lists.item(at), item)).collect();
+                if let ListDomain::Free(free) = lists
+                    && free.source == LimitSource::FuzzBlock
+                {
+                    let length = items.len().clamp(*free.lengths.start(), *free.lengths.end());
+                    self.resize(&free.item, &mut items, length);
+                }
+                Value::List(items)
+            }
+            (Value::Map(fields), ..) => Value::Map(self.bounded_fields(&domain.fields, fields)),
+            _ => old.clone(),
+        }
     }
 
     /// Says which of `count` parts to change: about one, so that the rest still make sense together, or half, or all.
@@ -84,42 +97,46 @@ impl<'a> InputGenerator<'a> {
         move || if rng.usize(..one_in) == 0 { PartChoice::Redraw } else { PartChoice::Keep }
     }
 
-    fn fields(&mut self, domains: &IndexMap<CompactString, InputDomain>, old: &Fields) -> Fields {
+    fn fields(&mut self, domains: &FieldDomains, old: &Fields) -> Fields {
         let mut choose = self.chooser(old.len());
         old.iter().map(|(key, value)| (key.clone(), self.part(&domains[key], value, choose()))).collect()
     }
 
     fn part(&mut self, domain: &InputDomain, old: &Value, choice: PartChoice) -> Value {
-        if choice == PartChoice::Keep && !domain.has_given() {
-            return old.clone();
+        match choice {
+            PartChoice::Keep => self.bounded(domain, old),
+            PartChoice::Redraw => self.value(domain).unwrap_or_else(|| old.clone()),
         }
-        self.value(domain).unwrap_or_else(|| old.clone())
     }
 
     /// `None` if the input is to stay as it is.
-    fn value(&mut self, domain: &InputDomain) -> Option<Value> {
+    pub fn value(&mut self, domain: &InputDomain) -> Option<Value> {
         if self.draws <= CAUTIOUS_DRAWS
             && let Some(setting) = domain.only_value()
         {
             return Some(setting.clone());
         }
         match domain {
-            InputDomain::Kept => None,
+            InputDomain::Kept | InputDomain::Unread => None,
             InputDomain::Values(values) => Some(self.pick(values).clone()),
             InputDomain::Range(range) => Some(range.draw(&mut self.rng)),
             InputDomain::Inferred(inferred) => Some(self.inferred(inferred)),
         }
     }
 
+    fn written<'d>(&mut self, domain: &'d InferredDomain) -> &'d Value {
+        &domain.written[self.rng.usize(..domain.written.len())]
+    }
+
     fn inferred(&mut self, domain: &InferredDomain) -> Value {
-        let model = self.pick(&domain.written);
+        let model = self.written(domain);
         // Text is often one of a few names, and any other is refused.
         let one_in = if matches!(model, Value::Text(_)) { 2 } else { 5 };
-        if !domain.has_given && self.rng.u8(..one_in) == 0 {
-            return model.clone();
+        if self.rng.u8(..one_in) == 0 {
+            return self.bounded_inferred(domain, model);
         }
-        if let Some(range) = domain.range_of(model) {
-            return range.draw(&mut self.rng);
+        if let Some(scalars) = domain.scalars_of(model) {
+            return scalars.drawn().draw(&mut self.rng);
         }
         match (model, &domain.texts, &domain.lists) {
             (Value::Bool(_), ..) => Value::Bool(self.rng.bool()),
@@ -128,7 +145,7 @@ impl<'a> InputGenerator<'a> {
                 Value::Keyword(spellings[usize::from(self.rng.bool())].into())
             }
             (Value::Text(text), Some(texts), _) => {
-                let other = as_text(self.pick(&domain.written)).unwrap_or(text);
+                let other = as_text(self.written(domain)).unwrap_or(text);
                 Value::Text(self.text(texts, text, other))
             }
             (Value::List(items), _, Some(lists)) => Value::List(self.list(lists, items)),
@@ -144,7 +161,7 @@ impl<'a> InputGenerator<'a> {
             let LetterEdit { gone, new } = self.edit(domain, &letters, other);
             letters.splice(gone, new);
         }
-        letters.into_iter().take(domain.longest).collect()
+        domain.fit(letters.into_iter().take(domain.longest_edit()))
     }
 
     fn edit(&mut self, domain: &TextDomain, letters: &[char], other: &str) -> LetterEdit {
@@ -160,7 +177,7 @@ impl<'a> InputGenerator<'a> {
             5 => LetterEdit { gone: at..at, new: letters[at..end].to_vec() },
             6 => LetterEdit { gone: at..letters.len(), new: other.chars().skip(at).collect() },
             _ => {
-                let length = self.rng.usize(..=domain.longest);
+                let length = self.rng.usize(..=domain.longest_edit());
                 LetterEdit { gone: 0..letters.len(), new: (0..length).map(|_| *self.pick(&domain.alphabet)).collect() }
             }
         }
@@ -170,18 +187,20 @@ impl<'a> InputGenerator<'a> {
         let mut choose = self.chooser(model.len());
         let mut items: Vec<Value> =
             model.iter().enumerate().map(|(at, item)| self.part(lists.item(at), item, choose())).collect();
-        if let ListDomain::Free { lengths, item } = lists
-            && self.rng.bool()
+        if let ListDomain::Free(free) = lists
+            && (self.rng.bool() || !free.drawn_lengths.contains(&items.len()))
         {
-            let length = self.rng.usize(lengths.clone());
+            let length = self.rng.usize(free.drawn_lengths.clone());
             self.rng.shuffle(&mut items);
-            items.truncate(length);
-            for _ in items.len()..length {
-                if let Some(value) = self.value(item) {
-                    items.push(value);
-                }
-            }
+            self.resize(&free.item, &mut items, length);
         }
         items
+    }
+
+    fn resize(&mut self, item: &InputDomain, items: &mut Vec<Value>, length: usize) {
+        items.truncate(length);
+        for _ in items.len()..length {
+            items.extend(self.value(item));
+        }
     }
 }

@@ -1,17 +1,34 @@
 //! Makes new inputs for a suite, compares the live engines on them, and shrinks the first on which they differ.
 //!
-//! Inputs depend on the seed alone and are judged in order, so the number of jobs changes no finding.
+//! Inputs depend only on the seed and on what the engines print, and are judged in order, so the number of jobs
+//! changes no finding.
 
+mod answer_columns;
+mod describe;
 mod domain;
 mod draw;
+mod finding;
+mod glare;
+mod judge;
+mod outside;
+mod overrides;
 pub mod paste;
+mod probes;
 mod range;
+mod rare;
+mod rule_out;
 pub mod save;
 mod search;
+mod sequence;
 mod shape;
 mod shrink;
+mod simpler;
+mod sizes;
+mod slow;
 mod summary;
+mod text;
 mod trial;
+mod widen;
 
 use std::time::Instant;
 
@@ -23,11 +40,14 @@ use crate::run::{RunnerOptions, SetupFiles, Stages};
 use crate::suite::Suite;
 use crate::suite::load::{self, SuitePath};
 use crate::suite::select::Filters;
+use domain::InputDomain;
+pub use judge::FindingKind;
+pub use outside::Departure;
+pub use rule_out::{OutsideExamples, OutsideInput};
 pub use search::FuzzRequest;
 pub use shape::KnownToFail;
 use shape::SuiteShapes;
-pub use summary::{FuzzFinding, FuzzSummary, ShapeSummary, TrialCounts};
-pub use trial::FindingKind;
+pub use summary::{FuzzFinding, FuzzSummary, RingCounts, ShapeSummary, SlowInput, TrialCounts};
 use trial::TrialRunner;
 
 /// The suite called `name`.
@@ -54,13 +74,12 @@ pub fn fuzz(
     let mut stages = Stages::new(project, of_suite, options, SetupFiles::Fresh)?;
     let mut plan = stages.only_plan()?;
     let suite = &plan.suites[0].suite;
-    let SuiteShapes { shapes, known, unpaired_ops } = SuiteShapes::new(&plan, suite, request.named_engines)?;
+    let SuiteShapes { mut shapes, known, unpaired_ops } = SuiteShapes::new(&plan, suite, request.named_engines)?;
     plan.live = shapes.iter().fold(EngineSet::default(), |live, shape| live.or(shape.engines));
     plan.suites[0].engines = plan.live;
     let suite = &plan.suites[0].suite;
     plan.known = KnownFailures::default();
     let mut summary = FuzzSummary {
-        shapes: shapes.iter().map(|shape| ShapeSummary::new(project, shape)).collect(),
         known,
         unpaired_ops: unpaired_ops.into_iter().collect(),
         left_out: project.names_in(project.all_engines().without(request.engines)),
@@ -69,11 +88,19 @@ pub fn fuzz(
 
     let runner = stages.runner(&plan)?;
     let started = Instant::now();
-    let pool = runner.new_pool()?.stopping_at_breakdowns();
+    let deadline = request.time.map(|time| started + time);
+    let pool = TrialRunner::new_pool(&runner, &plan)?;
     let bare = Suite { entries: Vec::new(), defaults: Vec::new(), ..suite.clone() };
-    let trials = TrialRunner { plan: &plan, runner: &runner, pool: &pool, shapes: &shapes, bare: &bare, timeout: None };
+    let engines =
+        TrialRunner { plan: &plan, runner: &runner, pool: &pool, shapes: &[], bare: &bare, timeout: None, deadline };
+    for (shape, key) in answer_columns::find(&TrialRunner { shapes: &shapes, ..engines })? {
+        shapes[shape.place()].domains[&key] = InputDomain::Unread;
+    }
+    summary.shapes = shapes.iter().map(|shape| ShapeSummary::new(project, shape)).collect();
+
+    let trials = TrialRunner { shapes: &shapes, ..engines };
     if let Some(failed) = search::first_failure(&trials, request, &mut summary, advance)? {
-        summary.finding = Some(search::shrink_and_confirm(&trials, *failed, request.seed)?);
+        summary.finding = Some(finding::shrink_and_confirm(&trials, *failed, request.seed)?);
     }
     summary.faults = runner.close(&pool);
     summary.elapsed = started.elapsed();

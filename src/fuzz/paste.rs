@@ -4,6 +4,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
+use super::domain::InputDomain;
 use super::shape::{InputShape, comes_from_file};
 use crate::error::Result;
 use crate::project::value::{Fields, Value};
@@ -22,7 +23,7 @@ pub struct NewCase {
     pub input: Fields,
     /// What stands between `name` and `input`, as `KEY: VALUE`.
     settings: Vec<String>,
-    /// The inputs that `files` doesn't give, as `KEY: VALUE`.
+    /// The inputs that the engines read and `files` doesn't give, as `KEY: VALUE`.
     pairs: Vec<String>,
 }
 
@@ -48,7 +49,8 @@ impl NewCase {
             ("refused", file.refused.as_ref().map(|_| "false".into())),
             ("files", path.map(|(_, path)| scalar(&path.text(&suite.folder)))),
         ];
-        let own = input.iter().filter(|(key, _)| !comes_from_file(&input, key));
+        let is_read = |key: &str| !matches!(shape.domains[key], InputDomain::Unread);
+        let own = input.iter().filter(|(key, _)| !comes_from_file(&input, key) && is_read(key));
         Ok(Self {
             name: unused_name(suite, seed),
             settings: settings.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}", value?))).collect(),
@@ -93,7 +95,7 @@ fn unused_name(suite: &Suite, seed: u64) -> String {
     names.find(|name| !taken.contains(name)).expect("there are more names than cases")
 }
 
-fn braced(pairs: &[String]) -> String {
+pub(super) fn braced(pairs: &[String]) -> String {
     if pairs.is_empty() { "{}".into() } else { format!("{{ {} }}", pairs.join(", ")) }
 }
 
@@ -101,7 +103,7 @@ fn pair(key: &str, value: &Value) -> String {
     format!("{}: {}", scalar(key), flow(value))
 }
 
-fn flow(value: &Value) -> String {
+pub(super) fn flow(value: &Value) -> String {
     match value {
         Value::Text(text) => scalar(text),
         Value::Map(fields) => braced(&fields.iter().map(|(key, value)| pair(key, value)).collect::<Vec<_>>()),
@@ -117,7 +119,7 @@ fn list_item(value: &Value) -> String {
 }
 
 /// `text` as YAML that is also safe to print.
-fn scalar(text: &str) -> String {
+pub(super) fn scalar(text: &str) -> String {
     if text.starts_with(|c: char| c.is_ascii_alphabetic())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.' | '/'))
         && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text))

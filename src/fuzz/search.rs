@@ -1,26 +1,28 @@
-//! Tries new inputs until one fails, and then shrinks and confirms that one.
+//! Tries new inputs until one fails, or the time is up.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, SyncSender};
 use std::time::{Duration, Instant};
 
-use super::draw::InputGenerator;
-use super::paste::NewCase;
+use super::judge::{FailedTrial, TrialResult};
+use super::paste::flow;
+use super::sequence::{DrawnInput, InputSequence, Ring};
 use super::shape::FuzzInput;
-use super::shrink::shrink;
-use super::summary::{FuzzFinding, FuzzSummary};
-use super::trial::{FailedTrial, FindingKind, Symptom, TrialResult, TrialRunner};
+use super::sizes::{KnownSizes, SizeAdvice};
+use super::slow::ShortTimeout;
+use super::summary::{FuzzSummary, SlowInput, TrialCounts};
+use super::trial::TrialRunner;
 use crate::error::Result;
-use crate::project::{EngineSet, Project};
-use crate::suite::Entry;
+use crate::judge::normalised;
+use crate::project::EngineSet;
+use crate::project::value::Value;
 
-/// Batches start small, so that an early finding comes at once, and grow until their edges cost nothing.
-const FIRST_BATCH: usize = 256;
+/// Batches start with one input, so that an early finding comes at once, and grow until their edges cost nothing.
+const BATCH_GROWTH: usize = 4;
 const LARGEST_BATCH: usize = 16_384;
 /// Large inputs come in smaller batches.
 const BATCH_BYTES: usize = 16 << 20;
-/// The most that an engine gets for each step of shrinking a hang. The result is checked under its real timeout.
-const HANG_WHILE_SHRINKING: Duration = Duration::from_secs(1);
+const SLOW_INPUTS_KEPT: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct FuzzRequest {
@@ -32,93 +34,186 @@ pub struct FuzzRequest {
     pub named_engines: EngineSet,
 }
 
-/// Tries inputs until one fails or a bound is reached. The next batch is drawn while the last one runs.
+struct Search<'a> {
+    trials: &'a TrialRunner<'a>,
+    sequence: InputSequence<'a>,
+    /// Inputs that have been drawn, and haven't had their turn.
+    pending: VecDeque<DrawnInput>,
+    batch_size: usize,
+    sizes: KnownSizes<'a>,
+    timeout: ShortTimeout,
+    summary: &'a mut FuzzSummary,
+    advance: &'a dyn Fn(),
+}
+
 pub fn first_failure(
     trials: &TrialRunner,
     request: FuzzRequest,
     summary: &mut FuzzSummary,
     advance: &dyn Fn(),
 ) -> Result<Option<Box<FailedTrial>>> {
-    let started = Instant::now();
     let cases = request.cases.unwrap_or(u64::MAX);
-    let inputs = InputGenerator::new(trials.shapes, request.seed).take(cases as usize);
-    let bytes = trials.shapes.iter().map(|shape| shape.bytes).max().unwrap_or(1);
-    let largest = (BATCH_BYTES / bytes).clamp(1, LARGEST_BATCH);
-    std::thread::scope(|scope| {
-        let (sender, batches) = mpsc::sync_channel(0);
-        scope.spawn(move || send_batches(inputs, largest, &sender));
-        let mut found = None;
-        let mut is_late = false;
-        for batch in batches {
-            trials.run(batch, |shape, result| {
-                advance();
-                found = summary.count(shape, result);
-                is_late = request.time.is_some_and(|time| started.elapsed() >= time);
-                if found.is_some() || is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })?;
-            if found.is_some() || is_late {
-                return Ok(found);
+    let mut search = Search {
+        trials,
+        sequence: InputSequence::new(trials.shapes, request.seed),
+        pending: VecDeque::new(),
+        batch_size: 1,
+        sizes: KnownSizes::new(trials.shapes),
+        timeout: ShortTimeout::new(),
+        summary,
+        advance,
+    };
+    // However slowly the engines start, the first input is answered.
+    let mut runner = TrialRunner { deadline: None, ..*trials };
+    while !runner.is_late() {
+        search.draw_up_to(cases);
+        if search.pending.is_empty() {
+            search.summary.exhausted = search.sequence.made() < cases;
+            break;
+        }
+        if let Some(failed) = search.run_batch(&runner)? {
+            return Ok(Some(failed));
+        }
+        runner = *trials;
+    }
+    Ok(None)
+}
+
+impl Search<'_> {
+    fn draw_up_to(&mut self, cases: u64) {
+        if self.pending.is_empty() {
+            self.sequence.catch_up();
+        }
+        let mut bytes = 0;
+        while self.pending.len() < self.batch_size && self.sequence.made() < cases && bytes < BATCH_BYTES {
+            let Some(drawn) = self.sequence.next_input() else { break };
+            bytes += drawn.input.fields.iter().map(|(_, value)| bytes_in(value)).sum::<usize>();
+            self.pending.push_back(drawn);
+        }
+    }
+
+    fn advice(&self, drawn: &DrawnInput) -> SizeAdvice {
+        if self.has_size(drawn) { self.sizes.advice(&drawn.input) } else { SizeAdvice::Run }
+    }
+
+    /// Whether it is worth measuring. Within the examples, only an input with one written value can be outside them.
+    fn has_size(&self, drawn: &DrawnInput) -> bool {
+        matches!(drawn.ring, Ring::Near | Ring::Far) || self.sizes.has_limits()
+    }
+
+    /// What to do with each of the first pending inputs. One that must run alone ends the batch, or is all of it.
+    fn next_batch(&self) -> VecDeque<SizeAdvice> {
+        let mut batch = VecDeque::new();
+        for drawn in self.pending.iter().take(self.batch_size) {
+            let advice = self.advice(drawn);
+            if advice != SizeAdvice::RunAlone || batch.is_empty() {
+                batch.push_back(advice);
+            }
+            if advice == SizeAdvice::RunAlone {
+                break;
             }
         }
-        summary.exhausted = summary.counts().tried < cases;
-        Ok(None)
-    })
-}
+        batch
+    }
 
-/// Sends ever larger batches, until the inputs run out or nobody takes them.
-fn send_batches(mut inputs: impl Iterator<Item = FuzzInput>, largest: usize, sender: &SyncSender<Vec<FuzzInput>>) {
-    let mut size = largest.min(FIRST_BATCH);
-    loop {
-        let batch: Vec<FuzzInput> = inputs.by_ref().take(size).collect();
-        let is_last = batch.len() < size;
-        if sender.send(batch).is_err() || is_last {
-            return;
+    /// It stops at the first input that fails or runs out of time. The rest stay pending.
+    fn run_batch(&mut self, runner: &TrialRunner) -> Result<Option<Box<FailedTrial>>> {
+        let mut batch = self.next_batch();
+        let to_run = self.pending.iter().zip(&batch).filter(|(_, advice)| **advice != SizeAdvice::Skip);
+        let inputs: Vec<FuzzInput> = to_run.map(|(drawn, _)| drawn.input.clone()).collect();
+        let count = batch.len();
+        let started = Instant::now();
+        let mut stopped_at = None;
+        self.count_skipped(&mut batch);
+        runner.within(self.timeout.get()).run(inputs, |result| {
+            if matches!(result, TrialResult::Failed(_) | TrialResult::Unanswered(_)) {
+                stopped_at = Some(result);
+                return ControlFlow::Break(());
+            }
+            batch.pop_front();
+            self.count(result);
+            self.count_skipped(&mut batch);
+            ControlFlow::Continue(())
+        })?;
+        let Some(mut result) = stopped_at else {
+            self.resize_batches(count, started.elapsed());
+            return Ok(None);
+        };
+        if result.late_engines().is_some() {
+            let Some(settled) = self.timeout.settle(runner, &self.pending[0].input, result)? else { return Ok(None) };
+            result = settled;
         }
-        size = largest.min(4 * size);
+        Ok(self.count(result))
     }
-}
 
-/// Shrinks the input that `failed`, and checks that it doesn't depend on what the engines were asked before.
-pub fn shrink_and_confirm(trials: &TrialRunner, failed: FailedTrial, seed: u64) -> Result<FuzzFinding> {
-    let project = trials.plan.project;
-    let suite = &trials.plan.suites[0].suite;
-    let shape = trials.shape(failed.input.shape);
-    let entry = &suite.entries[shape.entry];
-    let timeout = timeout_while_shrinking(project, entry, failed.symptom);
-    let shrunk = shrink(&TrialRunner { timeout, ..*trials }, failed.input.clone(), failed.symptom)?;
-
-    let mut repeated = repeat_on_new_engines(trials, shrunk, failed.symptom)?;
-    if repeated.is_none() {
-        repeated = repeat_on_new_engines(trials, failed.input.clone(), failed.symptom)?;
+    /// A `batch` engine answers all of a batch or none of it, so the next one should take half of the time that is left.
+    fn resize_batches(&mut self, count: usize, took: Duration) {
+        let left = self.trials.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
+        let fitting = (left / 2).div_duration_f64(took) * count as f64;
+        let most = self.batch_size.max(BATCH_GROWTH * count).min(LARGEST_BATCH);
+        self.batch_size = (fitting as usize).clamp(1, most);
     }
-    let repeats = repeated.is_some();
-    let original = failed.input.fields.clone();
-    let FailedTrial { input, symptom, outcome } = repeated.unwrap_or(failed);
-    let case = NewCase::new(project, suite, shape, input.fields, seed)?;
-    Ok(FuzzFinding { kind: symptom.kind, op: shape.op.clone(), case, original, outcome, repeats })
-}
 
-/// `None` leaves the case's own timeout in force.
-fn timeout_while_shrinking(project: &Project, entry: &Entry, symptom: Symptom) -> Option<Duration> {
-    if symptom.kind != FindingKind::Hang {
-        return None;
-    }
-    let of_engines = symptom.failed_engines.iter().map(|engine| project.engine(engine).timeout).max();
-    let own = entry.timeout.or(of_engines).unwrap_or(HANG_WHILE_SHRINKING);
-    Some(own.min(HANG_WHILE_SHRINKING))
-}
-
-/// `None` unless `input` has `symptom` on engines that have just started.
-fn repeat_on_new_engines(trials: &TrialRunner, input: FuzzInput, symptom: Symptom) -> Result<Option<FailedTrial>> {
-    let pool = trials.runner.new_pool()?.stopping_at_breakdowns();
-    let mut repeated = None;
-    TrialRunner { pool: &pool, ..*trials }.run(vec![input], |_, result| {
-        if let TrialResult::Failed(again) = result
-            && again.symptom == symptom
-        {
-            repeated = Some(*again);
+    fn count_skipped(&mut self, batch: &mut VecDeque<SizeAdvice>) {
+        while batch.front() == Some(&SizeAdvice::Skip) {
+            batch.pop_front();
+            let drawn = self.take_turn();
+            self.counts_of(&drawn).slow += 1;
         }
-        ControlFlow::Continue(())
-    })?;
-    Ok(repeated)
+    }
+
+    /// Counts the first pending input, and hands its trial back if it failed.
+    fn count(&mut self, result: TrialResult) -> Option<Box<FailedTrial>> {
+        let drawn = self.take_turn();
+        match result {
+            TrialResult::Failed(failed) => return Some(failed),
+            TrialResult::Unanswered(engines) => {
+                self.give_up_on(drawn, engines);
+                return None;
+            }
+            TrialResult::Agreed { normalised, output_start } => {
+                self.counts_of(&drawn).agreed += 1;
+                normalised::add(&mut self.summary.normalised, &normalised);
+                self.sequence.observe(&drawn, &output_start);
+            }
+            TrialResult::Refused | TrialResult::Aborted => self.counts_of(&drawn).refused += 1,
+            TrialResult::Blank => self.counts_of(&drawn).blank += 1,
+        }
+        if self.has_size(&drawn) {
+            self.sizes.note_quick(&drawn.input);
+        }
+        None
+    }
+
+    fn give_up_on(&mut self, drawn: DrawnInput, engines: EngineSet) {
+        self.counts_of(&drawn).slow += 1;
+        self.sizes.note_slow(&drawn.input);
+        if self.summary.slow_inputs.len() < SLOW_INPUTS_KEPT {
+            let engines = self.trials.plan.project.names_in(engines);
+            self.summary.slow_inputs.push(SlowInput { engines, input: flow(&Value::Map(drawn.input.fields)) });
+        }
+    }
+
+    fn take_turn(&mut self) -> DrawnInput {
+        let drawn = self.pending.pop_front().expect("each result has its input");
+        self.counts_of(&drawn).tried += 1;
+        self.summary.rings.add(drawn.ring);
+        (self.advance)();
+        drawn
+    }
+
+    fn counts_of(&mut self, drawn: &DrawnInput) -> &mut TrialCounts {
+        &mut self.summary.shapes[drawn.input.shape.place()].counts
+    }
+}
+
+/// About how much memory `value` takes.
+fn bytes_in(value: &Value) -> usize {
+    let inside = match value {
+        Value::Text(text) => text.len(),
+        Value::List(items) => items.iter().map(bytes_in).sum(),
+        Value::Map(fields) => fields.iter().map(|(_, value)| bytes_in(value)).sum(),
+        _ => 0,
+    };
+    size_of::<Value>() + inside
 }

@@ -7,11 +7,12 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::domain::{InputDomain, fields_of, inside};
+use super::domain::{FieldDomains, InputDomain, values_by_key};
+use super::overrides::OverrideLookup;
 use crate::error::{Error, Result};
-use crate::plan::Plan;
-use crate::project::EngineSet;
+use crate::plan::{Plan, reaches_an_engine};
 use crate::project::value::{Fields, Value};
+use crate::project::{EngineSet, Project};
 use crate::suite::{Case, Entry, ExitCodes, Suite};
 
 /// How many cases of one entry are read.
@@ -25,13 +26,15 @@ pub struct InputShape {
     /// The engines that are compared.
     pub engines: EngineSet,
     pub written: Vec<Fields>,
-    /// The size of the largest of them, as JSON.
-    pub bytes: usize,
-    pub domains: IndexMap<CompactString, InputDomain>,
+    pub domains: FieldDomains,
+    /// Whether every engine gets its inputs in a command or on stdin, and none as JSON.
+    pub is_sent_as_text: bool,
+    /// Whether an engine starts a process per input, so that few inputs fit in a search.
+    pub has_exec_engine: bool,
 }
 
 /// A shape's place among those of its suite.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ShapeId(usize);
 
 impl ShapeId {
@@ -44,7 +47,7 @@ impl ShapeId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FuzzInput {
     pub shape: ShapeId,
     pub fields: Fields,
@@ -90,24 +93,24 @@ impl SuiteShapes {
     /// An engine that has a known failure on an op is left out of that op, unless it is one of `named_engines`.
     pub fn new(plan: &Plan, suite: &Suite, named_engines: EngineSet) -> Result<Self> {
         let known_by_op = known_to_fail(plan, suite);
-        let groups = group_cases(suite);
-        check_overrides(suite, &groups)?;
+        let lookup = OverrideLookup::new(suite);
 
         let mut found = Self { shapes: Vec::new(), known: Vec::new(), unpaired_ops: BTreeSet::new() };
-        for group in groups {
+        for group in group_cases(suite) {
             let op = &group.op;
             let live = suite.entries[group.entry].engines.and(plan.live);
             let known = known_by_op.get(&**op).copied().unwrap_or_default().and(live).without(named_engines);
             for engine in plan.project.names_in(known) {
                 found.known.push(KnownToFail { op: op.to_string(), engine });
             }
-            let compared = live.without(known);
-            if compared.len() < 2 {
-                found.unpaired_ops.insert(op.to_string());
+            let shape = InputShape::new(plan.project, suite, &lookup, group, live.without(known));
+            if shape.engines.len() < 2 {
+                found.unpaired_ops.insert(shape.op);
             } else {
-                found.shapes.push(InputShape::new(suite, group, compared));
+                found.shapes.push(shape);
             }
         }
+        lookup.require_all_used()?;
         found.known.sort();
         found.known.dedup();
         found.require_work(suite)
@@ -123,8 +126,7 @@ impl SuiteShapes {
             };
             return Err(Error::new(format!("no case of `{}` has two live engines to compare", suite.name)).help(help));
         }
-        if self.shapes.iter().flat_map(|shape| shape.domains.values()).all(|domain| matches!(domain, InputDomain::Kept))
-        {
+        if !self.shapes.iter().flat_map(|shape| shape.domains.values()).any(InputDomain::is_varied) {
             return Err(Error::new(format!("the cases of `{}` have no input to vary", suite.name))
                 .help("give a case an `input`; the files of `files` are never changed"));
         }
@@ -133,21 +135,26 @@ impl SuiteShapes {
 }
 
 impl InputShape {
-    fn new(suite: &Suite, CaseGroup { entry, op, inputs }: CaseGroup, engines: EngineSet) -> Self {
-        let mut domains = fields_of("", &inputs.iter().collect::<Vec<_>>(), &suite.fuzz);
-        let bytes = inputs.iter().map(|input| input.text(&suite.folder).len()).max().unwrap_or(1);
-        let fields = |input| if let Value::Map(fields) = input { Some(fields) } else { None };
-        let written: Vec<Fields> = inputs.into_iter().filter_map(fields).collect();
-        let is_kept = |key: &str| comes_from_file(&written[0], key) || suite.entries[entry].op.reads(key);
-        for (key, _) in written[0].iter().filter(|(key, _)| is_kept(key)) {
-            domains[key] = InputDomain::Kept;
+    fn new(project: &Project, suite: &Suite, lookup: &OverrideLookup, group: CaseGroup, engines: EngineSet) -> Self {
+        let CaseGroup { entry, op, inputs } = group;
+        let fields = |input: &Value| if let Value::Map(fields) = input { Some(fields.clone()) } else { None };
+        let written: Vec<Fields> = inputs.iter().filter_map(fields).collect();
+        let mut domains = FieldDomains::new();
+        for (key, values) in values_by_key(inputs.iter()) {
+            let mut domain = InputDomain::Kept;
+            if !comes_from_file(&written[0], key) {
+                domain = InputDomain::new(&lookup.input(key), &values);
+                if suite.entries[entry].op.reads(key) {
+                    domain = InputDomain::Kept;
+                } else if !reaches_an_engine(project, &suite.entries[entry], key) {
+                    domain = InputDomain::Unread;
+                }
+            }
+            domains.insert(key.clone(), domain);
         }
-        Self { entry, op, engines, written, bytes, domains }
-    }
-
-    /// The value of the input `key`, if the suite holds it still while it varies another.
-    pub fn setting(&self, key: &str) -> Option<&Value> {
-        self.domains[key].only_value().filter(|_| self.domains.values().any(|other| other.only_value().is_none()))
+        let is_sent_as_text = engines.iter().all(|engine| project.engine(engine).program().is_some());
+        let has_exec_engine = engines.iter().any(|engine| project.engine(engine).is_exec());
+        Self { entry, op, engines, written, domains, is_sent_as_text, has_exec_engine }
     }
 }
 
@@ -213,36 +220,4 @@ fn known_to_fail<'a>(plan: &Plan, suite: &'a Suite) -> HashMap<&'a str, EngineSe
         *engines = engines.or(plan.known.excused(case, &case.id()));
     }
     by_op
-}
-
-/// A key of the `fuzz:` block that names no input would silently leave the inferred domain in force.
-fn check_overrides(suite: &Suite, groups: &[CaseGroup]) -> Result<()> {
-    if suite.fuzz.is_empty() {
-        return Ok(());
-    }
-    let mut paths = BTreeSet::new();
-    for input in groups.iter().flat_map(|group| &group.inputs) {
-        add_paths("", input, &mut paths);
-    }
-    let Some((key, given)) = suite.fuzz.iter().find(|(key, _)| !paths.contains(key.as_str())) else { return Ok(()) };
-    let error = suite.document.error(given.span, format!("no case has an input `{key}` that can be varied"));
-    Err(error.nearest(key, paths.iter().map(String::as_str)))
-}
-
-fn add_paths(path: &str, value: &Value, paths: &mut BTreeSet<String>) {
-    match value {
-        Value::List(items) => {
-            for item in items {
-                add_paths(path, item, paths);
-            }
-        }
-        Value::Map(fields) => {
-            for (key, value) in fields.iter().filter(|(key, _)| !comes_from_file(fields, key)) {
-                let path = inside(path, key);
-                add_paths(&path, value, paths);
-                paths.insert(path);
-            }
-        }
-        _ => {}
-    }
 }

@@ -5,11 +5,14 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::describe::describe;
+use super::judge::FindingKind;
 use super::paste::NewCase;
-use super::shape::{InputShape, KnownToFail, ShapeId};
-use super::trial::{FailedTrial, FindingKind, TrialResult};
+use super::rule_out::OutsideExamples;
+use super::sequence::Ring;
+use super::shape::{InputShape, KnownToFail};
 use crate::error::{Error, Exit, Result};
-use crate::judge::normalised::{self, NormalisedLines};
+use crate::judge::normalised::NormalisedLines;
 use crate::judge::outcome::{EngineError, Outcome};
 use crate::project::Project;
 use crate::project::value::Fields;
@@ -22,6 +25,9 @@ pub struct FuzzSummary {
     pub unpaired_ops: Vec<String>,
     pub left_out: Vec<String>,
     pub normalised: Vec<NormalisedLines>,
+    pub rings: RingCounts,
+    /// The first few inputs that were given up on.
+    pub slow_inputs: Vec<SlowInput>,
     /// Whether it ended for want of new inputs.
     pub exhausted: bool,
     pub finding: Option<FuzzFinding>,
@@ -47,6 +53,24 @@ pub struct TrialCounts {
     pub agreed: u64,
     pub refused: u64,
     pub blank: u64,
+    /// An engine took too long on them, or on a smaller input.
+    pub slow: u64,
+}
+
+/// How many inputs each ring gave.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct RingCounts {
+    pub within: u64,
+    pub near: u64,
+    pub far: u64,
+}
+
+/// An input on which no engine is taken to hang, though some gave no answer in time.
+#[derive(Serialize)]
+pub struct SlowInput {
+    pub engines: Vec<String>,
+    /// As YAML.
+    pub input: String,
 }
 
 pub struct FuzzFinding {
@@ -58,6 +82,9 @@ pub struct FuzzFinding {
     pub outcome: Outcome,
     /// Whether it happened again on engines that had just started.
     pub repeats: bool,
+    /// Whether the time for shrinking ran out.
+    pub is_partly_shrunk: bool,
+    pub outside: Option<OutsideExamples>,
 }
 
 impl FuzzSummary {
@@ -68,23 +95,8 @@ impl FuzzSummary {
             agreed: sum(|counts| counts.agreed),
             refused: sum(|counts| counts.refused),
             blank: sum(|counts| counts.blank),
+            slow: sum(|counts| counts.slow),
         }
-    }
-
-    /// Counts a trial, and hands it back if it failed.
-    pub(super) fn count(&mut self, shape: ShapeId, result: TrialResult) -> Option<Box<FailedTrial>> {
-        let counts = &mut self.shapes[shape.place()].counts;
-        counts.tried += 1;
-        match result {
-            TrialResult::Agreed(normalised) => {
-                counts.agreed += 1;
-                normalised::add(&mut self.normalised, &normalised);
-            }
-            TrialResult::Refused => counts.refused += 1,
-            TrialResult::Blank => counts.blank += 1,
-            TrialResult::Failed(failed) => return Some(failed),
-        }
-        None
     }
 
     pub fn exit(&self) -> Result<Exit> {
@@ -92,11 +104,23 @@ impl FuzzSummary {
             return Ok(Exit::Fails);
         }
         if self.counts().agreed == 0 {
-            return Err(Error::new("nothing was compared: on every input, the engines refused or printed nothing")
-                .help("narrow the domains with a `fuzz:` block in the suite, once this passes:")
-                .parity_command("run"));
+            return Err(Error::new(
+                "nothing was compared: on every input, the engines refused, hung or printed nothing",
+            )
+            .help("narrow the domains with a `fuzz:` block in the suite, once this passes:")
+            .parity_command("run"));
         }
         Ok(Exit::Holds)
+    }
+}
+
+impl RingCounts {
+    pub(super) fn add(&mut self, ring: Ring) {
+        match ring {
+            Ring::Within | Ring::Rare => self.within += 1,
+            Ring::Near => self.near += 1,
+            Ring::Far => self.far += 1,
+        }
     }
 }
 
@@ -104,7 +128,7 @@ impl ShapeSummary {
     pub(super) fn new(project: &Project, shape: &InputShape) -> Self {
         let mut domains = IndexMap::new();
         for (key, domain) in &shape.domains {
-            domain.describe(key, &mut domains);
+            describe(domain, key, &mut domains);
         }
         Self { op: shape.op.clone(), engines: project.names_in(shape.engines), domains, counts: TrialCounts::default() }
     }

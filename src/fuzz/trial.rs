@@ -1,65 +1,21 @@
-//! Runs new inputs as the cases of a suite, and says what came of each.
+//! Runs new inputs as the cases of a suite.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
-use serde::Serialize;
-
-use super::shape::{FuzzInput, InputShape, ShapeId, fields_in};
-use crate::engine::{Answer, FaultKind, Tracing};
-use crate::error::{Error, Result};
-use crate::judge::expectations::Expectations;
-use crate::judge::normalised::NormalisedLines;
-use crate::judge::outcome::Outcome;
-use crate::judge::referee::Referee;
+use super::judge::{TrialResult, judge};
+use super::shape::{FuzzInput, InputShape, ShapeId};
+use crate::engine::{Answer, AskOptions, Tracing};
+use crate::error::Result;
 use crate::plan::{Plan, SuiteId, SuiteWork};
+use crate::project::ByEngine;
 use crate::project::template::Template;
 use crate::project::value::Fields;
-use crate::project::{ByEngine, EngineId, EngineSet};
 use crate::run::Runner;
 use crate::schedule::Pool;
 use crate::suite::axis::Axis;
 use crate::suite::{Case, Entry, ExitCodes, Op, Suite};
-
-/// A finding has the first of these that holds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum FindingKind {
-    Hang,
-    Crash,
-    /// Some engines refuse the input, and others answer.
-    Refusal,
-    Difference,
-}
-
-/// What has to stay the same while an input shrinks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Symptom {
-    pub kind: FindingKind,
-    pub failed_engines: EngineSet,
-}
-
-impl Symptom {
-    pub fn is_breakdown(self) -> bool {
-        matches!(self.kind, FindingKind::Hang | FindingKind::Crash)
-    }
-}
-
-pub struct FailedTrial {
-    pub input: FuzzInput,
-    pub symptom: Symptom,
-    pub outcome: Outcome,
-}
-
-/// What came of running one input.
-pub enum TrialResult {
-    Agreed(Vec<NormalisedLines>),
-    /// Every engine refused it.
-    Refused,
-    /// Every engine printed nothing, which the gate doesn't accept as a comparison either.
-    Blank,
-    Failed(Box<FailedTrial>),
-}
 
 #[derive(Clone, Copy)]
 pub struct TrialRunner<'a> {
@@ -70,8 +26,10 @@ pub struct TrialRunner<'a> {
     pub shapes: &'a [InputShape],
     /// The suite without its cases and defaults.
     pub bare: &'a Suite,
-    /// In place of the cases' own.
+    /// In place of the cases' own, if it is shorter.
     pub timeout: Option<Duration>,
+    /// When the engines are stopped, whatever they are doing.
+    pub deadline: Option<Instant>,
 }
 
 /// Where an input stands in the tables.
@@ -80,17 +38,31 @@ struct TableRow {
     row: u32,
 }
 
-impl TrialRunner<'_> {
-    pub fn shape(&self, shape: ShapeId) -> &InputShape {
+impl<'a> TrialRunner<'a> {
+    pub fn shape(&self, shape: ShapeId) -> &'a InputShape {
         &self.shapes[shape.place()]
     }
 
-    /// Hands `visit` each input's shape and result, in order, until it breaks.
-    pub fn run(
-        &self,
-        inputs: Vec<FuzzInput>,
-        mut visit: impl FnMut(ShapeId, TrialResult) -> ControlFlow<()>,
-    ) -> Result<()> {
+    pub fn within(&self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..*self }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// `None` if the deadline came first.
+    pub fn run_one(&self, input: &FuzzInput) -> Result<Option<TrialResult>> {
+        let mut only = None;
+        self.run(vec![input.clone()], |result| {
+            only = Some(result);
+            ControlFlow::Continue(())
+        })?;
+        Ok(only)
+    }
+
+    /// Hands `visit` each input's result, in order, until it breaks or the deadline comes.
+    pub fn run(&self, inputs: Vec<FuzzInput>, mut visit: impl FnMut(TrialResult) -> ControlFlow<()>) -> Result<()> {
         let shapes: Vec<ShapeId> = inputs.iter().map(|input| input.shape).collect();
         let (suite, numbers) = self.suite_of(inputs);
         let work = |numbers| SuiteWork { id: SuiteId::FIRST, suite: &suite, numbers, engines: self.plan.live };
@@ -100,23 +72,42 @@ impl TrialRunner<'_> {
             shape_of[number as usize] = shape;
         }
         // An error counts only if its input's turn comes, which it doesn't behind a breakdown.
-        let judge = |_, case: Case, answers: &mut ByEngine<Answer>| {
-            Ok(self.judge(shape_of[case.number as usize], case, answers))
+        let judge_case = |_, case: Case, answers: &mut ByEngine<Answer>| {
+            let shape = shape_of[case.number as usize];
+            Ok(judge(self.plan, shape, self.shape(shape), case, answers))
         };
 
         let mut done = 0;
         let mut flow = ControlFlow::Continue(());
-        while done < numbers.len() && flow.is_continue() {
-            self.runner.run(self.pool, &[work(&numbers[done..])], Tracing::Off, judge, |result| {
+        while done < numbers.len() && flow.is_continue() && !self.is_late() {
+            let rest = [work(&numbers[done..])];
+            let receive = |result: Result<TrialResult>, _| {
                 let result = result?;
                 // The inputs behind a breakdown went unanswered, and are asked again.
-                let broke_down = matches!(&result, TrialResult::Failed(failed) if failed.symptom.is_breakdown());
-                flow = visit(shapes[done], result);
+                let broke_down = result.is_breakdown();
+                flow = visit(result);
                 done += 1;
                 Ok(if broke_down { ControlFlow::Break(()) } else { flow })
-            })?;
+            };
+            let options = AskOptions::new(Tracing::Off);
+            self.until_deadline(&options, || self.runner.run_timed(self.pool, &rest, &options, judge_case, receive))?;
         }
         Ok(())
+    }
+
+    /// Calls `work`, and cancels `options` if that is still going on at the deadline.
+    fn until_deadline<T>(&self, options: &AskOptions, work: impl FnOnce() -> T) -> T {
+        let Some(deadline) = self.deadline else { return work() };
+        std::thread::scope(|scope| {
+            let (_working, ended) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                let waited = ended.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+                if waited == Err(RecvTimeoutError::Timeout) {
+                    options.cancel();
+                }
+            });
+            work()
+        })
     }
 
     /// A suite with a table per shape, and the case numbers of `inputs` in their order.
@@ -140,19 +131,21 @@ impl TrialRunner<'_> {
         (suite, numbers)
     }
 
+    /// Engines that have just started. Even a linked one gets a process, which can be stopped if an input hangs it.
+    pub fn new_pool(runner: &Runner<'a>, plan: &Plan) -> Result<Pool<'a>> {
+        Ok(runner.subprocess_pool(plan.live)?.stopping_at_breakdowns())
+    }
+
     fn entry_of(&self, shape: &InputShape, first: u32, rows: Vec<Fields>) -> Entry {
         let written = &self.plan.suites[0].suite.entries[shape.entry];
-        // A linked engine that takes the whole process down leaves only the case's name, so that spells the input.
-        let mut name = String::from("fuzz");
-        for key in shape.domains.keys().filter(|key| !key.contains(['{', '}'])) {
-            name += &format!(" {key}={{{key}}}");
-        }
+        let of_engines = shape.engines.iter().map(|engine| self.plan.project.engine(engine).timeout).max();
+        let shorter = self.timeout.filter(|timeout| Some(*timeout) < written.timeout.or(of_engines));
         Entry {
-            name: Template::parse(&name),
+            name: Template::parse("fuzz"),
             span: written.span,
             op: Op::Fixed(shape.op.as_str().into()),
             engines: shape.engines,
-            timeout: self.timeout.or(written.timeout),
+            timeout: shorter.or(written.timeout),
             allow_empty: written.allow_empty,
             exit: if written.refused.is_some() { ExitCodes::SUCCESS } else { written.exit.clone() },
             refused: None,
@@ -162,49 +155,5 @@ impl TrialRunner<'_> {
             len: rows.len() as u32,
             axes: vec![Axis::Rows { numbers: (1..=rows.len() as u32).collect(), rows, file: None }],
         }
-    }
-
-    fn judge(&self, shape: ShapeId, case: Case, answers: &ByEngine<Answer>) -> Result<TrialResult> {
-        let project = self.plan.project;
-        let engines = case.entry.engines;
-        let fault = |engine: EngineId| answers.get(engine)?.as_ref().err();
-        let engines_with = |kind| -> EngineSet {
-            engines.iter().filter(|&engine| fault(engine).is_some_and(|fault| fault.kind() == kind)).collect()
-        };
-        if let Some((engine, fault)) = engines_with(FaultKind::Unavailable).iter().find_map(|at| Some((at, fault(at)?)))
-        {
-            let stderr = fault.stderr.as_deref().unwrap_or("");
-            return Err(Error::new(format!("{} {}\n{stderr}", project.engine_name(engine), fault.cause)));
-        }
-        if engines_with(FaultKind::Refusal) == engines {
-            return Ok(TrialResult::Refused);
-        }
-        let faults = [
-            (FindingKind::Hang, FaultKind::Runaway),
-            (FindingKind::Crash, FaultKind::Crash),
-            (FindingKind::Refusal, FaultKind::Refusal),
-        ];
-        let mut symptoms =
-            faults.into_iter().map(|(kind, fault)| Symptom { kind, failed_engines: engines_with(fault) });
-        let of_fault = symptoms.find(|symptom| !symptom.failed_engines.is_empty());
-        let normaliser = &self.plan.suites[0].normaliser;
-        let referee = Referee::new(self.plan, SuiteId::FIRST, case, answers);
-        let expectations = Expectations::default();
-        if of_fault.is_none()
-            && let Ok(lineup) = referee.lineup(engines, &expectations).compare(normaliser)
-            && lineup.differences.is_empty()
-        {
-            let compared = lineup.has_text || case.entry.allow_empty;
-            return Ok(if compared { TrialResult::Agreed(lineup.normalised) } else { TrialResult::Blank });
-        }
-        let outcome = referee.outcome(&expectations);
-        let failed_engines =
-            outcome.failed_engines.iter().map(|name| project.engine_named(name)).collect::<Result<_>>()?;
-        let symptom = of_fault.unwrap_or(Symptom { kind: FindingKind::Difference, failed_engines });
-        Ok(TrialResult::Failed(Box::new(FailedTrial {
-            input: FuzzInput { shape, fields: fields_in(case) },
-            symptom,
-            outcome,
-        })))
     }
 }

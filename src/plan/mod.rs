@@ -10,6 +10,7 @@ mod stage;
 mod unused;
 mod work;
 
+pub use inputs::reaches_an_engine;
 pub use planner::Planner;
 pub use request::{Goldens, RunRequest};
 pub use stage::{Orphans, Plan, PlannedSuite, more_than_one_case};

@@ -173,7 +173,7 @@ fn is_json_number(text: &str) -> bool {
 }
 
 /// Whether this is an integer beyond 2^53, which JavaScript would round.
-fn is_wide_integer(number: &str) -> bool {
+pub fn is_wide_integer(number: &str) -> bool {
     let digits = number.strip_prefix('-').unwrap_or(number);
     digits.len() >= 16
         && digits.bytes().all(|byte| byte.is_ascii_digit())

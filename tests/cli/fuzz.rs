@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::{Project, Ran};
 
 const WIDE: &str = "cases: [{ name: low, input: { n: 0 } }, { name: high, input: { n: 5000 } }]";
-const NARROW: &str = "cases: [{ name: 'n{n}', matrix: { n: { from: 1, to: 20 } } }]";
+const NARROW: &str = "fuzz: { n: { from: 1, to: 20 } }\ncases: [{ name: 'n{n}', matrix: { n: { from: 1, to: 20 } } }]";
 const ECHO: &str = "echo $1";
 
 /// The finding, as `KIND ODD,ODD INPUT`.
@@ -82,7 +82,7 @@ fn a_search_that_compares_nothing_has_no_verdict() {
 fn an_op_on_which_nothing_was_compared_is_named() {
     let config = "engines:\n  a: { exec: { s: 'echo {n}', t: 'false' } }\n  b: { exec: { s: 'echo {n}', t: 'false' } }";
     let project = Project::new(config, "cases: [{ name: a, input: { n: 1 } }, { name: b, op: t, input: { n: 1 } }]");
-    project.fuzz("s").exits(0).says("no input of op t was compared").never_says("no input of op s");
+    project.fuzz("s --cases 20").exits(0).says("no input of op t was compared").never_says("no input of op s");
 }
 
 #[test]
@@ -133,9 +133,9 @@ fn a_batch_filter_is_blamed_for_the_one_input_that_fails_it() {
 fn the_printed_seed_gives_the_same_finding_at_any_number_of_jobs() {
     let b = "out.line(input.n % 97 === 54 && input.n > 2000 ? 'odd' : 'fine')";
     let project = Project::node(&[("a", "out.line('fine')"), ("b", b)], WIDE);
-    let first = project.fuzz("s --jobs 1").exits(1);
+    let first = project.fuzz("s --jobs 1 --cases 100000").exits(1);
     let seed = first.json["seed"].to_string();
-    assert_eq!(project.fuzz(&format!("s --jobs 7 --seed {seed}")).json, first.json);
+    assert_eq!(project.fuzz(&format!("s --jobs 7 --cases 100000 --seed {seed}")).json, first.json);
     first.says(&format!("--seed {seed}"));
     let original = |seed| project.fuzz(&format!("s --seed {seed}")).json["finding"]["original"].clone();
     assert_ne!(original(1), original(2));

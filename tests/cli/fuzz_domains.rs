@@ -10,23 +10,23 @@ use crate::support::Project;
 const RECORD: &str =
     "process.getBuiltinModule('fs').appendFileSync('asked', JSON.stringify(input) + '\\n'); out.line('x')";
 
-/// The inputs that an engine is asked for.
-fn inputs(project: &Project) -> Vec<Value> {
-    project.fuzz("s --seed 1 --cases 1500").exits(0);
+/// The inputs that an engine is asked for, in order.
+pub fn inputs(project: &Project) -> Vec<Value> {
+    project.fuzz("s --seed 1 --cases 2500 --jobs 1").exits(0);
     project.read("asked").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn recording(suite: &str) -> Project {
+pub fn recording(suite: &str) -> Project {
     Project::node(&[("a", RECORD), ("b", "out.line('x')")], suite)
 }
 
 /// The values at a JSON pointer, as text.
-fn values(inputs: &[Value], pointer: &str) -> BTreeSet<String> {
+pub fn values(inputs: &[Value], pointer: &str) -> BTreeSet<String> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
     inputs.iter().filter_map(|input| input.pointer(pointer)).map(text).collect()
 }
 
-fn set(words: &str) -> BTreeSet<String> {
+pub fn set(words: &str) -> BTreeSet<String> {
     words.split(' ').map(Into::into).collect()
 }
 
@@ -38,35 +38,36 @@ fn shrunk(suite: &str, condition: &str) -> String {
 }
 
 #[test]
-fn each_type_stays_itself_and_within_what_is_written() {
+fn each_type_stays_itself_and_the_first_inputs_are_within_what_is_written() {
     let inputs = inputs(&recording(
         "cases:
   - { name: a, input: { i: -3, x: -10.1, wide: 1, day: 2027-11-05, flag: true, word: ab, at: [1, 50], m: { k: 2 } } }
   - { name: b, input: { i: 2, x: 9.7, wide: 18446744073709551615, day: 2028-04-09, flag: true, word: é1, at: [2, 51],
       m: { k: 4 } } }",
     ));
-    assert_eq!(values(&inputs, "/i"), set("-3 -2 -1 0 1 2"));
+    let first = &inputs[..120];
+    assert_eq!(values(first, "/i"), set("-3 -2 -1 0 1 2"));
+    assert_eq!(values(first, "/m/k"), set("2 3 4"));
+    assert_eq!([values(first, "/at/0"), values(first, "/at/1")], [set("1 2"), set("50 51")]);
+    assert!(values(first, "/x").iter().all(|x| (-10.1..=9.7).contains(&x.parse::<f64>().unwrap())));
+    assert!(values(first, "/wide").iter().all(|wide| wide.parse::<u64>().is_ok()));
+    assert!(values(first, "/day").iter().all(|day| ("2027-11-05"..="2028-04-09").contains(&day.as_str())));
+    assert!(values(first, "/word").iter().all(|word| word.chars().all(|c| "abé1".contains(c))));
+
     assert_eq!(values(&inputs, "/flag"), set("false true"));
-    assert_eq!(values(&inputs, "/m/k"), set("2 3 4"));
-    assert_eq!([values(&inputs, "/at/0"), values(&inputs, "/at/1")], [set("1 2"), set("50 51")]);
-    let (x, wide, days) = (values(&inputs, "/x"), values(&inputs, "/wide"), values(&inputs, "/day"));
-    assert!(x.iter().all(|x| (-10.1..=9.7).contains(&x.parse::<f64>().unwrap())));
-    assert!(x.is_superset(&set("0 0.5 -2.5 8 5 -10.1 9.7")), "{x:?}");
-    assert!(wide.iter().all(|wide| wide.parse::<u64>().is_ok()));
-    assert!(wide.iter().any(|wide| wide.parse::<u64>().is_ok_and(|wide| wide > 1 << 53 && wide.is_power_of_two())));
-    assert!(days.iter().all(|day| ("2027-11-05"..="2028-04-09").contains(&day.as_str())));
-    assert!(days.is_superset(&set("2027-12-31 2028-01-01 2028-02-29")));
-    let words = values(&inputs, "/word");
-    assert!(
-        words.len() > 100 && words.contains("") && words.iter().all(|word| word.chars().all(|c| "abé1".contains(c)))
-    );
+    assert!(inputs.iter().all(|input| input["i"].is_i64() && input["at"].as_array().unwrap().len() == 2));
+    assert!(values(&inputs, "/x").is_superset(&set("0 0.5 -2.5 8 5 -10.1 9.7")));
+    let is_wide_power = |wide: &String| wide.parse::<u64>().is_ok_and(|wide| wide > 1 << 53 && wide.is_power_of_two());
+    assert!(values(&inputs, "/wide").iter().any(is_wide_power));
+    assert!(values(&inputs, "/day").is_superset(&set("2027-12-31 2028-01-01 2028-02-29")));
+    assert!(values(&inputs, "/word").len() > 100);
 }
 
 #[test]
 fn an_input_with_one_written_value_is_varied_too() {
     let inputs = inputs(&recording("cases: [{ name: a, input: { n: 6, minus: -1, x: 0.25, list: [7] } }]"));
-    assert_eq!(values(&inputs, "/n"), (0..=12).map(|n| n.to_string()).collect());
-    assert_eq!(values(&inputs, "/minus"), (-10..=10).map(|n| n.to_string()).collect());
+    assert!(values(&inputs, "/n").is_superset(&(0..=12).map(|n| n.to_string()).collect()));
+    assert!(values(&inputs, "/minus").is_superset(&(-10..=10).map(|n| n.to_string()).collect()));
     assert!(values(&inputs, "/x").is_superset(&set("0 0.5 1")));
     assert!(values(&inputs, "/list/1").len() > 5);
 }
@@ -107,8 +108,20 @@ fn a_bad_fuzz_block_is_an_error_on_its_line() {
         ("n: { from: 1, too: 5 }", "did you mean `to`?"),
         ("n: { from: 0, to: 1e300 }", "36 digits at most"),
         ("nn: [1]", "did you mean `n`?"),
+        ("n: {}", "needs a list"),
+        ("n: { length: 3 }", "`length` needs a text or a list with items, and `n` is neither"),
+        ("n: { characters: abc }", "`characters` needs text"),
+        ("text: { length: -1 }", "a whole number from 0 to 100,000"),
+        ("text: { length: [1, 2] }", "a number, or a range"),
+        ("text: { length: { from: 3, to: 2 } }", "the range of `length` is empty"),
+        ("text: { length: { from: 3 } }", "the key `to` is missing"),
+        ("text: { characters: z-a }", "`z-a` in `characters` runs backwards"),
+        ("text: { characters: '' }", "`characters` is empty"),
+        ("text: { characters: [a] }", "`characters` is a text"),
+        ("text: { charactres: a }", "did you mean `characters`?"),
+        ("'text[]': { length: 1 }", "no case has an input `text[]`"),
     ] {
-        let suite = format!("cases: [{{ name: a, input: {{ n: 1 }} }}]\nfuzz:\n  {block}\n");
+        let suite = format!("cases: [{{ name: a, input: {{ n: 1, text: a }} }}]\nfuzz:\n  {block}\n");
         Project::shell(&[("a", ""), ("b", "")], &suite).fuzz("s").exits(2).says("suites/s.yaml:3").says(why);
     }
 }
@@ -134,8 +147,9 @@ fn each_op_and_set_of_engines_and_inputs_has_its_own_domain() {
     let project = Project::shell(&[("a", "echo $1"), ("b", "echo $1"), ("c", c)], suite);
     project.fuzz("s --seed 1").exits(1).says("- name: fuzz-1 op: other input: { n: 12 }");
     project.write("c.sh", "echo $1 >> asked; echo $1").write("asked", "");
-    project.fuzz("s").exits(0).says("15 inputs, 15 agreed").says("skipped: cases of op solo");
-    assert_eq!(project.read("asked").lines().map(Into::into).collect::<BTreeSet<_>>(), set("1 2 3 11 12 13 21 22 23"));
+    project.fuzz("s --cases 12").exits(0).says("12 inputs, 12 agreed").says("skipped: cases of op solo");
+    let asked: BTreeSet<String> = project.read("asked").lines().map(Into::into).collect();
+    assert!(asked.len() > 3 && asked.is_subset(&set("1 2 3 11 12 13 21 22 23")), "{asked:?}");
 }
 
 #[test]
@@ -164,7 +178,28 @@ fn an_input_that_the_suite_holds_still_goes_back_to_its_written_value_if_it_can(
     let suite = "defaults: { size: 6 }\ncases: [{ name: 'n{n}', matrix: { n: [0, 100] } }]";
     assert_eq!(shrunk(suite, "input.n === 50 || input.size === 0"), r#"{"n":50,"size":6}"#);
     assert_eq!(shrunk(suite, "input.size > 8"), r#"{"n":0,"size":9}"#);
-    assert_eq!(shrunk("cases: [{ name: a, input: { n: 4, size: 6 } }]", "input.n > 7"), r#"{"n":8,"size":0}"#);
+    assert_eq!(shrunk("cases: [{ name: a, input: { n: 4, size: 6 } }]", "input.n > 7"), r#"{"n":8,"size":6}"#);
+}
+
+#[test]
+fn a_glaring_difference_stays_glaring() {
+    let suite = "cases: [{ name: a, input: { x: 0.001 } }, { name: b, input: { x: 900.5 } }]";
+    let project = Project::node(
+        &[
+            ("a", "out.line(input.x.toFixed(2))"),
+            ("b", "out.line((input.x * (input.x > 300 ? 2 : 1) + 0.004).toFixed(2))"),
+        ],
+        suite,
+    );
+    let mut glaring = 0;
+    for seed in 1..=4 {
+        let found = &project.fuzz(&format!("s --seed {seed}")).exits(1).json["finding"];
+        if found["original"]["x"].as_f64().unwrap() > 300.0 {
+            assert_eq!(found["input"]["x"], 301.0);
+            glaring += 1;
+        }
+    }
+    assert!(glaring > 0);
 }
 
 #[test]

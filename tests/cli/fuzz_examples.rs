@@ -37,3 +37,13 @@ fn it_finds_where_the_geohash_libraries_part_from_cities_that_all_pass() {
     assert_eq!(found, r#"difference node {"lat":0.0,"length":6,"lon":0.0}"#);
     project.run("cities").fails_on(&["cities/fuzz-1 differ node"]);
 }
+
+#[test]
+fn it_finds_a_mistake_that_shows_only_where_the_post_meets_the_bar() {
+    let project = Project::examples();
+    let push = "const push = (1.7 * approach) / gapSquared;";
+    project.edit("adapters/node/kick/ball.mjs", push, &push.replace("1.7", "(dx !== 0 && dz !== 0 ? 1.2 : 1.7)"));
+    project.run("kicks --without swift").exits(0);
+    let found = finding(project.fuzz("kicks --without swift --seed 1 --cases 10000"));
+    assert!(found.starts_with("difference node "), "{found}");
+}

@@ -66,4 +66,7 @@ mod audit_ties;
 mod fuzz;
 mod fuzz_domains;
 mod fuzz_examples;
+mod fuzz_ports;
+mod fuzz_rings;
 mod fuzz_save;
+mod fuzz_time;

@@ -370,9 +370,11 @@ fn fuzz() {
     let suite = "cases:\n  - { name: low, input: { n: 0 } }\n  - { name: high, input: { n: 20 } }\n";
     let project = Project::shell(&[("a", ECHO), ("b", ECHO)], suite);
     let mut transcript = Transcript::of(&project);
-    transcript.parity("fuzz s --seed 1", 0);
+    transcript.parity("fuzz s --seed 1 --cases 30", 0);
     project.write("b.sh", "[ $1 -ge 7 ] && [ $1 -le 15 ] && echo other || echo $1");
     let ran = transcript.parity("fuzz s --seed 1", 1);
     transcript.follow(&ran, 1);
+    project.write("suites/s.yaml", suite).write("b.sh", "[ $1 -ge 21 ] && echo other || echo $1");
+    transcript.parity("fuzz s --seed 1", 1);
     transcript.matches("fuzz");
 }

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::search::FinishedSearch;
 use super::text::notes;
 use crate::explain::difference::Difference;
-use crate::fuzz::{FindingKind, FuzzFinding, FuzzSummary, ShapeSummary, TrialCounts};
+use crate::fuzz::{FindingKind, FuzzFinding, FuzzSummary, OutsideExamples, RingCounts, ShapeSummary, TrialCounts};
 use crate::judge::normalised::NormalisedLines;
 use crate::judge::outcome::EngineError;
 use crate::project::value::{Fields, Value};
@@ -25,6 +25,7 @@ pub struct FuzzJson<'a> {
 pub struct SearchJson<'a> {
     #[serde(flatten)]
     counts: TrialCounts,
+    rings: RingCounts,
     finding: Option<FindingJson<'a>>,
     exhausted: bool,
     shapes: &'a [ShapeSummary],
@@ -43,6 +44,8 @@ struct FindingJson<'a> {
     original: Box<RawValue>,
     yaml: String,
     repeats: bool,
+    partly_shrunk: bool,
+    outside: Option<&'a OutsideExamples>,
     saved: bool,
     errors: &'a [EngineError],
     differences: &'a [Difference],
@@ -51,8 +54,8 @@ struct FindingJson<'a> {
 impl<'a> SearchJson<'a> {
     pub fn new(FinishedSearch { fuzzed, root, saved, .. }: &'a FinishedSearch) -> Self {
         let as_sent = |input: &Fields| RawValue::from_string(Value::Map(input.clone()).text(root)).expect("it is JSON");
-        let finding =
-            fuzzed.finding.as_ref().map(|FuzzFinding { kind, op, case, original, outcome, repeats }| FindingJson {
+        let finding = fuzzed.finding.as_ref().map(
+            |FuzzFinding { kind, op, case, original, outcome, repeats, is_partly_shrunk, outside }| FindingJson {
                 kind: *kind,
                 odd: &outcome.failed_engines,
                 name: &case.name,
@@ -61,13 +64,17 @@ impl<'a> SearchJson<'a> {
                 original: as_sent(original),
                 yaml: case.block("  "),
                 repeats: *repeats,
+                partly_shrunk: *is_partly_shrunk,
+                outside: outside.as_ref(),
                 saved: matches!(saved, Some(Ok(_))),
                 errors: &outcome.errors,
                 differences: &outcome.differences,
-            });
+            },
+        );
         let FuzzSummary { exhausted, shapes, normalised, faults, .. } = fuzzed;
         Self {
             counts: fuzzed.counts(),
+            rings: fuzzed.rings,
             finding,
             exhausted: *exhausted,
             shapes,

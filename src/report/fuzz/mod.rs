@@ -1,24 +1,24 @@
 //! What `parity fuzz` found: for people, and as JSON.
 
 mod json;
+mod progress;
 mod search;
 mod text;
 
 use std::io::Write;
 use std::path::Path;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
 use super::command::Flags;
 use super::json::JsonFile;
 use super::next_step::{self, NextStep};
 use super::screen;
 use crate::error::{Error, Exit, Result};
-use crate::fuzz::{FuzzFinding, FuzzSummary};
+use crate::fuzz::{FuzzFinding, FuzzRequest, FuzzSummary};
 use crate::project::Project;
 use crate::suite::load::SuitePath;
 use crate::text::printable;
 use json::{FuzzJson, SearchJson};
+use progress::SearchProgress;
 use search::FinishedSearch;
 
 pub struct FuzzReport {
@@ -35,13 +35,12 @@ impl FuzzReport {
         Ok(Self { suite: suite.into(), seed, flags, json: JsonFile::create(json)?, ended: None })
     }
 
-    /// Prints the seed first, so that it survives an interrupt. Gives a counter, which only a terminal shows.
-    pub fn start(&self) -> Result<ProgressBar> {
+    /// Prints the seed first, so that it survives an interrupt.
+    pub fn start(&self, request: FuzzRequest) -> Result<SearchProgress> {
         let mut out = screen::styled();
         writeln!(out, "Fuzzing {} with --seed {}\n", printable(&self.suite), self.seed)?;
         out.flush()?;
-        let style = ProgressStyle::with_template("{human_pos} inputs, {elapsed}").expect("a valid template");
-        Ok(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear))
+        Ok(SearchProgress::new(request))
     }
 
     pub fn show(

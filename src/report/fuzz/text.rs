@@ -8,21 +8,29 @@ use unicode_width::UnicodeWidthStr;
 
 use super::search::FinishedSearch;
 use crate::error::Exit;
-use crate::fuzz::{FindingKind, FuzzFinding, FuzzSummary, KnownToFail, ShapeSummary, TrialCounts};
+use crate::fuzz::{
+    Departure, FindingKind, FuzzFinding, FuzzSummary, KnownToFail, OutsideExamples, OutsideInput, RingCounts,
+    ShapeSummary, SlowInput, TrialCounts,
+};
 use crate::report::screen::{self, BAD, FAINT, GOOD, STRONG};
 use crate::report::{difference, normalised};
 use crate::report::{failure, summary};
-use crate::text::{counted, grouped, printable};
+use crate::text::{char_start, counted, grouped, printable};
 
 const SHAPES_SHOWN: usize = 8;
+const SLOW_INPUT_BYTES: usize = 160;
 
 pub fn write(out: &mut dyn Write, FinishedSearch { fuzzed, file, saved, .. }: &FinishedSearch) -> io::Result<()> {
     if let Some(finding) = &fuzzed.finding {
         write_finding(out, finding)?;
+        if let Some(outside) = &finding.outside {
+            write_outside(out, outside, file)?;
+        }
     } else {
         for shape in fuzzed.shapes.iter().take(SHAPES_SHOWN) {
             write_shape(out, shape)?;
         }
+        write_rings(out, fuzzed.rings)?;
     }
     for note in notes(fuzzed) {
         screen::wrapped(out, "", "  ", &printable(note))?;
@@ -42,7 +50,7 @@ pub fn write(out: &mut dyn Write, FinishedSearch { fuzzed, file, saved, .. }: &F
 
 fn write_finding(
     out: &mut dyn Write,
-    FuzzFinding { kind, case, outcome, repeats, .. }: &FuzzFinding,
+    FuzzFinding { kind, case, outcome, repeats, is_partly_shrunk, .. }: &FuzzFinding,
 ) -> io::Result<()> {
     let what = match kind {
         FindingKind::Hang => "an input that hangs an engine",
@@ -62,7 +70,50 @@ fn write_finding(
                        An engine depends on chance, or on what it was asked before.";
         screen::wrapped(out, "  ", "  ", warning)?;
     }
+    if *is_partly_shrunk {
+        screen::wrapped(
+            out,
+            "  ",
+            "  ",
+            "The time ran out while it was being shrunk, so a simpler input may fail too.",
+        )?;
+    }
     writeln!(out)
+}
+
+/// The block isn't indented, so that it can be pasted as it is.
+fn write_outside(out: &mut dyn Write, outside: &OutsideExamples, file: &str) -> io::Result<()> {
+    let reasons: Vec<String> = outside.inputs.iter().map(outside_words).collect();
+    let place = if outside.replaces_block { "in place of the `fuzz` block of" } else { "in" };
+    let text = format!(
+        "It lies outside the examples: {}. If the engines needn't agree there, rule it out with this {place} {file}:",
+        reasons.join(", and ")
+    );
+    screen::wrapped(out, "", "", &printable(text))?;
+    writeln!(out, "\n{}\n", outside.rule_out)
+}
+
+fn outside_words(OutsideInput { name, departure }: &OutsideInput) -> String {
+    let how = match departure {
+        Departure::Zero => "is zero",
+        Departure::Larger => "is larger",
+        Departure::Negative => "is further below zero",
+        Departure::Smaller => "is nearer to zero or has more places",
+        Departure::Earlier => "is earlier",
+        Departure::Later => "is later",
+        Departure::Longer => "is longer",
+        Departure::Shorter => "is shorter",
+        Departure::Characters => "has other characters",
+    };
+    format!("`{name}` {how}")
+}
+
+fn write_rings(out: &mut dyn Write, RingCounts { within, near, far }: RingCounts) -> io::Result<()> {
+    if near + far == 0 {
+        return Ok(());
+    }
+    let within = counted(within, "input");
+    writeln!(out, "{within} within these domains, {} just outside, {} far outside", grouped(near), grouped(far))
 }
 
 fn write_shape(out: &mut dyn Write, ShapeSummary { op, engines, domains, counts }: &ShapeSummary) -> io::Result<()> {
@@ -76,7 +127,7 @@ fn write_shape(out: &mut dyn Write, ShapeSummary { op, engines, domains, counts 
     writeln!(out)
 }
 
-fn counts_line(TrialCounts { tried, agreed, refused, blank }: TrialCounts) -> String {
+fn counts_line(TrialCounts { tried, agreed, refused, blank, slow }: TrialCounts) -> String {
     let mut line = counted(tried, "input");
     let mut add = |count: u64, what: &str| {
         if count > 0 {
@@ -86,7 +137,8 @@ fn counts_line(TrialCounts { tried, agreed, refused, blank }: TrialCounts) -> St
     add(agreed, "agreed");
     add(refused, "refused by all");
     add(blank, "blank");
-    add(tried - agreed - refused - blank, "failed");
+    add(slow, "too slow");
+    add(tried - agreed - refused - blank - slow, "failed");
     line
 }
 
@@ -100,6 +152,11 @@ pub fn notes(fuzzed: &FuzzSummary) -> Vec<String> {
         for op in uncompared_ops(&fuzzed.shapes) {
             notes.push(format!("no input of op {op} was compared"));
         }
+    }
+    for SlowInput { engines, input } in &fuzzed.slow_inputs {
+        let shown = &input[..char_start(input.as_bytes(), SLOW_INPUT_BYTES)];
+        let cut = if shown.len() < input.len() { "…" } else { "" };
+        notes.push(format!("too slow for {}, and so not compared: {shown}{cut}", engines.join(", ")));
     }
     notes.extend(fuzzed.normalised.iter().map(normalised::line));
     for KnownToFail { op, engine } in &fuzzed.known {
