@@ -4,6 +4,7 @@
 //! changes no finding.
 
 mod answer_columns;
+mod changes;
 mod describe;
 mod domain;
 mod draw;
@@ -13,7 +14,6 @@ mod judge;
 mod outside;
 mod overrides;
 pub mod paste;
-mod probes;
 mod range;
 mod rare;
 mod rule_out;

@@ -25,7 +25,7 @@ struct Direction<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Distance<'a> {
+struct SizeLevel<'a> {
     direction: Direction<'a>,
     level: i32,
 }
@@ -42,8 +42,8 @@ pub enum SizeAdvice {
 pub struct KnownSizes<'a> {
     shapes: &'a [InputShape],
     quick: HashMap<Direction<'a>, BTreeSet<i32>>,
-    /// An input that goes beyond all the distances of one of these is too slow.
-    limits: Vec<Vec<Distance<'a>>>,
+    /// An input that goes beyond all the levels of one of these is too slow.
+    limits: Vec<Vec<SizeLevel<'a>>>,
 }
 
 impl<'a> KnownSizes<'a> {
@@ -56,15 +56,15 @@ impl<'a> KnownSizes<'a> {
     }
 
     pub fn advice(&self, input: &FuzzInput) -> SizeAdvice {
-        let distances = self.distances(input);
+        let levels = self.levels_of(input);
         let is_passed =
-            |limit: &Distance| distances.iter().any(|own| own.direction == limit.direction && own.level > limit.level);
-        let is_untried = |own: &Distance| {
+            |limit: &SizeLevel| levels.iter().any(|own| own.direction == limit.direction && own.level > limit.level);
+        let is_untried = |own: &SizeLevel| {
             own.level > SMALL && self.largest_quick(own.direction, own.level + LIKE) < own.level - LIKE
         };
         if self.limits.iter().any(|limits| limits.iter().all(is_passed)) {
             SizeAdvice::Skip
-        } else if distances.iter().any(is_untried) {
+        } else if levels.iter().any(is_untried) {
             SizeAdvice::RunAlone
         } else {
             SizeAdvice::Run
@@ -72,24 +72,24 @@ impl<'a> KnownSizes<'a> {
     }
 
     pub fn note_quick(&mut self, input: &FuzzInput) {
-        for Distance { direction, level } in self.distances(input) {
+        for SizeLevel { direction, level } in self.levels_of(input) {
             self.quick.entry(direction).or_default().insert(level);
         }
     }
 
     /// From now on, the parts to blame go no further than they have gone in time before.
     pub fn note_slow(&mut self, input: &FuzzInput) {
-        let mut blamed = self.distances(input);
-        let is_new = |own: &Distance| self.largest_quick(own.direction, own.level + 1) < own.level;
+        let mut blamed = self.levels_of(input);
+        let is_new = |own: &SizeLevel| self.largest_quick(own.direction, own.level + 1) < own.level;
         if blamed.iter().any(is_new) {
             blamed.retain(is_new);
         }
         // Of a list's items, the largest stands for all.
         blamed.sort_by_key(|own| -own.level);
-        let mut limits: Vec<Distance> = Vec::new();
-        for Distance { direction, level } in blamed {
+        let mut limits: Vec<SizeLevel> = Vec::new();
+        for SizeLevel { direction, level } in blamed {
             if limits.iter().all(|limit| limit.direction != direction) {
-                limits.push(Distance { direction, level: self.largest_quick(direction, level) });
+                limits.push(SizeLevel { direction, level: self.largest_quick(direction, level) });
             }
         }
         if !limits.is_empty() {
@@ -103,11 +103,11 @@ impl<'a> KnownSizes<'a> {
         levels.and_then(|levels| levels.range(..end).next_back().copied()).unwrap_or(i32::MIN)
     }
 
-    fn distances(&self, input: &FuzzInput) -> Vec<Distance<'a>> {
-        let distance = |Excursion { domain, departure, size, .. }: Excursion<'a, '_>| Distance {
+    fn levels_of(&self, input: &FuzzInput) -> Vec<SizeLevel<'a>> {
+        let level_of = |Excursion { domain, departure, size, .. }: Excursion<'a, '_>| SizeLevel {
             direction: Direction { shape: input.shape, name: &domain.name, departure },
             level: ((size.log2() * f64::from(LEVELS_PER_BIT)) as i32).clamp(-ENDLESS, ENDLESS),
         };
-        excursions(&self.shapes[input.shape.place()].domains, &input.fields).into_iter().map(distance).collect()
+        excursions(&self.shapes[input.shape.place()].domains, &input.fields).into_iter().map(level_of).collect()
     }
 }

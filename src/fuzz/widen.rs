@@ -1,16 +1,16 @@
 //! The outer rings: an input like the examples, with one or two of its values taken outside them.
 //!
-//! Each ring starts with a sweep, which gives every value its likeliest probe before any gets its second. After that,
-//! probes are picked and paired at random.
+//! Each ring starts with a sweep, which gives every value its likeliest change before any gets its second. After that,
+//! changes are picked and paired at random.
 
 use std::collections::VecDeque;
 use std::path::Path;
 
 use fastrand::Rng;
 
+use super::changes::{ValueChange, ValueChanges, far_number};
 use super::domain::{FreeLists, InferredDomain, InputDomain, ListDomain, as_number};
 use super::draw::Drawer;
-use super::probes::{Probe, Probes, far_number};
 use super::shape::{FuzzInput, InputShape, ShapeId};
 use crate::project::value::{Value, is_wide_integer};
 
@@ -25,11 +25,11 @@ pub enum Reach {
     Far,
 }
 
-/// An input, or a part of one, and a probe for it.
+/// An input, or a part of one, and a change for it.
 #[derive(Clone)]
 struct Widening<'a> {
     domain: &'a InferredDomain,
-    probe: Probe,
+    change: ValueChange,
 }
 
 /// Makes the inputs of one ring.
@@ -95,7 +95,7 @@ impl<'a> Widener<'a> {
         let mut widenings = vec![first_part[rank].clone()];
         if self.drawer.rng.u8(..3) == 0 {
             let second_part = self.drawer.pick(parts);
-            // Parts of one type have the same probe at the same rank, and equal values are an edge of their own.
+            // Parts of one type have the same change at the same rank, and equal values are an edge of their own.
             let alike = second_part.get(rank).filter(|_| self.drawer.rng.bool());
             widenings.push(alike.unwrap_or_else(|| self.drawer.pick(second_part)).clone());
         }
@@ -106,7 +106,7 @@ impl<'a> Widener<'a> {
     fn widen(&mut self, domain: &InputDomain, value: &mut Value, widening: &Widening) {
         let InputDomain::Inferred(domain) = domain else { return };
         if std::ptr::eq(&**domain, widening.domain) {
-            return self.apply(domain, value, &widening.probe);
+            return self.apply(domain, value, &widening.change);
         }
         match (value, &domain.lists) {
             (Value::Map(fields), _) => {
@@ -128,20 +128,22 @@ impl<'a> Widener<'a> {
         }
     }
 
-    fn apply(&mut self, domain: &InferredDomain, value: &mut Value, probe: &Probe) {
+    fn apply(&mut self, domain: &InferredDomain, value: &mut Value, change: &ValueChange) {
         let rng = &mut self.drawer.rng;
-        match (probe, domain.scalars_of(value), &mut *value) {
-            (Probe::Set(new), ..) => *value = new.clone(),
-            (Probe::NearScalar, Some(scalars), _) => *value = scalars.drawn().with_margin(rng.i128(1..=3)).draw(rng),
-            (Probe::FarNumber, Some(scalars), Value::Number(_)) => {
+        match (change, domain.scalars_of(value), &mut *value) {
+            (ValueChange::Set(new), ..) => *value = new.clone(),
+            (ValueChange::NearScalar, Some(scalars), _) => {
+                *value = scalars.drawn().with_margin(rng.i128(1..=3)).draw(rng)
+            }
+            (ValueChange::FarNumber, Some(scalars), Value::Number(_)) => {
                 *value = scalars.range.spell(&far_number(scalars, rng));
             }
-            (Probe::Text(change), None, Value::Text(text)) => {
+            (ValueChange::Text(change), None, Value::Text(text)) => {
                 if let Some(texts) = &domain.texts {
                     *text = texts.fit(change.apply(texts, text, rng));
                 }
             }
-            (Probe::ListLength(length), _, Value::List(items)) => {
+            (ValueChange::ListLength(length), _, Value::List(items)) => {
                 if let Some(ListDomain::Free(free)) = &domain.lists {
                     self.resize_with_ties(free, items, *length);
                 }
@@ -187,10 +189,10 @@ impl<'a> Widener<'a> {
 /// Adds the widenings of `domain`, and those of each of its parts.
 fn add_parts<'a>(domain: &'a InputDomain, reach: Reach, parts: &mut Vec<Vec<Widening<'a>>>) {
     let InputDomain::Inferred(domain) = domain else { return };
-    let Probes { near, far } = Probes::of(domain);
-    let probes = if reach == Reach::Near { near } else { far };
-    if !probes.is_empty() {
-        parts.push(probes.into_iter().map(|probe| Widening { domain, probe }).collect());
+    let ValueChanges { near, far } = ValueChanges::of(domain);
+    let changes = if reach == Reach::Near { near } else { far };
+    if !changes.is_empty() {
+        parts.push(changes.into_iter().map(|change| Widening { domain, change }).collect());
     }
     let items = match &domain.lists {
         Some(ListDomain::Fixed(places)) => &places[..],
@@ -202,10 +204,11 @@ fn add_parts<'a>(domain: &'a InputDomain, reach: Reach, parts: &mut Vec<Vec<Wide
     }
 }
 
-/// Zero for all numbers at once, and then for each two of them. A number's first near probe is zero.
+/// Zero for all numbers at once, and then for each two of them. A number's first near change is zero.
 fn zeros_together<'a>(parts: &[Vec<Widening<'a>>]) -> Vec<Vec<Widening<'a>>> {
     let firsts = parts.iter().map(|part| part[0].clone());
-    let zeros: Vec<Widening> = firsts.filter(|first| matches!(first.probe, Probe::Set(Value::Number(_)))).collect();
+    let zeros: Vec<Widening> =
+        firsts.filter(|first| matches!(first.change, ValueChange::Set(Value::Number(_)))).collect();
     let mut groups = vec![zeros.clone()];
     for (at, second) in zeros.iter().enumerate().take(PAIRED_NUMBERS) {
         groups.extend(zeros[..at].iter().map(|first| vec![first.clone(), second.clone()]));

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::Project;
 
 /// With a process per input, a search may get no further.
-const FEW_INPUTS: &str = "--cases 60 --without node-library --without python-library";
+const FEW_INPUTS: &str = "--cases 60 --without node --without python";
 
 fn ports() -> Project {
     let project = Project::empty();

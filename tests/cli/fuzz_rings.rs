@@ -94,7 +94,7 @@ fn each_finding_outside_the_examples_is_ruled_out_by_the_block_that_it_prints() 
         "input.list.length > 3",
         "input.list.includes(0)",
         "input.at[0] > 2",
-        "input.words.some((word) => word.length > 2)",
+        "input.words.some((word) => [...word].length > 2)",
         "input.people.some(({ age }) => age < 0)",
     ];
     let b = format!("out.line(({}) ? 'odd' : 'fine')", conditions.join(") || ("));

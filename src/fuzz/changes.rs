@@ -24,7 +24,7 @@ const FAR_DATES: &str = "1969-12-31 2038-01-20 2100-03-01 2000-02-29 1970-01-01 
 const FAR_LENGTHS: [usize; 6] = [24, 40, 70, 17, 130, 300];
 
 #[derive(Clone)]
-pub enum Probe {
+pub enum ValueChange {
     Set(Value),
     /// Any number or date within a few times the examples' range.
     NearScalar,
@@ -73,57 +73,57 @@ const FAR_TEXT_CHANGES: [TextChange; 21] = [
 ];
 
 #[derive(Default)]
-pub struct Probes {
-    pub near: Vec<Probe>,
-    pub far: Vec<Probe>,
+pub struct ValueChanges {
+    pub near: Vec<ValueChange>,
+    pub far: Vec<ValueChange>,
 }
 
-impl Probes {
+impl ValueChanges {
     /// For the value itself, and not for its parts.
     pub fn of(domain: &InferredDomain) -> Self {
-        let mut probes = Self::default();
+        let mut changes = Self::default();
         for scalars in domain.numbers.iter().chain(&domain.dates).filter(|it| it.source == LimitSource::Examples) {
             if scalars.range.is_of_dates() {
-                probes.add_dates(scalars);
+                changes.add_dates(scalars);
             } else {
-                probes.add_numbers(scalars);
+                changes.add_numbers(scalars);
             }
         }
         if let Some(texts) = &domain.texts {
-            probes.add_texts(texts);
+            changes.add_texts(texts);
         }
         if let Some(ListDomain::Free(free)) = &domain.lists {
-            probes.add_lists(free);
+            changes.add_lists(free);
         }
-        probes
+        changes
     }
 
     fn add_numbers(&mut self, ScalarDomain { range, .. }: &ScalarDomain) {
-        let set = |text: &str| Probe::Set(range.spell(text));
-        let [below, above] = range.neighbours().map(Probe::Set);
-        let [far_below, far_above] = range.with_margin(1).ends().map(Probe::Set);
+        let set = |text: &str| ValueChange::Set(range.spell(text));
+        let [below, above] = range.neighbours().map(ValueChange::Set);
+        let [far_below, far_above] = range.with_margin(1).ends().map(ValueChange::Set);
         let [_, high] = range.ends();
         let next_power_of_ten = 10_u128.pow((quantity(&high).abs() as u128).max(1).ilog10() + 1).to_string();
-        self.near.extend([set("0"), above, set("-1"), far_above, below, Probe::NearScalar]);
-        self.near.extend([set(&next_power_of_ten), far_below, set("1"), set("-7"), Probe::NearScalar]);
+        self.near.extend([set("0"), above, set("-1"), far_above, below, ValueChange::NearScalar]);
+        self.near.extend([set(&next_power_of_ten), far_below, set("1"), set("-7"), ValueChange::NearScalar]);
         if range.is_of_integers() {
             self.far.extend(FAR_INTEGERS.split_whitespace().map(set));
         } else {
             self.near.extend(NEAR_DECIMALS.split_whitespace().map(set));
             self.far.extend(FAR_DECIMALS.split_whitespace().map(set));
         }
-        self.near.extend(std::iter::repeat_n(Probe::NearScalar, 6));
-        self.far.extend(std::iter::repeat_n(Probe::FarNumber, 12));
+        self.near.extend(std::iter::repeat_n(ValueChange::NearScalar, 6));
+        self.far.extend(std::iter::repeat_n(ValueChange::FarNumber, 12));
     }
 
     fn add_dates(&mut self, ScalarDomain { range, .. }: &ScalarDomain) {
-        self.near.extend(range.neighbours().map(Probe::Set));
-        self.near.extend(std::iter::repeat_n(Probe::NearScalar, 8));
-        self.far.extend(FAR_DATES.split_whitespace().map(|date| Probe::Set(Value::Text(date.into()))));
+        self.near.extend(range.neighbours().map(ValueChange::Set));
+        self.near.extend(std::iter::repeat_n(ValueChange::NearScalar, 8));
+        self.far.extend(FAR_DATES.split_whitespace().map(|date| ValueChange::Set(Value::Text(date.into()))));
     }
 
     fn add_texts(&mut self, texts: &TextDomain) {
-        let is_open = |probe: &TextChange| match probe {
+        let is_open = |change: &TextChange| match change {
             TextChange::Length(_) => texts.lengths_source == LimitSource::Examples,
             _ => texts.alphabet_source == LimitSource::Examples,
         };
@@ -136,8 +136,8 @@ impl Probes {
             TextChange::InsertPlain,
             TextChange::Length(2 * longest + 1),
         ];
-        self.near.extend(near.into_iter().filter(is_open).map(Probe::Text));
-        self.far.extend(FAR_TEXT_CHANGES.into_iter().filter(is_open).map(Probe::Text));
+        self.near.extend(near.into_iter().filter(is_open).map(ValueChange::Text));
+        self.far.extend(FAR_TEXT_CHANGES.into_iter().filter(is_open).map(ValueChange::Text));
     }
 
     fn add_lists(&mut self, free: &FreeLists) {
@@ -146,9 +146,9 @@ impl Probes {
         }
         let longest = *free.lengths.end();
         let near = [0, longest + 1, 1, 2 * longest, free.lengths.start().saturating_sub(1)];
-        self.near.extend(near.map(Probe::ListLength));
+        self.near.extend(near.map(ValueChange::ListLength));
         let far = FAR_LENGTHS.into_iter().chain([4 * longest]).filter(|length| *length > longest);
-        self.far.extend(far.map(Probe::ListLength));
+        self.far.extend(far.map(ValueChange::ListLength));
     }
 }
 
