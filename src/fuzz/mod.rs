@@ -87,9 +87,9 @@ pub fn fuzz(
     };
 
     let runner = stages.runner(&plan)?;
+    let pool = TrialRunner::new_pool(&runner, &plan)?;
     let started = Instant::now();
     let deadline = request.time.map(|time| started + time);
-    let pool = TrialRunner::new_pool(&runner, &plan)?;
     let bare = Suite { entries: Vec::new(), defaults: Vec::new(), ..suite.clone() };
     let engines =
         TrialRunner { plan: &plan, runner: &runner, pool: &pool, shapes: &[], bare: &bare, timeout: None, deadline };

@@ -15,6 +15,8 @@ const SMALL: i32 = 16 * LEVELS_PER_BIT;
 const ENDLESS: i32 = 48 * LEVELS_PER_BIT;
 /// A size that was answered in time speaks for those within this many levels.
 const LIKE: i32 = 4 * LEVELS_PER_BIT;
+/// Between a quick size and a slow one that are further apart, there are edges worth another wait.
+const WIDE_GAP: i32 = 10 * LEVELS_PER_BIT;
 
 /// One way in which one part of an input can leave the examples.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,7 +79,7 @@ impl<'a> KnownSizes<'a> {
         }
     }
 
-    /// From now on, the parts to blame go no further than they have gone in time before.
+    /// From now on, the parts to blame go no further than they have gone in time before, or half way across a wide gap.
     pub fn note_slow(&mut self, input: &FuzzInput) {
         let mut blamed = self.levels_of(input);
         let is_new = |own: &SizeLevel| self.largest_quick(own.direction, own.level + 1) < own.level;
@@ -89,7 +91,9 @@ impl<'a> KnownSizes<'a> {
         let mut limits: Vec<SizeLevel> = Vec::new();
         for SizeLevel { direction, level } in blamed {
             if limits.iter().all(|limit| limit.direction != direction) {
-                limits.push(SizeLevel { direction, level: self.largest_quick(direction, level) });
+                let quick = self.largest_quick(direction, level);
+                let is_wide_gap = quick != i32::MIN && level - quick > WIDE_GAP;
+                limits.push(SizeLevel { direction, level: if is_wide_gap { quick.midpoint(level) } else { quick } });
             }
         }
         if !limits.is_empty() {

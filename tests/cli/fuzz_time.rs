@@ -18,7 +18,7 @@ fn an_input_on_which_every_engine_hangs_is_no_finding_and_no_larger_one_is_tried
     let ran = project.fuzz("s --seed 1 --cases 100").exits(0).says("too slow for a, b, and so not compared: { n: ");
     assert!(started.elapsed() < PATIENCE);
     assert!(ran.json["slow"].as_u64().unwrap() > 10, "{}", ran.all());
-    assert!(project.read("hung").lines().all(|n| n == "2147483648"), "{}", project.read("hung"));
+    assert!(project.read("hung").lines().all(|n| n.parse::<u128>().unwrap() <= 1 << 31), "{}", project.read("hung"));
 }
 
 #[test]
