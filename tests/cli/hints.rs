@@ -78,6 +78,8 @@ fn swapped_draws_are_not_blamed_on_a_map_and_a_set_is_not_blamed_on_draws() {
 
     let project = printing("n <= 2 ? \"ids 10 20\" : \"ids 10 20 30\"", "n <= 2 ? \"ids 20 10\" : \"ids 20 30 10\"");
     assert_eq!(hints(&project.run("").exits(1)), ["reordered"; 48]);
+    let project = printing("n > 2 ? \"ids 10 20\" : \"ids 10 20 30\"", "n > 2 ? \"ids 20 10\" : \"ids 20 30 10\"");
+    assert_eq!(hints(&project.run("").exits(1)), ["swapped"; 48]);
 }
 
 #[test]

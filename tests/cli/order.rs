@@ -111,6 +111,14 @@ fn a_trace_comes_from_a_process_that_has_had_the_earlier_cases() {
 }
 
 #[test]
+fn with_bits_state_that_only_a_trace_shows_is_found() {
+    let body = |games| format!("out.step({{ games: {games} }}); out.line('ok');");
+    let engines = [("a", &*body("1")), ("b", &*body("(Math.games = (Math.games ?? 0) + 1)"))];
+    let project = Project::node(&engines, "cases: [{ name: 'n{n}', matrix: { n: [1, 2] } }]");
+    project.run("-j1 --bits").exits(1).suggests("diff s/n2 --bits --after s/n1").says("Look in b for");
+}
+
+#[test]
 fn a_crash_after_another_case_is_shown_by_the_command() {
     let body = "if (input.n === 1) Math.bad = true; if (input.n === 3 && Math.bad) process.exit(3); out.line('ok');";
     let project = Project::node(&[("a", body)], &numbered(3, "ok"));

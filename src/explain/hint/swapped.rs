@@ -32,6 +32,11 @@ pub fn hint(left: &[u8], right: &[u8]) -> Option<Hint> {
     }
     let [left, right] = numbers;
     let moved = moved_in_reversed_groups(&left, &right)?;
+    // Around a labelled number that stays, two single digits change places by chance.
+    let only_digits_moved = left.iter().zip(&right).all(|(one, other)| one == other || one.len() == 1);
+    if moved == 3 && longest_row == 1 && only_digits_moved {
+        return None;
+    }
     (moved > 0 && (longest_row <= LONGEST_ROW || 2 * moved > longest_row)).then(|| {
         let text = "Neighbouring numbers have changed places. If they are random draws, look for two in one argument \
                     list or expression, which C and C++ may evaluate right to left, and give each draw a statement \
@@ -51,10 +56,6 @@ fn moved_in_reversed_groups(left: &[&[u8]], right: &[&[u8]]) -> Option<usize> {
         }
         let is_reversed = |&end: &usize| left[at..end].iter().eq(right[at..end].iter().rev());
         let end = (at + 2..=left.len().min(at + MOST_ARGUMENTS)).find(is_reversed)?;
-        // Around a number that stays, two single digits change places by chance.
-        if end - at == 3 && left[at].len() == 1 && right[at].len() == 1 {
-            return None;
-        }
         moved += end - at;
         at = end;
     }

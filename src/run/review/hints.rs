@@ -66,12 +66,13 @@ fn count(groups: &mut HashMap<u64, KindCounts>, key: u64, kind: Option<HintKind>
 }
 
 impl KindCounts {
-    /// A difference with another hint has another cause, and so says nothing. But a swap is what any other order of a
-    /// few values looks like now and then.
+    /// A difference with another hint has another cause, and so says nothing. But a swap and any other order can each
+    /// look like the other, so only one of those two stands: the swap, if it fits more than twice as many.
     fn support(&self, kind: HintKind) -> HintSupport {
         let of = |kind| self.0.get(&kind).copied().unwrap_or(0);
         let rivals = match kind {
             HintKind::Swapped => of(Some(HintKind::Reordered)),
+            HintKind::Reordered => of(Some(HintKind::Swapped)) / FITS_PER_MISFIT.pow(2),
             _ => 0,
         };
         HintSupport { fits: of(Some(kind)), misfits: of(None) + rivals }
