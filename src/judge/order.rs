@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 pub enum OrderFinding {
     /// It passes alone every time, and fails after some other cases every time.
     Depends(Dependence),
+    /// It has passed alone and failed after some other cases, but there was no time to rule out chance.
+    Unconfirmed(Dependence),
     /// It had no search of its own. The case `like`, which fails in the same way, depends on earlier cases.
     Suspected { like: String },
     /// With the same cases before it, it has both passed and failed.
@@ -19,7 +21,7 @@ pub enum OrderFinding {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dependence {
-    /// Those whose answer the earlier cases change.
+    /// Those whose answer the earlier cases change. They are known once that is confirmed.
     pub engines: Vec<String>,
     /// The earlier cases in their order, as `--after` takes them.
     pub after: Vec<String>,
@@ -28,9 +30,10 @@ pub struct Dependence {
 }
 
 impl OrderFinding {
+    /// The cases after which it has failed.
     pub fn dependence(&self) -> Option<&Dependence> {
         match self {
-            Self::Depends(dependence) => Some(dependence),
+            Self::Depends(dependence) | Self::Unconfirmed(dependence) => Some(dependence),
             _ => None,
         }
     }

@@ -35,7 +35,7 @@ impl NextStep {
 pub fn after_run(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextStep> {
     match outcome.order.as_deref() {
         None => for_case(outcome, header, flags, explain_case(&outcome.id, flags)),
-        Some(OrderFinding::Depends(dependence)) => {
+        Some(OrderFinding::Depends(dependence) | OrderFinding::Unconfirmed(dependence)) => {
             vec![NextStep::run("to see this case in full, run", diff_after(outcome, dependence, flags))]
         }
         Some(OrderFinding::Suspected { .. } | OrderFinding::OutOfTime) => {
@@ -49,7 +49,7 @@ pub fn after_run(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextS
 pub fn after_diff(outcome: &Outcome, header: &Header, flags: &Flags) -> Vec<NextStep> {
     match outcome.order.as_deref() {
         None => {}
-        Some(OrderFinding::Depends(dependence)) => {
+        Some(OrderFinding::Depends(dependence) | OrderFinding::Unconfirmed(dependence)) => {
             let culprit = if dependence.engines.is_empty() { "it".into() } else { dependence.engines.join(", ") };
             return vec![fix_and_run(&culprit, diff_after(outcome, dependence, flags))];
         }

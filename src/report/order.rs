@@ -11,6 +11,11 @@ const NAMED: usize = 4;
 pub fn reason(outcome: &Outcome) -> Option<String> {
     Some(printable(match outcome.order.as_deref()? {
         OrderFinding::Depends(dependence) => dependence_text(dependence),
+        OrderFinding::Unconfirmed(dependence) => format!(
+            "it may depend on earlier cases: it passed alone, and failed after {} in one process, but there was no \
+             time to rule out chance",
+            earlier_cases(dependence)
+        ),
         OrderFinding::Suspected { like } => {
             format!("it may depend on earlier cases: {like} does, and fails in the same way")
         }
@@ -29,12 +34,16 @@ pub fn reason(outcome: &Outcome) -> Option<String> {
     }))
 }
 
-fn dependence_text(Dependence { engines, after, cases }: &Dependence) -> String {
+fn earlier_cases(Dependence { after, cases, .. }: &Dependence) -> String {
     let named = if after.len() > NAMED { format!("{}, …", after[..NAMED].join(", ")) } else { after.join(", ") };
-    let earlier = if *cases == 1 { named } else { format!("{} ({named})", counted(*cases, "case")) };
+    if *cases == 1 { named } else { format!("{} ({named})", counted(*cases, "case")) }
+}
+
+fn dependence_text(dependence: &Dependence) -> String {
+    let earlier = earlier_cases(dependence);
     let mut text = format!("it depends on earlier cases: it passes alone, and fails after {earlier} in one process.");
-    if !engines.is_empty() {
-        let engines = engines.join(" and ");
+    if !dependence.engines.is_empty() {
+        let engines = dependence.engines.join(" and ");
         text +=
             &format!(" Look in {engines} for state that outlives a case, such as a counter, a cache or a generator.");
     }

@@ -49,7 +49,10 @@ impl FailureSignature {
     pub fn of(outcome: &Outcome) -> Self {
         let hint = outcome.differences.first().and_then(|difference| difference.hint.as_ref());
         let order = outcome.order.as_deref();
-        let sign = if matches!(order, Some(OrderFinding::Depends(_) | OrderFinding::Suspected { .. })) {
+        let sign = if matches!(
+            order,
+            Some(OrderFinding::Depends(_) | OrderFinding::Unconfirmed(_) | OrderFinding::Suspected { .. })
+        ) {
             FailureSign::Order
         } else if let Some(error) = outcome.errors.first() {
             FailureSign::of_cause(&error.cause)

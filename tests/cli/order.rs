@@ -115,7 +115,7 @@ fn with_bits_state_that_only_a_trace_shows_is_found() {
     let body = |games| format!("out.step({{ games: {games} }}); out.line('ok');");
     let engines = [("a", &*body("1")), ("b", &*body("(Math.games = (Math.games ?? 0) + 1)"))];
     let project = Project::node(&engines, "cases: [{ name: 'n{n}', matrix: { n: [1, 2] } }]");
-    project.run("-j1 --bits").exits(1).suggests("diff s/n2 --bits --after s/n1").says("Look in b for");
+    project.run("-j1 --bits").exits(1).suggests("diff s/n2 --bits --after s/n1");
 }
 
 #[test]
@@ -168,6 +168,16 @@ fn a_search_that_hangs_is_given_up() {
     project.edit("parity.yaml", "awk -f a.awk", "sh a.sh, timeout: 1h");
     project.write("a.sh", "mkdir ran || exec sleep 3600\necho ok; echo bad");
     project.run("").exits(1).fails_on(&["s/n2 differ a"]).suggests("diff s/n2");
+}
+
+#[test]
+fn a_sequence_that_there_is_no_time_to_confirm_is_still_suggested() {
+    let project = awk("", &numbered(2, "ok"));
+    project.edit("parity.yaml", "awk -f a.awk", "sh a.sh, timeout: 1h");
+    // The gate, the case alone and the first sequence get an answer.
+    project
+        .write("a.sh", "mkdir 1 || mkdir 2 || mkdir 3 || exec sleep 3600\nawk '{ print (NR > 1 ? \"bad\" : \"ok\") }'");
+    project.run("").exits(1).says("no time to rule out chance").suggests("diff s/n2 --after s/n1");
 }
 
 #[test]

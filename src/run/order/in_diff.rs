@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::confirm::confirm;
 use super::names::SharingSuites;
 use super::probe::{Prober, engines_failed, long_lived};
 use super::search::{History, OrderSearch, SearchResult};
@@ -17,7 +18,9 @@ use crate::suite::Case;
 
 /// For trying a case that passes after earlier ones, where nothing says that it would fail.
 const TIME_TO_GLANCE: TimeLimit = TimeLimit { least: Duration::from_secs(1), probes: 6, most: Duration::from_secs(4) };
-/// For each step of a search, once something does.
+/// For the same, once something does. It outlasts the default timeout, since the failure may be a hang.
+const TIME_TO_FIND: TimeLimit = TimeLimit { least: Duration::from_secs(40), probes: 6, most: Duration::from_secs(120) };
+/// For each later step of a search.
 const TIME_PER_STEP: Duration = Duration::from_secs(20);
 
 pub struct DiffOrder<'a> {
@@ -54,14 +57,7 @@ impl<'a> DiffOrder<'a> {
         }
         let prober = prober_of(&inspected, runner);
         if prober.after(&[], Instant::now() + TIME_PER_STEP).is_ok_and(|alone| !alone.fails()) {
-            let time = TIME_PER_STEP;
-            let search = OrderSearch {
-                prober: &prober,
-                failure: None,
-                time_to_find: TimeLimit::fixed(time),
-                time_per_step: time,
-            };
-            let finding = search.confirm(&earlier);
+            let finding = confirm(&prober, &earlier, TIME_PER_STEP);
             review::add_finding(&mut inspected.outcome, finding);
         }
         Ok(inspected)
@@ -86,7 +82,7 @@ impl<'a> DiffOrder<'a> {
         let search = OrderSearch {
             prober: &prober_of(&inspected, runner),
             failure: None,
-            time_to_find: if has_grounds { TimeLimit::fixed(TIME_PER_STEP) } else { TIME_TO_GLANCE },
+            time_to_find: if has_grounds { TIME_TO_FIND } else { TIME_TO_GLANCE },
             time_per_step: TIME_PER_STEP,
         };
         let mut finding = match search.run(self.histories(case, last_run)) {

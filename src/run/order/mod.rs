@@ -4,6 +4,7 @@
 //! runs it again: the answer that it gave stands in.
 
 mod after_run;
+mod confirm;
 mod in_diff;
 mod names;
 mod probe;

@@ -3,18 +3,15 @@
 use std::mem::{Discriminant, discriminant};
 use std::time::{Duration, Instant};
 
-use super::names;
-use super::probe::{Probe, Prober, Unfinished};
+use super::confirm::confirm;
+use super::probe::{Prober, Unfinished};
 use super::shorten::shorten;
 use super::time_limit::TimeLimit;
 use crate::engine::Cause;
-use crate::judge::order::{Dependence, OrderFinding};
+use crate::judge::order::OrderFinding;
 use crate::judge::outcome::Outcome;
-use crate::parallel;
 use crate::suite::Case;
 
-/// How often the case must pass alone, and fail after the others. A coin does both once in 4,096 tries.
-const ROUNDS: usize = 6;
 /// Each try goes this many times further back than the last.
 const GROWTH: usize = 8;
 
@@ -78,7 +75,7 @@ impl<'a> OrderSearch<'_, 'a> {
             Ok(probe.fails() && FailurePlace::of(&probe.outcome) == place)
         };
         let earlier = shorten(cases.clone(), cases.into_iter().rev().chain(rest), shows);
-        SearchResult::Failed(self.confirm(&earlier))
+        SearchResult::Failed(confirm(self.prober, &earlier, self.time_per_step))
     }
 
     /// A sequence that gives the failure in question, or else one that gives any.
@@ -113,31 +110,5 @@ impl<'a> OrderSearch<'_, 'a> {
             }
         }
         Ok(second_best)
-    }
-
-    /// Tells dependence on `earlier` from chance.
-    pub fn confirm(&self, earlier: &[Case]) -> OrderFinding {
-        self.confirm_by(earlier, Instant::now() + self.time_per_step).unwrap_or(OrderFinding::OutOfTime)
-    }
-
-    fn confirm_by(&self, earlier: &[Case], deadline: Instant) -> Result<OrderFinding, Unfinished> {
-        let prober = self.prober;
-        let repeat = |earlier: &[Case]| -> Result<Vec<Probe>, Unfinished> {
-            let probe = |()| prober.after(earlier, deadline);
-            parallel::map(vec![(); ROUNDS], prober.runner.jobs, probe).into_iter().collect()
-        };
-        let alone = repeat(&[])?;
-        if alone.iter().any(Probe::fails) {
-            return Ok(OrderFinding::Chance);
-        }
-        let after = repeat(earlier)?;
-        if !after.iter().all(Probe::fails) {
-            return Ok(OrderFinding::Chance);
-        }
-        Ok(OrderFinding::Depends(Dependence {
-            engines: prober.plan.project.names_in(prober.changed_engines(&alone[0], &after[0])),
-            after: names::of(earlier),
-            cases: earlier.len() as u64,
-        }))
     }
 }

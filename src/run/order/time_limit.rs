@@ -11,10 +11,6 @@ pub struct TimeLimit {
 }
 
 impl TimeLimit {
-    pub const fn fixed(time: Duration) -> Self {
-        Self { least: time, probes: 0, most: time }
-    }
-
     pub fn given(self, time_per_probe: Duration) -> Duration {
         (time_per_probe * self.probes).clamp(self.least, self.most)
     }

@@ -53,7 +53,7 @@ pub(super) fn finding_for(outcome: &Outcome, reruns: &[Rerun]) -> Option<OrderFi
 }
 
 fn suspicion(outcome: &Outcome, reruns: &[Rerun]) -> Option<OrderFinding> {
-    let mut dependent = reruns.iter().filter(|rerun| rerun.finding().and_then(OrderFinding::dependence).is_some());
+    let mut dependent = reruns.iter().filter(|rerun| matches!(rerun.finding(), Some(OrderFinding::Depends(_))));
     let like = dependent.find(|rerun| fail_alike(&rerun.outcome, outcome))?;
     Some(OrderFinding::Suspected { like: like.outcome.id.clone() })
 }
