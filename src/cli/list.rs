@@ -23,7 +23,7 @@ pub struct ListArgs {
 impl ListArgs {
     pub fn execute(self, invocation: &Invocation) -> Result<Exit> {
         let project = invocation.project()?;
-        let filters = Filters { only: self.failed.then(|| failed::ids(&project)), ..Filters::new(&self.filters) };
+        let filters = Filters::new(&self.filters).among(self.failed.then(|| failed::ids(&project)));
         let files = if self.failed { SetupFiles::OfFailedRun } else { SetupFiles::Fresh };
         let options = invocation.runner_options(Vec::new());
         let suites = select_all(&project, &filters, invocation.engines(&project)?, &options, files)?;

@@ -72,7 +72,7 @@ impl RunArgs {
         options: &RunnerOptions,
         reports: &mut Reports<'a>,
     ) -> Result<Exit> {
-        let filters = Filters { only: self.failed.then(|| failed::ids(project)), ..Filters::new(&self.filters) };
+        let filters = Filters::new(&self.filters).among(self.failed.then(|| failed::ids(project)));
         let overrides = self.set.fields()?;
         if overrides.is_empty() {
             reports.add(FailedList::new(project));

@@ -48,6 +48,9 @@ pub struct Outcome {
     pub suite: SuiteId,
     /// The line of the suite's file on which the case is written.
     pub line: u32,
+    /// In a shard, the case's number in its suite, by which `merge` puts the cases in order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<u32>,
     /// How many lines were compared.
     pub lines: u64,
     /// The engines' time on it, if cases are timed. Only a shard's JSON has it.
@@ -121,6 +124,7 @@ impl Outcome {
             failed_engines: Vec::new(),
             suite,
             line,
+            number: None,
             lines: 0,
             microseconds: 0,
             errors: Vec::new(),

@@ -165,6 +165,7 @@ impl<'a> Referee<'a> {
         let mut outcome = Outcome::passed(self.id.clone(), self.planned.id, self.case.entry.span.line);
         outcome.status = expectations.missing.unwrap_or(Status::Pass);
         outcome.stale = expectations.stale;
+        outcome.number = self.plan.shard.map(|_| self.case.number);
         self.add_faults(&mut outcome);
         let baseline = self.compare_trusted(expectations, &mut outcome);
         self.add_bits(&mut outcome);

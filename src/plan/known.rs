@@ -1,12 +1,13 @@
 //! Known failures: which engines are excused on which cases.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::source::EXPECT;
 use crate::error::Result;
 use crate::project::config::KnownFailure;
 use crate::project::document::{At, Document, Span};
+use crate::project::id_index::IdIndex;
 use crate::project::id_pattern::IdPattern;
 use crate::project::{EngineId, EngineSet, Project};
 use crate::suite::Case;
@@ -15,9 +16,7 @@ use crate::suite::select::Selection;
 #[derive(Clone, Default)]
 pub struct KnownFailures {
     pub entries: Vec<KnownEntry>,
-    /// Entries by the whole id that they spell, so that thousands of them cost no more than one.
-    by_id: HashMap<String, Vec<usize>>,
-    globs: Vec<usize>,
+    index: IdIndex,
 }
 
 /// What a known failure excuses.
@@ -78,6 +77,7 @@ impl KnownFailures {
                 known.add(project, &WrittenKnown { failure, document: &suite.document, suite: Some(&suite.name) })?;
             }
         }
+        known.index = IdIndex::new(&Vec::from_iter(known.entries.iter().map(|entry| &*entry.description.case)));
         Ok(known)
     }
 
@@ -109,7 +109,6 @@ impl KnownFailures {
             KnownSource::Expect => EXPECT,
             KnownSource::Engine(engine) => project.engine_name(engine),
         };
-        self.by_id.entry(id.clone()).or_default().push(self.entries.len());
         self.entries.push(KnownEntry {
             source,
             excuses_faults: failure.error,
@@ -143,9 +142,11 @@ impl KnownFailures {
                 self.entries[number].matches += 1;
             }
         }
-        for entry in &mut self.entries {
-            entry.description.awaits_setup = selection.waiting.iter().any(|outline| entry.reaches(&outline.suite.name));
-            if entry.description.awaits_setup || selection.unread.iter().any(|found| entry.reaches(&found.name)) {
+        let awaiting_setup = self.reaching(selection.waiting.iter().map(|outline| &*outline.suite.name));
+        let reaching_unread = self.reaching(selection.unread.iter().map(|found| &*found.name));
+        for (number, entry) in self.entries.iter_mut().enumerate() {
+            entry.description.awaits_setup = awaiting_setup.contains(&number);
+            if entry.description.awaits_setup || reaching_unread.contains(&number) {
                 continue;
             }
             entry.require_match()?;
@@ -154,17 +155,29 @@ impl KnownFailures {
         Ok(())
     }
 
+    /// The numbers of the entries that could match a case of any of `suites`.
+    fn reaching<'s>(&self, suites: impl Iterator<Item = &'s str>) -> HashSet<usize> {
+        let mut numbers = HashSet::default();
+        for suite in suites {
+            numbers.extend(self.index.for_suite(suite).filter(|&number| self.entries[number].reaches(suite)));
+        }
+        numbers
+    }
+
     /// An entry that is exactly a case's name, such as `2*3`, means that case alone. The others with a wildcard are globs.
     fn settle_globs(&mut self, selection: &Selection) {
         if !self.entries.iter().any(|entry| entry.pattern.is_glob()) {
             return;
         }
         for case in selection.suites.iter().flat_map(|selected| selected.suite.cases()) {
-            for &number in self.by_id.get(&case.id()).into_iter().flatten() {
-                self.entries[number].pattern.make_literal();
+            let id = case.id();
+            for number in self.index.for_id(&id) {
+                let entry = &mut self.entries[number];
+                if entry.description.case == id {
+                    entry.pattern.make_literal();
+                }
             }
         }
-        self.globs = (0..self.entries.len()).filter(|&number| self.entries[number].pattern.is_glob()).collect();
     }
 
     pub fn descriptions(&self) -> Vec<KnownDescription> {
@@ -189,7 +202,7 @@ impl KnownFailures {
 
     /// The numbers of the entries that match `case` and name one of its sources.
     pub fn matching<'a>(&'a self, case: Case<'a>, id: &'a str) -> impl Iterator<Item = usize> {
-        self.by_id.get(id).into_iter().flatten().chain(&self.globs).copied().filter(move |&number| {
+        self.index.for_id(id).into_iter().filter(move |&number| {
             let KnownEntry { source, pattern, suite, .. } = &self.entries[number];
             let is_named = match suite {
                 Some(suite) => **suite == *case.suite.name && pattern.matches(case.name_in(id)),

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use super::known::KnownFailures;
 use super::request::RunRequest;
+use super::shard::Dealer;
 use super::stage::{Orphans, Plan, PlannedSuite};
 use super::unused::WholeRun;
 use super::work::SuiteId;
@@ -26,8 +27,7 @@ pub struct Planner<'a> {
     chosen: VecDeque<SelectedSuite>,
     pub known: KnownFailures,
     strays: Vec<GoldenFile>,
-    /// How many selected cases the plans so far have.
-    dealt: u64,
+    dealer: Dealer,
     whole: WholeRun,
 }
 
@@ -41,7 +41,16 @@ impl<'a> Planner<'a> {
         };
         let strays = if request.reads_goldens() { strays(project, &selection)? } else { Vec::new() };
         let whole = WholeRun::default();
-        let mut planner = Self { project, request, selection, chosen: VecDeque::new(), known, strays, dealt: 0, whole };
+        let mut planner = Self {
+            project,
+            request,
+            selection,
+            chosen: VecDeque::new(),
+            known,
+            strays,
+            dealer: Dealer::default(),
+            whole,
+        };
         planner.take_selected()?;
         planner.chosen.make_contiguous().sort_by_key(|selected| selected.suite.setup.is_some());
         Ok(planner)
@@ -119,11 +128,8 @@ impl<'a> Planner<'a> {
         let plan_suite = |(place, selected)| PlannedSuite::new(project, SuiteId::at(place), selected, request);
         let mut suites =
             parallel::map(chosen, parallel::cores(), plan_suite).into_iter().collect::<Result<Vec<_>>>()?;
-        for planned in &mut suites {
-            if let Some(shard) = request.shard {
-                planned.deal(shard, self.dealt);
-            }
-            self.dealt += planned.selected.len() as u64;
+        if let Some(shard) = request.shard {
+            suites.iter_mut().for_each(|planned| planned.deal(shard, &mut self.dealer));
         }
         let strays = std::mem::take(&mut self.strays);
         let plan = Plan {

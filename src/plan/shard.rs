@@ -4,6 +4,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::suite::Case;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     /// From 1.
@@ -24,13 +26,42 @@ impl Shard {
     pub fn is_valid(&self) -> bool {
         (1..=self.count).contains(&self.index)
     }
+}
 
-    /// Whether it has the selected case at `position`, from 0.
-    pub fn has(self, position: u64) -> bool {
-        position % self.count == self.index - 1
-    }
+/// Deals the selected cases of a run out, in rounds of one case per shard.
+///
+/// If every round began at the first shard, each value of a matrix's last axis could keep to one shard. So whenever the
+/// rounds and that axis come to an end together, the next round begins one shard further on.
+#[derive(Default)]
+pub struct Dealer {
+    dealt: u64,
+    /// The place of the shard at which this round began.
+    first: u64,
+}
 
-    pub fn share(self, selected: u64) -> u64 {
-        selected.saturating_sub(self.index - 1).div_ceil(self.count)
+impl Dealer {
+    /// Deals the next case, and says whether `shard` gets it.
+    pub fn deals_to(&mut self, shard: Shard, case: Case) -> bool {
+        let turn = self.dealt % shard.count;
+        if turn == 0 {
+            let last_axis = match &case.entry.axes[..] {
+                [_, .., last] => last.len(),
+                // A table's rows may well alternate too.
+                _ => shard.count,
+            };
+            let in_entry = u64::from(case.number - case.entry.first);
+            self.first = in_entry / least_common_multiple(last_axis, shard.count) % shard.count;
+        }
+        self.dealt += 1;
+        (self.first + turn) % shard.count == shard.index - 1
     }
+}
+
+fn least_common_multiple(one: u64, other: u64) -> u64 {
+    let mut divisor = one;
+    let mut rest = other;
+    while rest > 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (one / divisor).saturating_mul(other)
 }

@@ -2,7 +2,7 @@
 
 use super::known::KnownFailures;
 use super::request::RunRequest;
-use super::shard::Shard;
+use super::shard::{Dealer, Shard};
 use super::work::{SuiteId, SuiteWork};
 use crate::error::{Error, Result};
 use crate::golden::store::GoldenFile;
@@ -146,10 +146,8 @@ impl PlannedSuite {
         SuiteWork { id: self.id, suite: &self.suite, numbers, engines: self.engines }
     }
 
-    /// Cases are dealt out in turn, so that every shard gets its share of each suite. `dealt` came before these.
-    pub(super) fn deal(&mut self, shard: Shard, dealt: u64) {
-        let own = self.selected.iter().zip(dealt..).filter(|(_, position)| shard.has(*position));
-        self.share = Some(own.map(|(number, _)| *number).collect());
+    pub(super) fn deal(&mut self, shard: Shard, dealer: &mut Dealer) {
+        self.share = Some(self.cases().filter(|&case| dealer.deals_to(shard, case)).map(|case| case.number).collect());
     }
 
     pub fn writes_golden(&self) -> bool {

@@ -42,11 +42,16 @@ impl IdPattern {
 
     /// Whether this could match a case of `suite`.
     pub fn reaches(&self, suite: &str) -> bool {
-        let fixed = self.text.split(WILDCARDS).next().unwrap_or("");
+        let fixed = fixed_start(&self.text);
         is_within(fixed, suite)
             || is_within(suite, self.text.trim_end_matches('/'))
             || (self.glob.is_some() && suite.starts_with(fixed))
     }
+}
+
+/// What comes before the first wildcard.
+pub(super) fn fixed_start(pattern: &str) -> &str {
+    pattern.split(WILDCARDS).next().unwrap_or("")
 }
 
 fn is_within(id: &str, outer: &str) -> bool {

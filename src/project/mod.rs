@@ -8,6 +8,7 @@ pub mod document;
 pub mod engine_config;
 pub mod engine_id;
 pub mod glob;
+pub mod id_index;
 pub mod id_pattern;
 pub mod lock;
 pub mod rules;

@@ -1,5 +1,6 @@
 //! Reads the shards' JSON back, and replays it as the one stream that an unsharded run would have given.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::File;
 use std::io::{BufReader, Write};
@@ -106,6 +107,7 @@ pub fn merge(mut parts: Vec<ShardReport>, report: &mut dyn Report) -> Result<Sum
     let mut tally = Tally::new(
         Header {
             shard: None,
+            share: None,
             plan: None,
             program_files: Default::default(),
             output_patterns: PatternUse::default(),
@@ -113,14 +115,7 @@ pub fn merge(mut parts: Vec<ShardReport>, report: &mut dyn Report) -> Result<Sum
         },
         report,
     );
-    let mut cases: Vec<_> = parts.iter().map(|part| part.cases.lines()).collect();
-    for turn in (0..parts.len()).cycle().take(header.selected as usize) {
-        let outcome = cases[turn]
-            .next()?
-            .and_then(|json| serde_json::from_slice(json).ok())
-            .filter(|outcome| fits(outcome, header));
-        tally.push(outcome.ok_or_else(|| Error::new(format!("{} holds a damaged case", parts[turn].name)))?)?;
-    }
+    push_in_order(&parts, &mut tally)?;
     let mut faults = Vec::new();
     for fault in parts.iter().flat_map(|part| &part.rest.faults) {
         if !faults.contains(fault) {
@@ -143,6 +138,29 @@ pub fn merge(mut parts: Vec<ShardReport>, report: &mut dyn Report) -> Result<Sum
     }
     report.finish(&summary)?;
     Ok(summary)
+}
+
+/// Gives `tally` the cases of all `parts`, in the order of a whole run.
+fn push_in_order(parts: &[ShardReport], tally: &mut Tally) -> Result<()> {
+    let mut readers: Vec<_> = parts.iter().map(|part| part.cases.lines()).collect();
+    // The next case of each shard, and that shard's place.
+    let mut next = BTreeMap::new();
+    let mut read = |place: usize, next: &mut BTreeMap<_, _>| -> Result<()> {
+        let Some(json) = readers[place].next()? else { return Ok(()) };
+        let damaged = || Error::new(format!("{} holds a damaged case", parts[place].name));
+        let outcome = serde_json::from_slice(json).ok().filter(|outcome| fits(outcome, &parts[0].rest.header));
+        let mut outcome: Outcome = outcome.ok_or_else(damaged)?;
+        let key = (outcome.suite, outcome.number.take().ok_or_else(damaged)?);
+        next.insert(key, (place, outcome)).map_or(Ok(()), |_| Err(damaged()))
+    };
+    for place in 0..parts.len() {
+        read(place, &mut next)?;
+    }
+    while let Some((_, (place, outcome))) = next.pop_first() {
+        tally.push(outcome)?;
+        read(place, &mut next)?;
+    }
+    Ok(())
 }
 
 /// Whether the reports can rely on `outcome` as they do on one that was made here.

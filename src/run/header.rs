@@ -39,6 +39,7 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         folder: tree::repository_of(&project.root).and_then(|top| tree::folder_within(top, &project.root)),
         suites: plan.suites.iter().map(suite_header).collect(),
         selected: plan.suites.iter().map(|planned| planned.selected.len() as u64).sum(),
+        share: plan.shard.map(|_| plan.work().iter().map(|work| work.numbers.len() as u64).sum()),
         known_failures: plan.known.descriptions(),
         orphans: plan.orphans.iter().flat_map(ids).collect(),
         shard: plan.shard,

@@ -33,6 +33,9 @@ pub struct Header {
     pub suites: Vec<SuiteHeader>,
     /// How many cases are selected, in all shards together.
     pub selected: u64,
+    /// For a shard, how many of them it has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share: Option<u64>,
     pub known_failures: Vec<KnownDescription>,
     /// The ids of golden records whose case or suite is gone.
     pub orphans: Vec<String>,
@@ -60,6 +63,7 @@ impl Header {
         self.folder = next.folder;
         self.suites.extend(next.suites);
         self.selected += next.selected;
+        self.share = next.share.map(|share| share + self.share.unwrap_or(0));
         self.known_failures = next.known_failures;
         self.orphans.extend(next.orphans);
         self.shard = next.shard;
@@ -80,7 +84,7 @@ impl Header {
 
     /// How many cases this run, or this shard of it, has.
     pub fn cases(&self) -> u64 {
-        self.shard.map_or(self.selected, |shard| shard.share(self.selected))
+        self.share.unwrap_or(self.selected)
     }
 }
 

@@ -10,6 +10,7 @@ use super::load::{self, SuiteOutline, SuitePath};
 use super::model::Suite;
 use crate::error::{Error, Result};
 use crate::parallel;
+use crate::project::id_index::IdIndex;
 use crate::project::id_pattern::IdPattern;
 use crate::project::{Project, SUITES_FOLDER};
 
@@ -17,13 +18,14 @@ use crate::project::{Project, SUITES_FOLDER};
 #[derive(Clone, Default)]
 pub struct Filters {
     /// With none, every suite that isn't `manual`.
-    pub patterns: Vec<IdPattern>,
+    patterns: Vec<IdPattern>,
+    index: IdIndex,
     /// Narrows the choice to these ids.
-    pub only: Option<HashSet<String>>,
+    only: Option<HashSet<String>>,
     /// Whether an id means its case alone, and not also the cases under it, such as `a/b/c` under `a/b`.
-    pub prefer_exact: bool,
+    prefer_exact: bool,
     /// Narrows the choice to this suite, without those in a folder of its name.
-    pub only_suite: Option<String>,
+    only_suite: Option<String>,
 }
 
 pub struct SelectedSuite {
@@ -48,8 +50,8 @@ pub struct Selection {
     pub filters: Filters,
     /// A hash of every id so far, sorted. They are kept only while a suite waits.
     hashes: Vec<u64>,
-    /// The filters that have matched no case so far.
-    unmatched: Vec<String>,
+    /// The places of the filters that have matched a case so far.
+    matched: HashSet<usize>,
     has_chosen: bool,
 }
 
@@ -63,7 +65,14 @@ enum ReadSuite {
 
 impl Filters {
     pub fn new<S: AsRef<str>>(patterns: &[S]) -> Self {
-        Self { patterns: patterns.iter().map(|text| IdPattern::new(text.as_ref())).collect(), ..Self::default() }
+        let texts: Vec<&str> = patterns.iter().map(AsRef::as_ref).collect();
+        let patterns = texts.iter().map(|text| IdPattern::new(text)).collect();
+        Self { patterns, index: IdIndex::new(&texts), ..Self::default() }
+    }
+
+    /// These, narrowed to `ids` if there are any.
+    pub fn among(self, ids: Option<HashSet<String>>) -> Self {
+        Self { only: ids, ..self }
     }
 
     /// For a command that takes one case.
@@ -76,13 +85,23 @@ impl Filters {
     }
 
     pub fn reach(&self, suite: &str) -> bool {
-        (self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.reaches(suite)))
+        (self.patterns.is_empty() || self.index.for_suite(suite).any(|place| self.patterns[place].reaches(suite)))
             && self.only_suite.as_ref().is_none_or(|only| only == suite)
     }
 
     pub fn cover(&self, id: &str) -> bool {
-        (self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.covers(id)))
-            && self.only.as_ref().is_none_or(|only| only.contains(id))
+        self.allow(id, &self.covering(id))
+    }
+
+    /// The places of the patterns that cover `id`.
+    fn covering(&self, id: &str) -> Vec<usize> {
+        let mut places = self.index.for_id(id);
+        places.retain(|&place| self.patterns[place].covers(id));
+        places
+    }
+
+    fn allow(&self, id: &str, covering: &[usize]) -> bool {
+        (self.patterns.is_empty() || !covering.is_empty()) && self.only.as_ref().is_none_or(|only| only.contains(id))
     }
 
     /// A manual suite needs a filter that names it: a case that failed, or a pattern that isn't just `*`.
@@ -122,10 +141,9 @@ pub fn select(project: &Project, filters: &Filters) -> Result<Selection> {
             ReadSuite::NotWanted(found) => unread.push(found),
         }
     }
-    let unmatched = filters.patterns.iter().map(|pattern| pattern.text.clone()).collect();
+    let matched = HashSet::default();
     let filters = filters.clone();
-    let mut selection =
-        Selection { suites: Vec::new(), waiting, unread, filters, hashes, unmatched, has_chosen: false };
+    let mut selection = Selection { suites: Vec::new(), waiting, unread, filters, hashes, matched, has_chosen: false };
     selection.add(project, suites)?;
     Ok(selection)
 }
@@ -159,7 +177,7 @@ impl Selection {
             self.hashes = Vec::new();
         }
         for (selected, matched) in parallel::map(suites, parallel::cores(), |suite| choose(suite, &self.filters)) {
-            self.unmatched.retain(|text| !matched.contains(text));
+            self.matched.extend(matched);
             self.has_chosen |= !selected.numbers.is_empty();
             self.suites.push(selected);
         }
@@ -168,7 +186,10 @@ impl Selection {
 
     /// A filter may yet match a case of a suite that waits.
     fn require_matches(&self, project: &Project) -> Result<()> {
-        for pattern in self.filters.patterns.iter().filter(|pattern| self.unmatched.contains(&pattern.text)) {
+        for (place, pattern) in self.filters.patterns.iter().enumerate() {
+            if self.matched.contains(&place) {
+                continue;
+            }
             let may_match = self.waiting.iter().any(|outline| pattern.reaches(&outline.suite.name));
             let is_passed_over = |found: &SuitePath| self.filters.reach(&found.name) && pattern.covers(&found.name);
             if !may_match && !self.unread.iter().any(is_passed_over) {
@@ -221,22 +242,22 @@ fn hash_ids(suite: &Suite) -> Result<Vec<u64>> {
     Ok(hashes)
 }
 
-/// Gives the chosen cases, and the patterns that match any case of the suite.
-fn choose(suite: Suite, filters: &Filters) -> (SelectedSuite, HashSet<String>) {
+/// Gives the chosen cases, and the places of the patterns that match any case of the suite.
+fn choose(suite: Suite, filters: &Filters) -> (SelectedSuite, HashSet<usize>) {
     let is_admitted = filters.admit(&suite);
     if filters.patterns.is_empty() && filters.only.is_none() {
         let numbers = if is_admitted { (0..suite.len()).collect() } else { Vec::new() };
         return (SelectedSuite { suite, numbers }, HashSet::default());
     }
     let mut numbers = Vec::new();
-    let mut unmatched: Vec<&IdPattern> = filters.patterns.iter().collect();
     let mut matched = HashSet::default();
     for case in suite.cases() {
         let id = case.id();
-        if is_admitted && filters.cover(&id) {
+        let covering = filters.covering(&id);
+        if is_admitted && filters.allow(&id, &covering) {
             numbers.push(case.number);
         }
-        matched.extend(unmatched.extract_if(.., |pattern| pattern.covers(&id)).map(|pattern| pattern.text.clone()));
+        matched.extend(covering);
     }
     (SelectedSuite { suite, numbers }, matched)
 }

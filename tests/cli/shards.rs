@@ -131,3 +131,17 @@ fn merge_refuses_shards_from_before_and_after_an_edit_to_an_imported_file() {
         project.parity("merge 1.json 2.json").exits(2).says("lib/rules.sh differs");
     }
 }
+
+#[test]
+fn each_value_of_a_matrixs_last_axis_is_shared_out_evenly() {
+    let config = "engines: { a: { batch: cat, stdin: '{n} {size}' }, b: { batch: cat, stdin: '{n} {size}' } }";
+    for (sizes, count) in [(2, 2), (3, 2), (8, 2), (2, 4), (6, 4), (7, 5)] {
+        let matrix = format!("{{ n: {{ from: 1, to: 20 }}, size: {{ from: 1, to: {sizes} }} }}");
+        let project = Project::new(config, &format!("cases: [{{ name: '{{n}}-size{{size}}', matrix: {matrix} }}]"));
+        for index in 1..=count {
+            let ran = project.run(&format!("--shard {index}/{count}")).exits(0);
+            let of_first_size = ran.cases().iter().filter(|case| case["id"].as_str().unwrap().ends_with("size1"));
+            assert_eq!(of_first_size.count(), 20 / count, "{sizes} sizes, shard {index}/{count}");
+        }
+    }
+}

@@ -65,7 +65,7 @@ impl Watch<'_> {
         if failed.is_empty() {
             return false;
         }
-        let selection = select::select(project, &Filters { only: Some(failed), ..Filters::new(self.filters) });
+        let selection = select::select(project, &Filters::new(self.filters).among(Some(failed)));
         selection.is_ok_and(|selection| selection.suites.iter().any(|selected| !selected.numbers.is_empty()))
     }
 
