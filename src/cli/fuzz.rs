@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::invocation::Invocation;
+use super::invocation::{BitsOption, Invocation};
 use super::report_paths;
 use crate::error::{Error, Exit, Result};
 use crate::fuzz::{self, FuzzFinding, FuzzRequest, save::save};
@@ -23,6 +23,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 Examples:
   parity fuzz kicks
   parity fuzz kicks --time 5m --without swift
+  parity fuzz kicks --bits
   parity fuzz kicks --seed 7 --save")]
 pub struct FuzzArgs {
     /// The suite whose cases the new inputs are modelled on
@@ -36,6 +37,8 @@ pub struct FuzzArgs {
     /// Stop after this long, such as 90s or 5m
     #[arg(long, value_parser = time)]
     time: Option<Duration>,
+    #[command(flatten)]
+    bits: BitsOption,
     /// Add the finding to the suite's file as a case
     #[arg(long)]
     save: bool,
@@ -53,10 +56,10 @@ impl FuzzArgs {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
         let json = self.json.as_ref().map(|path| invocation.path(path));
         report_paths::refuse_inputs(invocation, json.as_slice())?;
-        let mut report = FuzzReport::new(&self.suite, seed, invocation.flags(), json.as_deref())?;
+        let mut report = FuzzReport::new(&self.suite, seed, self.bits.extend(invocation.flags()), json.as_deref())?;
         let exit = invocation.project().and_then(|project| {
             let engines = invocation.engines(&project)?;
-            let options = invocation.runner_options(json.into_iter().collect());
+            let options = self.bits.apply(invocation.runner_options(json.into_iter().collect()));
             invocation.with_engines(&project, engines, &options, || {
                 self.search(invocation, &project, engines, seed, &options, &mut report)
             })

@@ -6,6 +6,7 @@ use super::outside::excursions;
 use super::shape::{FuzzInput, InputShape, ShapeId, fields_in};
 use crate::engine::{Answer, Cause, FaultKind};
 use crate::error::{Error, Result};
+use crate::judge::bits::BitsCoverage;
 use crate::judge::expectations::Expectations;
 use crate::judge::normalised::NormalisedLines;
 use crate::judge::outcome::Outcome;
@@ -45,6 +46,7 @@ pub struct FailedTrial {
 pub enum TrialResult {
     Agreed {
         normalised: Vec<NormalisedLines>,
+        bits: Option<BitsCoverage>,
         /// Of the first engine.
         output_start: Vec<u8>,
     },
@@ -116,7 +118,8 @@ pub fn judge(
     let referee = Referee::new(plan, SuiteId::FIRST, case, answers);
     let expectations = Expectations::default();
     if let (None, Some(printed)) = (of_fault, first_answer)
-        && let Ok(lineup) = referee.lineup(engines, &expectations).compare(&plan.suites[0].normaliser)
+        && let Ok(mut lineup) = referee.lineup(engines, &expectations).compare(&plan.suites[0].normaliser)
+        && let Ok(bits) = referee.compare_bits(engines, &mut lineup.differences)
         && lineup.differences.is_empty()
     {
         if !lineup.has_text && !case.entry.allow_empty {
@@ -124,7 +127,7 @@ pub fn judge(
         }
         let text = &printed.transcript.text;
         let output_start = text.read(0..text.len().min(OUTPUT_START_BYTES as u64))?;
-        return Ok(TrialResult::Agreed { normalised: lineup.normalised, output_start });
+        return Ok(TrialResult::Agreed { normalised: lineup.normalised, bits, output_start });
     }
     let outcome = referee.outcome(&expectations);
     let failed_engines = outcome.failed_engines.iter().map(|name| project.engine_named(name)).collect::<Result<_>>()?;

@@ -171,9 +171,12 @@ impl Search<'_> {
                 self.give_up_on(drawn, engines);
                 return None;
             }
-            TrialResult::Agreed { normalised, output_start } => {
+            TrialResult::Agreed { normalised, bits, output_start } => {
                 self.counts_of(&drawn).agreed += 1;
                 normalised::add(&mut self.summary.normalised, &normalised);
+                if let Some(bits) = bits {
+                    self.summary.bits.get_or_insert_default().add(&bits);
+                }
                 self.sequence.observe(&drawn, &output_start);
             }
             TrialResult::Refused | TrialResult::Aborted => self.counts_of(&drawn).refused += 1,

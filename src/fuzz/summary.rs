@@ -12,6 +12,7 @@ use super::rule_out::OutsideExamples;
 use super::sequence::Ring;
 use super::shape::{InputShape, KnownToFail};
 use crate::error::{Error, Exit, Result};
+use crate::judge::bits::BitsCoverage;
 use crate::judge::normalised::NormalisedLines;
 use crate::judge::outcome::{EngineError, Outcome};
 use crate::project::Project;
@@ -25,6 +26,8 @@ pub struct FuzzSummary {
     pub unpaired_ops: Vec<String>,
     pub left_out: Vec<String>,
     pub normalised: Vec<NormalisedLines>,
+    /// With `--bits`, of the inputs on which the engines agreed.
+    pub bits: Option<BitsCoverage>,
     pub rings: RingCounts,
     /// The first few inputs that were given up on.
     pub slow_inputs: Vec<SlowInput>,

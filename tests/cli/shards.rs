@@ -17,7 +17,9 @@ fn merged_reports_equal_the_unsharded_ones() {
     let project = project("case $1 in 2) echo two;; 5) exit 3;; 6) echo six;; *) echo $1 0;; esac");
     project.append("suites/s.yaml", "known_failures: [{ case: n6, engine: b }]").write("suites/t.yaml", SUITE);
     project.parity("run --json whole.json --junit whole.xml").exits(1);
-    ["1/3", "2/3", "3/3"].iter().for_each(|share| shard(&project, share, 1));
+    for (share, code) in [("1/3", 0), ("2/3", 1), ("3/3", 1)] {
+        shard(&project, share, code);
+    }
     project
         .parity("merge 3.json 1.json 2.json --json merged.json --junit merged.xml")
         .exits(1)

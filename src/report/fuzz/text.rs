@@ -13,7 +13,7 @@ use crate::fuzz::{
     ShapeSummary, SlowInput, TrialCounts,
 };
 use crate::report::screen::{self, BAD, FAINT, GOOD, STRONG};
-use crate::report::{difference, normalised};
+use crate::report::{bits, difference, normalised};
 use crate::report::{failure, summary};
 use crate::text::{char_start, counted, grouped, printable};
 
@@ -159,6 +159,7 @@ pub fn notes(fuzzed: &FuzzSummary) -> Vec<String> {
         notes.push(format!("too slow for {}, and so not compared: {shown}{cut}", engines.join(", ")));
     }
     notes.extend(fuzzed.normalised.iter().map(normalised::line));
+    notes.extend(fuzzed.bits.iter().flat_map(bits::notes));
     for KnownToFail { op, engine } in &fuzzed.known {
         notes.push(format!("left out of op {op} for a known failure: {engine}"));
     }

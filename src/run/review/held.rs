@@ -14,7 +14,7 @@ use crate::run::summary::Header;
 pub struct Review<'a> {
     report: &'a mut dyn Report,
     header: Header,
-    /// One outcome on each line, as JSON. All but the first mebibyte are on disk.
+    /// One outcome and its time on each line, as JSON. All but the first mebibyte are on disk.
     held: Spool,
     line: Vec<u8>,
     hints: HintCounts,
@@ -56,7 +56,7 @@ impl<'a> Review<'a> {
             self.hints.add(suite, difference);
         }
         self.line.clear();
-        serde_json::to_writer(&mut self.line, &outcome).expect("plain data");
+        serde_json::to_writer(&mut self.line, &(&outcome, outcome.microseconds)).expect("plain data");
         self.line.push(b'\n');
         Ok(self.held.write_all(&self.line)?)
     }
@@ -74,7 +74,8 @@ impl<'a> Review<'a> {
         let held = std::mem::take(&mut self.held).finish()?;
         let mut lines = held.lines();
         while let Some(json) = lines.next()? {
-            let mut outcome: Outcome = serde_json::from_slice(json).map_err(std::io::Error::from)?;
+            let (outcome, microseconds) = serde_json::from_slice(json).map_err(std::io::Error::from)?;
+            let mut outcome = Outcome { microseconds, ..outcome };
             if let Some(finding) = reruns::finding_for(&outcome, &self.reruns) {
                 reruns::add_finding(&mut outcome, finding);
             }

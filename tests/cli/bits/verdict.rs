@@ -156,3 +156,17 @@ fn a_golden_of_the_engines_own_last_bits_still_matches_and_still_counts() {
     let under_bits = project.run("--bits").exits(1).failures();
     assert!(!under_bits.is_empty() && under_bits.iter().all(|failure| changed.contains(failure)), "{under_bits:?}");
 }
+
+#[test]
+fn fuzz_finds_a_regrouping_and_its_next_step_shows_it() {
+    let engine = |value: &str| format!("out.step({{ y: {value} }}); out.line('done');");
+    let suite = "cases: [{ name: 'n{n}', matrix: { n: [1, 2, 8] } }]";
+    let project =
+        Project::node(&[("a", &engine("input.n * 0.1 * 0.7")), ("b", &engine("input.n * (0.1 * 0.7)"))], suite);
+    project.run("--bits").exits(0);
+    project.fuzz("s --cases 50").exits(0);
+    let ran = project.fuzz("s --bits --seed 1 --save").exits(1).says("at step 0, field y");
+    project.parity(&ran.suggestions()[0]).exits(1).says("at step 0, field y");
+    project.node_engine("b", &engine("input.n * 0.1 * 0.7"));
+    project.fuzz("s --bits --cases 50").exits(0).says("and 50 steps of traces");
+}
