@@ -20,7 +20,8 @@ const CASES_TRIED: usize = 3;
 
 pub fn find(trials: &TrialRunner) -> Result<Vec<(ShapeId, CompactString)>> {
     let mut found = Vec::new();
-    for (place, shape) in trials.shapes.iter().enumerate() {
+    // A command says by itself which inputs it reads.
+    for (place, shape) in trials.shapes.iter().enumerate().filter(|(_, shape)| !shape.is_sent_as_text) {
         let entry = &trials.plan.suites[0].suite.entries[shape.entry];
         for key in shape.domains.keys().filter(|key| entry.expectations().any(|line| line.reads(key))) {
             if is_answer(trials, ShapeId::at(place), key)? {

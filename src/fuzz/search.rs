@@ -63,7 +63,7 @@ pub fn first_failure(
         summary,
         advance,
     };
-    // However slowly the engines start, the first input is answered.
+    // The first input is an example, which gets all the time that it would get in the gate.
     let mut runner = TrialRunner { deadline: None, ..*trials };
     while !runner.is_late() {
         search.draw_up_to(cases);
@@ -74,7 +74,7 @@ pub fn first_failure(
         if let Some(failed) = search.run_batch(&runner)? {
             return Ok(Some(failed));
         }
-        runner = *trials;
+        runner = trials.within(search.timeout.get());
     }
     Ok(None)
 }
@@ -125,7 +125,7 @@ impl Search<'_> {
         let started = Instant::now();
         let mut stopped_at = None;
         self.count_skipped(&mut batch);
-        runner.within(self.timeout.get()).run(inputs, |result| {
+        runner.run(inputs, |result| {
             if matches!(result, TrialResult::Failed(_) | TrialResult::Unanswered(_)) {
                 stopped_at = Some(result);
                 return ControlFlow::Break(());
@@ -139,8 +139,10 @@ impl Search<'_> {
             self.resize_batches(count, started.elapsed());
             return Ok(None);
         };
-        if result.late_engines().is_some() {
-            let Some(settled) = self.timeout.settle(runner, &self.pending[0].input, result)? else { return Ok(None) };
+        if result.late_engines().is_some() && runner.timeout.is_some() {
+            let Some(settled) = self.timeout.settle(self.trials, &self.pending[0].input, result)? else {
+                return Ok(None);
+            };
             result = settled;
         }
         Ok(self.count(result))

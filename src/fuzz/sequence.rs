@@ -1,4 +1,4 @@
-//! The inputs of one seed, no two alike, with the rings taking turns.
+//! The inputs of one seed, no two alike, with the rings taking turns. The first is one of the examples.
 //!
 //! They come in rounds of fixed sizes. What the engines print in one round only steers later ones, so the sequence
 //! doesn't depend on how fast the answers come.
@@ -142,7 +142,9 @@ impl<'a> InputSequence<'a> {
         match ring {
             Ring::Within => {
                 let place = self.within.rng.usize(..self.shapes.len());
-                Some(FuzzInput { shape: ShapeId::at(place), fields: self.within.input(&self.shapes[place]) })
+                let shape = &self.shapes[place];
+                let fields = if self.made == 0 { self.within.example(shape) } else { self.within.input(shape) };
+                Some(FuzzInput { shape: ShapeId::at(place), fields })
             }
             Ring::Rare => self.rare.input(),
             Ring::Near => self.near.input(),

@@ -33,16 +33,14 @@ pub struct ShortTimeout {
 /// How long the engines take for an example just now, once they have started.
 pub fn time_of_example(trials: &TrialRunner, shape: ShapeId) -> Result<Duration> {
     let example = FuzzInput { shape, fields: Drawer::new(Rng::with_seed(0)).example(trials.shape(shape)) };
-    // An example has been through the gate, but one that the `fuzz:` block has changed may hang.
-    let trials = trials.within(20 * LEAST_TIMEOUT);
-    let (result, first) = timed(&trials, &example)?;
+    let (result, first) = timed(trials, &example)?;
     if result.is_none_or(|result| result.late_engines().is_some()) {
         return Ok(Duration::ZERO);
     }
     if first < NO_START || trials.shape(shape).is_sent_as_text {
         return Ok(first);
     }
-    Ok(timed(&trials, &example)?.1)
+    Ok(timed(trials, &example)?.1)
 }
 
 fn timed(trials: &TrialRunner, input: &FuzzInput) -> Result<(Option<TrialResult>, Duration)> {

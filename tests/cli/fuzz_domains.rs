@@ -133,6 +133,8 @@ fn numbers_of_any_size_can_be_fuzzed() {
   - { name: b, input: { huge: 1e308, tiny: 5e-324, mixed: 1e-9, long: 99999999999999999999999999999999999 } }";
     assert_eq!(values(&inputs(&recording(suite)), "/huge").len(), 2);
     shrunk(suite, "true");
+    let widest = "9".repeat(35);
+    inputs(&recording(&format!("cases: [{{ name: 'n{{n}}', matrix: {{ n: [-{widest}.9, {widest}.9] }} }}]")));
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn an_engine_that_stops_answering_at_an_edge_has_hung() {
 #[test]
 fn engines_that_are_slow_on_every_input_get_the_time_that_they_need() {
     let slow = "sleep 0.4; echo $1";
-    Project::shell(&[("a", slow), ("b", slow)], SMALL).fuzz("s --cases 2").exits(0).says("2 inputs, 2 agreed");
+    Project::shell(&[("a", slow), ("b", slow)], SMALL).fuzz("s --cases 3").exits(0).says("3 inputs, 3 agreed");
 }
 
 #[test]

@@ -16,6 +16,8 @@ use crate::suite::fuzz::FuzzBounds;
 
 /// Digits that a value may have, before and after its point together. Sums of a few such fit an `i128`.
 const DIGITS: i64 = 36;
+/// How far a range may be widened, in units.
+const LARGEST: i128 = 4 * 10_i128.pow(DIGITS as u32);
 /// Decimals get at least this many places, which is enough for eighths.
 const LEAST_PLACES: i64 = 3;
 
@@ -82,7 +84,7 @@ impl ValueRange {
         if self.is_of_dates() {
             Self::of_days(low.max(0), high.min(day(Date::MAX)))
         } else {
-            Self { low, high, ..*self }
+            Self { low: low.max(-LARGEST), high: high.min(LARGEST), ..*self }
         }
     }
 

@@ -83,7 +83,7 @@ impl ValueRange {
     pub fn near(&self, value: &Value, rng: &mut Rng) -> Value {
         let Some(now) = self.read(value) else { return value.clone() };
         let reach = ((self.high - self.low) / [10, 30, 100, 300][rng.usize(..4)]).max(self.step);
-        let units = (now + rng.i128(-reach..=reach)).clamp(self.low, self.high);
+        let units = now.saturating_add(rng.i128(-reach..=reach)).clamp(self.low, self.high);
         self.value(self.low + nearest(units - self.low, self.step))
     }
 }
