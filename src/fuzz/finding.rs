@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::judge::{FailedTrial, Symptom, TrialResult};
 use super::paste::NewCase;
 use super::rule_out::OutsideExamples;
+use super::search::FuzzRequest;
 use super::shape::FuzzInput;
 use super::shrink::shrink;
 use super::slow::time_of_example;
@@ -14,14 +15,14 @@ use crate::error::Result;
 
 /// What an engine gets for each try, beyond a few times what an example takes. The result gets its real timeout.
 const TIMEOUT_WHILE_SHRINKING: Duration = Duration::from_secs(1);
-/// Shrinking gets this long even if the search has used up its time.
+/// Shrinking gets half as long as the search may take, and at least this.
 const LEAST_TIME_TO_SHRINK: Duration = Duration::from_secs(5);
 
 /// Shrinks the input that `failed`, and checks that it doesn't depend on what the engines were asked before.
-pub fn shrink_and_confirm(trials: &TrialRunner, failed: FailedTrial, seed: u64) -> Result<FuzzFinding> {
+pub fn shrink_and_confirm(trials: &TrialRunner, failed: FailedTrial, request: FuzzRequest) -> Result<FuzzFinding> {
     let suite = &trials.plan.suites[0].suite;
     let shape = trials.shape(failed.input.shape);
-    let deadline = trials.deadline.map(|deadline| deadline.max(Instant::now() + LEAST_TIME_TO_SHRINK));
+    let deadline = request.time.map(|time| Instant::now() + (time / 2).max(LEAST_TIME_TO_SHRINK));
     let shrinking = TrialRunner { deadline, ..*trials };
     let timeout = TIMEOUT_WHILE_SHRINKING + 4 * time_of_example(&shrinking, failed.input.shape)?;
     let shrunk = shrink(&shrinking.within(timeout), &failed)?;
@@ -38,7 +39,7 @@ pub fn shrink_and_confirm(trials: &TrialRunner, failed: FailedTrial, seed: u64) 
         kind: symptom.kind,
         op: shape.op.clone(),
         outside: OutsideExamples::of(suite, shape, &input.fields).filter(|_| repeats),
-        case: NewCase::new(trials.plan.project, suite, shape, input.fields, seed)?,
+        case: NewCase::new(trials.plan.project, suite, shape, input.fields, request.seed)?,
         original,
         outcome,
         repeats,

@@ -100,7 +100,7 @@ pub fn fuzz(
 
     let trials = TrialRunner { shapes: &shapes, ..engines };
     if let Some(failed) = search::first_failure(&trials, request, &mut summary, advance)? {
-        summary.finding = Some(finding::shrink_and_confirm(&trials, *failed, request.seed)?);
+        summary.finding = Some(finding::shrink_and_confirm(&trials, *failed, request)?);
     }
     summary.faults = runner.close(&pool);
     summary.elapsed = started.elapsed();
