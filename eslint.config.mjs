@@ -1,11 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const sources = ["adapters/**/*.{js,cjs,mjs}", "src/**/*.{js,cjs,mjs}", "examples/{site,sky,trades}/*.mjs", "scripts/*.mjs"];
+const sources = ["{adapters,packaging,scripts,src}/**/*.{js,cjs,mjs}", "examples/{site,sky,trades}/*.mjs"];
 const browser = ["src/report/**/*.{js,cjs,mjs}", "src/engine/library/javascript/in-browser.mjs"];
 
 export default [
-  { ignores: ["*", "!adapters/", "!src/", "!examples/", "!scripts/"] },
+  { ignores: ["*", "!adapters/", "!src/", "!examples/", "!packaging/", "!scripts/"] },
   {
     files: sources,
     rules: {

@@ -28,8 +28,13 @@ check() {
 cd "$work"
 cargo package --quiet --locked --no-verify --allow-dirty --manifest-path "$root/Cargo.toml"
 # Without -m the files would keep the archive's fixed date, and look unchanged to cargo.
-tar -xzmf target/package/parity-runner-*.crate
-check archive --path parity-runner-*/
+for crate in target/package/*.crate; do
+  tar -xzmf "$crate"
+done
+# No registry has the kit, so the lock file must lead to its archive.
+kit=(--config "patch.crates-io.parity-kit.path='$(echo "$work"/parity-kit-*)'")
+cargo update --quiet --offline --workspace "${kit[@]}" --manifest-path parity-runner-*/Cargo.toml
+check archive "${kit[@]}" --path parity-runner-*/
 
 # A repository of the working files, since the checkout may be shallow or have uncommitted changes.
 git init --quiet --bare source.git

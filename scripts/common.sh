@@ -45,6 +45,17 @@ need_swift() {
   find_swift || die "this needs Swift"
 }
 
+# need_venv PINS: sets `venv` to a folder with those Python packages. It is named after them, so a new pin gets a new one.
+need_venv() {
+  venv=$cache/venv-$(cksum <"$1" | cut -d ' ' -f 1)
+  [[ -e $venv/finished ]] && return
+  need python3 python3-venv
+  say "installing $1 into $venv"
+  python3 -m venv --clear "$venv" || die "could not make a venv. On Debian: sudo apt-get install python3-venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$1" || die "could not install $1"
+  touch "$venv/finished"
+}
+
 need_node_modules() {
   [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] && return
   have npm || die "npm is not on PATH. It comes with Node: https://nodejs.org"

@@ -17,18 +17,6 @@ on_sources() {
   find adapters src examples/{site,sky,trades} -name "*.$1" -exec "${@:2}" {} +
 }
 
-# The pinned linters from PyPI live in a folder named after the pins, so a new pin gets a new one.
-need_python_linters() {
-  local pins=scripts/lint-requirements.txt
-  venv=$cache/lint-$(cksum <"$pins" | cut -d ' ' -f 1)
-  [[ -e $venv/finished ]] && return
-  need python3 python3-venv
-  say "installing the linters of $pins into $venv"
-  python3 -m venv --clear "$venv" || die "could not make a venv. On Debian: sudo apt-get install python3-venv"
-  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$pins" || die "could not install $pins"
-  touch "$venv/finished"
-}
-
 need_actionlint() {
   PATH=$PATH:$cache/actionlint/bin
   have actionlint && return
@@ -62,7 +50,7 @@ for language; do
       check swift-format on_sources swift "${formatter[@]}" lint --strict
       ;;
     python)
-      need_python_linters
+      need_venv scripts/lint-requirements.txt
       check ruff on_sources py "$venv/bin/ruff" check --quiet
       check ruff-format on_sources py "$venv/bin/ruff" format --quiet --diff
       check mypy on_sources py "$venv/bin/mypy" --strict --no-error-summary
@@ -72,13 +60,13 @@ for language; do
       check javac on_sources java javac -Xlint:all -Werror --release 11 -d "$cache/lint-classes"
       ;;
     shell)
-      need_python_linters
+      need_venv scripts/lint-requirements.txt
       check shellcheck "$venv/bin/shellcheck" --external-sources --source-path=scripts \
-        scripts/*.sh scripts/debian-swift .ci/run examples/*/*.sh
+        scripts/*.sh scripts/debian-swift .ci/run examples/*/*.sh .github/actions/*/*.sh
       ;;
     workflows)
       need_actionlint
-      check actionlint actionlint docs/workflows/*.yml
+      check actionlint actionlint docs/workflows/*.yml .github/workflows/*.yml
       ;;
     *) die "unknown language '$language': choose from rust, javascript, swift, python, java, shell, workflows" ;;
   esac

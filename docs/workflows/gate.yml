@@ -2,16 +2,14 @@ name: parity
 on: [push, pull_request]
 permissions:
   contents: read
-env:
-  PARITY_GIT: ${{ vars.PARITY_GIT }}
 jobs:
   gate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - run: cargo install --locked --git "$PARITY_GIT" parity-runner
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/setup-parity
       - run: parity run --html parity.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: failure()
         with:
           name: parity-report

@@ -2,8 +2,6 @@ name: parity
 on: [push, pull_request]
 permissions:
   contents: read
-env:
-  PARITY_GIT: ${{ vars.PARITY_GIT }}
 jobs:
   shard:
     runs-on: ubuntu-latest
@@ -12,10 +10,10 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
-      - run: cargo install --locked --git "$PARITY_GIT" parity-runner
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/setup-parity
       - run: parity run --shard ${{ matrix.shard }}/${{ strategy.job-total }} --json shard-${{ matrix.shard }}.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -26,14 +24,14 @@ jobs:
     if: always()
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - run: cargo install --locked --git "$PARITY_GIT" parity-runner
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/setup-parity
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true
       - run: parity merge shard-*.json --html parity.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: failure()
         with:
           name: parity-report

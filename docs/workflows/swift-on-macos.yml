@@ -2,18 +2,16 @@ name: parity
 on: [push, pull_request]
 permissions:
   contents: read
-env:
-  PARITY_GIT: ${{ vars.PARITY_GIT }}
 jobs:
   swift:
     runs-on: macos-latest
     steps:
-      - uses: actions/checkout@v4
-      - run: cargo install --locked --git "$PARITY_GIT" parity-runner
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/setup-parity
       - run: parity run --engine swift
   ports:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - run: cargo install --locked --git "$PARITY_GIT" parity-runner
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/setup-parity
       - run: parity run --without swift

@@ -182,6 +182,7 @@ pages! {
     goldens: "docs/goldens.md",
     fields: "docs/fields.md",
     inspect_a_failing_case: "docs/inspect-a-failing-case.md",
+    install: "docs/install.md",
     kick: "docs/kick.md",
     libraries: "docs/libraries.md",
     limits: "docs/limits.md",

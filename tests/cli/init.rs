@@ -17,6 +17,15 @@ fn files(project: &Project) -> Vec<std::path::PathBuf> {
 }
 
 #[test]
+fn each_kit_names_its_licence_in_its_first_line() {
+    let kits = std::fs::read_dir(format!("{}/adapters/kits", crate::support::REPOSITORY)).unwrap();
+    for kit in kits.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+        let text = std::fs::read_to_string(&kit).unwrap();
+        assert!(text.lines().next().unwrap().ends_with(env!("CARGO_PKG_LICENSE")), "{}", kit.display());
+    }
+}
+
+#[test]
 fn every_installed_language_passes_traces_alike_and_can_fail() {
     let project = started("");
     let engines = ["node", "python", "rust", "swift"];

@@ -54,6 +54,7 @@ mod accidents;
 // CI and the local loop.
 mod ci_reports;
 mod local_loop;
+mod setup_action;
 mod shards;
 
 // Audits.
