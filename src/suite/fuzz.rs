@@ -179,7 +179,9 @@ pub fn characters_text(set: &[char]) -> String {
 
 schema!(FuzzBlock, "Fuzz", |_| {
     let end = json_schema!({ "type": ["string", "number"] });
-    let count = json_schema!({ "type": "integer", "minimum": 0, "maximum": limits::FUZZED_LENGTH });
+    let count = json_schema!({
+        "type": ["integer", "string"], "pattern": "^[0-9]+$", "minimum": 0, "maximum": limits::FUZZED_LENGTH
+    });
     let lengths = |low: &str, high: &str| {
         json_schema!({
             "type": "object",

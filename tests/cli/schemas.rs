@@ -198,7 +198,7 @@ fn the_schema_accepts_every_form_of_parity_yaml_that_parity_does() {
 #[test]
 fn the_schema_accepts_every_form_of_a_suite_that_parity_does() {
     let case = |case: Value| json!({ "cases": [case] });
-    let fuzz = |block: Value| json!({ "cases": [{ "name": "a", "input": { "n": 1 } }], "fuzz": block });
+    let fuzz = |block: Value| json!({ "cases": [{ "name": "a", "input": { "n": 1, "text": "a" } }], "fuzz": block });
     let samples = [
         json!({
             "cases": [{ "name": "a", "input": { "n": 1 }, "expect": "a" }, { "name": "7" }],
@@ -218,6 +218,7 @@ fn the_schema_accepts_every_form_of_a_suite_that_parity_does() {
         } })),
         fuzz(json!({ "n": { "from": 0, "to": 7, "step": 1 } })),
         fuzz(json!({ "n": { "min": 0, "max": 7 } })),
+        fuzz(json!({ "text": { "length": { "from": 0, "to": 7 }, "characters": "a-z" } })),
     ];
     check_against_parity("suite", "suites/s.yaml", &samples);
 }
