@@ -24,6 +24,31 @@ pub fn overrides(ours: &str, theirs: &str) -> bool {
     }
 }
 
+/// The code from which an engine gets its locale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LocaleReader {
+    /// The C library, or one that reads the same variables, as Node's does.
+    CLibrary,
+    /// Swift's. It has the Mac's own settings, and a fixed locale elsewhere.
+    Foundation,
+    /// Java, .NET, a browser or JavaScriptCore. They ask a Mac for its own settings.
+    OwnRuntime,
+}
+
+/// Whether `LC_ALL` is sure to set the locale that `reader` gives.
+pub fn follows_locale_variables(reader: LocaleReader, system: System) -> bool {
+    match reader {
+        LocaleReader::CLibrary => system != System::Windows,
+        LocaleReader::Foundation => false,
+        LocaleReader::OwnRuntime => system == System::Linux,
+    }
+}
+
+/// Whether `TZ` is sure to set a program's time zone. On Windows, Java, .NET and Go ignore it.
+pub fn follows_time_zone_variable(system: System) -> bool {
+    system != System::Windows
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -158,3 +158,12 @@ fn a_variable_that_the_engine_needs_is_no_finding_and_hides_none() {
     let ran = audit_with(&project, &[("LICENCE", "x"), ("A_PLAYER", "me"), ("Z_PLAYER", "me")]).exits(1);
     assert_eq!(ran.json["findings"][0]["variables"], serde_json::json!(["A_PLAYER", "Z_PLAYER"]));
 }
+
+#[test]
+fn a_program_that_uses_foundation_is_never_called_the_same_in_another_locale() {
+    let project = Project::new("engines: { a: { exec: ./built } }", "cases: [{ name: a }]");
+    let main = "import Foundation\nprint(NumberFormatter.localizedString(from: 1234.5, number: .decimal))";
+    Ran::of(&mut project.write("main.swift", main).bash("swiftc -o built main.swift")).exits(0);
+    let ran = project.audit("repeat").exits(0).says("couldn't vary its locale");
+    assert_eq!(ran.json["engines"][0]["not_varied"]["locale"], "foundation");
+}

@@ -10,7 +10,9 @@ use crate::engine::command_env::CommandEnv;
 use crate::engine::step;
 use crate::error::Result;
 use crate::parallel;
-use crate::platform::{files, locale};
+use crate::platform::files;
+use crate::platform::locale::{self, LocaleReader, follows_locale_variables};
+use crate::platform::system::System;
 use crate::process::cleanup::TempFolder;
 
 /// Both have a decimal comma. Turkish has a dotless i, and Danish sorts `aa` after `z`.
@@ -39,6 +41,10 @@ pub enum LocaleSource {
 
 /// The wanted locales. If the C library can have neither, there is also any other that it has and isn't English.
 pub fn find(env: &CommandEnv) -> Result<Vec<TriedLocale>> {
+    if !follows_locale_variables(LocaleReader::CLibrary, System::THIS) {
+        let by_name = |language| TriedLocale::new(&name_of(language), LocaleSource::Missing, None);
+        return Ok(WANTED.map(by_name).into());
+    }
     let found = parallel::map(WANTED.into(), WANTED.len(), |language| get(env, language));
     let mut locales = found.into_iter().collect::<Result<Vec<_>>>()?;
     if locales.iter().all(|locale| locale.source == LocaleSource::Missing) {
@@ -47,8 +53,12 @@ pub fn find(env: &CommandEnv) -> Result<Vec<TriedLocale>> {
     Ok(locales)
 }
 
+fn name_of(language: &str) -> String {
+    format!("{language}.UTF-8")
+}
+
 fn get(env: &CommandEnv, language: &str) -> Result<TriedLocale> {
-    let name = format!("{language}.UTF-8");
+    let name = name_of(language);
     let installed = TriedLocale::new(&name, LocaleSource::Installed, None);
     if installed.is_in_effect(env) {
         return Ok(installed);

@@ -3,6 +3,7 @@
 mod check;
 mod factor;
 mod findings;
+mod locale_reader;
 mod locales;
 mod unvaried;
 mod variables;

@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use crate::engine::spec::EngineSpec;
 use crate::environment;
 use crate::error::Result;
+use crate::platform::locale::plain_variables;
+use crate::platform::system::System;
 
-/// parity sets these itself.
-const OWN: [&str; 6] = ["TZ", "LANG", "LC_ALL", "NO_COLOR", "PWD", "PYTHONPYCACHEPREFIX"];
+/// parity sets these itself, beside those of the locale.
+const OWN: [&str; 4] = ["TZ", "NO_COLOR", "PWD", "PYTHONPYCACHEPREFIX"];
 /// These choose which program runs. Without them another would, or a tool would start to build.
 const KEPT: [&str; 21] = [
     "PATH",
@@ -62,12 +64,16 @@ pub fn kept() -> Vec<String> {
 /// Those that the engine gets from the caller, and might do without.
 pub fn removable(spec: &EngineSpec) -> Vec<String> {
     let is_inherited =
-        |name: &&str| spec.env.variable(name).is_some() && !OWN.contains(name) && !spec.config.env.contains_key(*name);
+        |name: &&str| spec.env.variable(name).is_some() && !is_own(name) && !spec.config.env.contains_key(*name);
     of_caller().filter(is_inherited).filter(|name| !is_kept(name)).map(Into::into).collect()
 }
 
 fn of_caller() -> impl Iterator<Item = &'static str> {
     environment::of_caller().keys().filter_map(|name| name.to_str())
+}
+
+fn is_own(name: &str) -> bool {
+    OWN.contains(&name) || plain_variables(System::THIS).iter().any(|(own, _)| *own == name)
 }
 
 fn is_kept(name: &str) -> bool {

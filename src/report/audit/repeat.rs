@@ -93,6 +93,16 @@ impl RepeatFindings {
         match reason {
             UnvariedReason::Pinned => "What an engine's `env` sets is pinned, and wasn't varied.".into(),
             UnvariedReason::OneCase => "The order wasn't varied where no process had two cases.".into(),
+            UnvariedReason::Foundation => {
+                "Swift's Foundation ignores LC_ALL, so parity couldn't vary its locale. Only the kit passes that \
+                 variable on, and only on a Mac."
+                    .into()
+            }
+            UnvariedReason::SystemSettings => {
+                "Some engines may ignore TZ or LC_ALL, and follow this machine's own settings, which parity couldn't \
+                 vary. Run this audit on Linux too."
+                    .into()
+            }
             UnvariedReason::MissingLocale => {
                 let missing = self.locales.iter().filter(|locale| locale.source == LocaleSource::Missing);
                 let names: Vec<&str> = missing.map(|locale| &*locale.name).collect();
