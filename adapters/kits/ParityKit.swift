@@ -100,14 +100,14 @@ func exact(_ value: some BinaryInteger, _ places: Int) -> String {
 /// Answers requests until stdin closes. What a handler throws fails its case, and what it
 /// `print`s is among the case's lines.
 func serve(_ ops: [String: (Request, Printer) throws -> Void]) {
+  #if canImport(Darwin)
+    FoundationLocale.follow(ProcessInfo.processInfo.environment)
+  #endif
   let handlers = ops.merging([Libm.op: Libm.answer]) { own, _ in own }
   // JSONSerialization would misread many doubles, and drop the sign of -0.
   let decoder = JSONDecoder()
   decoder.nonConformingFloatDecodingStrategy = OutOfRange.strategy
-  // On a descriptor that doesn't block, the C library drops what a full pipe won't take.
-  for descriptor in [STDIN_FILENO, STDOUT_FILENO] {
-    _ = fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) & ~O_NONBLOCK)
-  }
+  Wire.prepareStreams()
   Wire.close(with: "ready 1")
   while let text = readLine() {
     guard let request = try? decoder.decode(Request.self, from: OutOfRange.replaced(in: text))
@@ -128,8 +128,44 @@ func serve(_ ops: [String: (Request, Printer) throws -> Void]) {
   }
 }
 
+/// Apple's Foundation ignores `LC_ALL` and `LANG`, and takes its locale from System Settings.
+enum FoundationLocale {
+  /// Overrides those settings for this process, as the argument `-AppleLocale` would.
+  static func follow(_ environment: [String: String]) {
+    let name = identifier(for: environment)
+    var settings = UserDefaults.standard.volatileDomain(forName: UserDefaults.argumentDomain)
+    settings["AppleLocale"] = name
+    settings["AppleLanguages"] = [name.replacingOccurrences(of: "_", with: "-")]
+    // A user can also choose separators and formats apart from any region.
+    for kind in ["NumberSymbols", "NumberFormatStrings", "DateFormatStrings", "TimeFormatStrings"] {
+      settings["AppleICU\(kind)"] = [String: String]()
+    }
+    for hours in [12, 24] { settings["AppleICUForce\(hours)HourTime"] = false }
+    UserDefaults.standard.setVolatileDomain(settings, forName: UserDefaults.argumentDomain)
+  }
+
+  /// `de_DE` for `de_DE.UTF-8`. The plain locale is `en_001`, which Foundation has on Linux.
+  static func identifier(for environment: [String: String]) -> String {
+    let variable = ["LC_ALL", "LANG"].compactMap { environment[$0] }.first { !$0.isEmpty } ?? "C"
+    let name = String(variable.prefix { $0 != "." && $0 != "@" })
+    return ["C", "POSIX"].contains(name) ? "en_001" : name
+  }
+}
+
 private enum Wire {
   static let mark: Character = "\u{1e}"
+
+  static func prepareStreams() {
+    #if os(Windows)
+      // The C library would turn each LF into CRLF.
+      _ = _setmode(1, _O_BINARY)
+    #else
+      // On a descriptor that doesn't block, the C library drops what a full pipe won't take.
+      for descriptor in [STDIN_FILENO, STDOUT_FILENO] {
+        _ = fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) & ~O_NONBLOCK)
+      }
+    #endif
+  }
 
   static func close(with text: String) {
     Swift.print("\(mark)\(text)")

@@ -188,9 +188,11 @@ def _int_or_negative_zero(text: str) -> float:
 
 
 def _prepare_streams() -> None:
-    """Makes stdout blocking, buffered and UTF-8, whatever the environment asked for."""
-    os.set_blocking(0, True)
-    os.set_blocking(1, True)
+    """Makes stdout blocking, buffered, UTF-8 and LF, whatever the environment asked for."""
+    # Windows's pipes always block, and there only Python 3.12 and later have the call.
+    if sys.platform != "win32":
+        os.set_blocking(0, True)
+        os.set_blocking(1, True)
     sys.stdout.flush()
     # The stream is remade in place, so that a logger which already holds it stays in order.
     io.TextIOWrapper.__init__(

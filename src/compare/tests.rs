@@ -217,8 +217,9 @@ fn sources_that_agree_are_compared_to_the_end_after_another_has_diverged() {
 
 #[test]
 fn a_source_that_cannot_be_read_is_an_error_that_names_it() {
-    let folder = std::fs::File::open(env!("CARGO_MANIFEST_DIR")).unwrap();
-    for (lines, start) in [(Lines::from_reader(folder), "bad: "), (Lines::of(b"\n{1:.999}"), "bad, line 2: ")] {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let write_only = std::fs::File::create(&file).unwrap();
+    for (lines, start) in [(Lines::from_reader(write_only), "bad: "), (Lines::of(b"\n{1:.999}"), "bad, line 2: ")] {
         let mut sources = [Source::new("good", Lines::of(b"\n")), Source::new("bad", lines)];
         assert!(compare(&mut sources, &NORMALISERS[0]).unwrap_err().to_string().starts_with(start));
     }

@@ -19,7 +19,7 @@ use crate::project::Project;
 use crate::project::engine_config::EngineConfig;
 use crate::project::value::Value;
 use crate::project::words::{Words, with_variables};
-use crate::text::posix_command;
+use crate::text::{posix_command, printable};
 
 /// Where, in the state folder, Python keeps its bytecode.
 pub const PYTHON_CACHE: &str = "pycache";
@@ -173,8 +173,10 @@ impl CommandEnv {
     /// The program of a command, if it can be given these arguments.
     pub fn program_of(&self, arguments: &[String]) -> Result<PathBuf> {
         let program = self.find(&arguments[0])?;
-        if !programs::takes_line_breaks(&program) && arguments.iter().any(|word| word.contains(['\r', '\n'])) {
-            let message = format!("`{}` is a batch file, so its arguments can't hold a line break", arguments[0]);
+        let unsafe_characters = programs::unsafe_characters(&program);
+        if let Some(found) = arguments[1..].iter().find_map(|word| word.matches(unsafe_characters).next()) {
+            let message =
+                format!("`{}` is a batch file, so its arguments can't hold `{}`", arguments[0], printable(found));
             return Err(Error::new(message).help("pass that text on `stdin`, or name the program that the file starts"));
         }
         Ok(program)

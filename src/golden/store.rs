@@ -16,6 +16,7 @@ use crate::project::lock::{Access, Lock, LockGuard};
 use crate::project::{GOLDEN_FOLDER, Project, submodules};
 use crate::replace::Replacement;
 use crate::suite::case::Spelling;
+use crate::suite::line_ends::LineEnds;
 use crate::suite::{Case, Suite};
 
 const DRAFT_NAME: &str = ".bless.tmp";
@@ -78,11 +79,13 @@ impl GoldenFile {
         })
     }
 
-    /// Whether the record at `place` was made from the op and the input that `case` has now.
+    /// Whether the record at `place` was made from the op and the input that `case` has now, in any checkout.
     pub fn is_current(&self, place: usize, case: Case) -> Result<bool> {
-        for &spelling in [Spelling::Composed].iter().chain(other_spellings(case)) {
-            if case.input_hash(spelling)? == self.record(place).1.facts.input_hash {
-                return Ok(true);
+        for line_ends in [LineEnds::AsOnDisk, LineEnds::Lf, LineEnds::CrLf] {
+            for &spelling in [Spelling::Composed].iter().chain(other_spellings(case)) {
+                if case.input_hash_with(spelling, line_ends)? == self.record(place).1.facts.input_hash {
+                    return Ok(true);
+                }
             }
         }
         Ok(false)

@@ -98,8 +98,8 @@ fn past_tie_of_double(size: f64, places: usize) -> f64 {
     let Some(units) = in_units(size, places) else {
         return round_double_by_digits(size, places, &mut Vec::new()).past_tie;
     };
-    // The product was rounded, and the fused one gives back what that lost.
-    let past_tie = past_tie_of_units(units) + size.mul_add(POWERS[places], -units);
+    // The product was rounded, and the fused one gives back what that lost. MinGW's `mul_add` isn't exact.
+    let past_tie = past_tie_of_units(units) + libm::fma(size, POWERS[places], -units);
     // If it was rounded up to a whole number, the nearest tie is the one before that.
     if past_tie < -0.5 { past_tie + 1.0 } else { past_tie }
 }

@@ -10,6 +10,7 @@ use regex::{Regex, RegexBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 use super::axis::Axis;
+use super::line_ends::LineEnds;
 use super::model::{Entry, Expect, Refusal, Suite};
 use super::op::Op;
 use crate::error::{Error, ErrorContext, Result};
@@ -200,6 +201,11 @@ impl<'a> Case<'a> {
 
     /// Tells whether a golden was recorded from this op and input. It is part of the golden format.
     pub fn input_hash(&self, spelling: Spelling) -> Result<u64> {
+        self.input_hash_with(spelling, LineEnds::AsOnDisk)
+    }
+
+    /// The hash that it would have in a checkout whose files have those line ends.
+    pub fn input_hash_with(&self, spelling: Spelling, line_ends: LineEnds) -> Result<u64> {
         let mut input = self.input();
         input.sort_by_key(|(key, _)| *key);
         let path = |(_, value): &(&str, Cow<Value>)| match &**value {
@@ -218,7 +224,7 @@ impl<'a> Case<'a> {
         hasher.update(&json);
         for path in files {
             let reading = || format!("can't read {}", path.display());
-            hasher.update_reader(File::open(&path).context(reading)?).context(reading)?;
+            line_ends.copy(File::open(&path).context(reading)?, &mut hasher).context(reading)?;
         }
         Ok(u64::from_be_bytes(*hasher.finalize().as_bytes().first_chunk().expect("32 bytes")))
     }

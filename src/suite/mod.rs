@@ -7,6 +7,7 @@ mod entry;
 mod exit;
 pub mod file;
 pub mod fuzz;
+pub mod line_ends;
 pub mod load;
 mod model;
 mod op;

@@ -40,13 +40,20 @@ pub const CHROMIUM: RuntimeProgram = RuntimeProgram {
         "google-chrome",
         "/Applications/Chromium.app/Contents/MacOS/Chromium",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        "C:/Program Files/Google/Chrome/Application/chrome.exe",
+        "C:/Program Files (x86)/Microsoft/Edge/Application/msedge.exe",
     ],
     how_to_get: "install it with `apt-get install chromium` or `brew install --cask google-chrome`",
 };
 
 pub const FIREFOX: RuntimeProgram = RuntimeProgram {
     title: "Firefox",
-    names: &["firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox"],
+    names: &[
+        "firefox",
+        "firefox-esr",
+        "/Applications/Firefox.app/Contents/MacOS/firefox",
+        "C:/Program Files/Mozilla Firefox/firefox.exe",
+    ],
     how_to_get: "install it with `apt-get install firefox-esr` or `brew install --cask firefox`",
 };
 

@@ -1,6 +1,6 @@
 //! How each runtime is started on a library.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use path_clean::PathClean;
@@ -12,7 +12,7 @@ use crate::engine::command_env::CommandEnv;
 use crate::engine::serve::ServeTarget;
 use crate::engine::spec::EngineSpec;
 use crate::error::{Error, Result};
-use crate::platform::paths::RealPath;
+use crate::platform::paths::{RealPath, with_slashes};
 use crate::project::by_op::ByOp;
 use crate::project::engine_config::{LibraryConfig, LibraryLanguage};
 use crate::project::runtime::Runtime;
@@ -57,8 +57,8 @@ impl LibraryStart<'_> {
             ByOp::Each(ops) => ops.iter().map(|(op, call)| LoaderCall { op: Some(op), text: &call.text }).collect(),
         };
         Ok(LoaderSettings {
-            library: words.map_err(|error| self.spec.locate(source.span, error))?.join(" "),
-            folder: self.env.folder.to_string_lossy().into(),
+            library: slashed(words.map_err(|error| self.spec.locate(source.span, error))?.join(" ")),
+            folder: slashed(&self.env.folder),
             calls,
             place: format!("{}:{}", self.spec.project.document.name, call.span.line),
         })
@@ -104,6 +104,11 @@ impl LibraryStart<'_> {
             let help = "move parity.yaml to a folder that holds the library, or have `build` copy it to `{out}`";
             self.spec.locate(self.config.source.span, error.help(help))
         })?;
-        Ok(format!("/{}", inside.display()))
+        Ok(format!("/{}", slashed(inside)))
     }
+}
+
+/// The loaders know only `/`.
+fn slashed(path: impl Into<PathBuf>) -> String {
+    with_slashes(path.into()).to_string_lossy().into()
 }

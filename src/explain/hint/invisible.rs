@@ -11,8 +11,10 @@ pub fn hint(left: &[u8], right: &[u8]) -> Option<Hint> {
         return None;
     }
     let differ_in = |holds: fn(char) -> bool| !left.matches(holds).eq(right.matches(holds));
-    let text = if differ_in(|character| character == '\r') {
-        "One side has a carriage return. End lines with \\n alone, and check git's autocrlf."
+    let text = if left.ends_with('\r') != right.ends_with('\r') {
+        "One side has a carriage return. To allow CRLF, set compare: { rules: [{ replace: '\\r$', with: '' }] }"
+    } else if differ_in(|character| character == '\r') {
+        "One side has a carriage return within the line. Remove it from the text or the input."
     } else if differ_in(|character| character == '\u{feff}') {
         "One side has a byte order mark. Write UTF-8 without one, or strip it when reading."
     } else if differ_in(is_unseen) {

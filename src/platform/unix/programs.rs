@@ -8,9 +8,9 @@ pub fn find_all(name: &str, search_path: Option<&OsString>, folder: &Path) -> Ve
     which::which_in_all(name, search_path, folder).into_iter().flatten().collect()
 }
 
-/// Whether `program` can be given an argument that holds a line break.
-pub fn takes_line_breaks(_program: &Path) -> bool {
-    true
+/// The characters that `program` wouldn't get as they are in an argument.
+pub fn unsafe_characters(_program: &Path) -> &'static [char] {
+    &[]
 }
 
 /// The one spelling under which a variable is kept.

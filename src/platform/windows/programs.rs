@@ -41,9 +41,12 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
-/// Whether `program` can be given an argument that holds a line break. cmd.exe would end the command there.
-pub fn takes_line_breaks(program: &Path) -> bool {
-    !is_batch_file(program)
+/// The characters that `program` wouldn't get as they are in an argument.
+///
+/// The standard library quotes the rest for a batch file. But cmd.exe ends a command at a line break, and reads `%`
+/// again each time that the file hands its arguments on with `call`.
+pub fn unsafe_characters(program: &Path) -> &'static [char] {
+    if is_batch_file(program) { &['\r', '\n', '%'] } else { &[] }
 }
 
 /// The one spelling under which a variable is kept: `Path` is `PATH`.

@@ -3,6 +3,8 @@
 /** @typedef {import("./serve-library.mjs").Runtime} Runtime */
 
 const ENDINGS = ["", ".js", ".cjs", ".mjs", ".json"];
+/** What stands before the first `/` of an absolute path: nothing, or Windows's drive or share. */
+const ROOT = /^([A-Za-z]:|\/\/[^/]+\/[^/]+|)(?=\/)/;
 
 /** @param {string} path */
 export function folderOf(path) {
@@ -14,23 +16,25 @@ export function folderOf(path) {
  * @param {string} path
  */
 export function join(folder, path) {
+  const whole = ROOT.test(path) ? path : `${folder.replace(/\/$/, "")}/${path}`;
+  const root = whole.match(ROOT)?.[0] ?? "";
   const parts = [];
-  for (const part of (path.startsWith("/") ? path : `${folder}/${path}`).split("/")) {
+  for (const part of whole.slice(root.length).split("/")) {
     if (part === "..") parts.pop();
     else if (part !== "" && part !== ".") parts.push(part);
   }
-  return `/${parts.join("/")}`;
+  return `${root}/${parts.join("/")}`;
 }
 
 /**
  * @param {Runtime} runtime
- * @param {string} name A path that starts with `.` or `/`, or a package's name.
+ * @param {string} name A path that is absolute or starts with `.`, or a package's name.
  * @param {string} from The folder to start in.
  * @param {string[]} conditions The keys of `exports` in package.json that apply.
  * @returns {string | undefined}
  */
 export function resolve(runtime, name, from, conditions) {
-  if (/^[./]/.test(name)) return fileAt(runtime, join(from, name));
+  if (name.startsWith(".") || ROOT.test(name)) return fileAt(runtime, join(from, name));
   const [, packageName, inside] = name.match(/^((?:@[^/]+\/)?[^/]+)(.*)$/) ?? [];
   for (let folder = from; ; folder = folderOf(folder)) {
     const root = join(folder, `node_modules/${packageName}`);
@@ -39,7 +43,7 @@ export function resolve(runtime, name, from, conditions) {
       ? exported(exports, `.${inside}`, conditions)
       : fileAt(runtime, root + inside);
     if (found) return join(root, found);
-    if (exports || folder === "") return undefined;
+    if (exports || !ROOT.test(folder)) return undefined;
   }
 }
 

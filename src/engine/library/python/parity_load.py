@@ -17,7 +17,7 @@ def load(name: str, folder: str) -> ModuleType:
     path = os.path.normpath(os.path.join(folder, name))
     if not os.path.exists(path):
         raise FileNotFoundError(f"there is no file `{name}`")
-    root, last = os.path.split(path.removesuffix("/__init__.py").removesuffix(".py"))
+    root, last = os.path.split(path.removesuffix(f"{os.sep}__init__.py").removesuffix(".py"))
     parts = [last]
     sys.path.insert(1, root)
     # A file in a package is imported as a part of it, so that its relative imports work.
