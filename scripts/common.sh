@@ -23,15 +23,26 @@ need_cargo_and_node() {
   have node || die "node is not on PATH. Install Node 20 or later: https://nodejs.org"
 }
 
-# need PROGRAM DEBIAN_PACKAGE
+# need PROGRAM DEBIAN_PACKAGE..
 need() {
   have "$1" && return
   if [[ $EUID -ne 0 ]] || ! have apt-get; then
-    die "$1 is not on PATH. Install it; on Debian: sudo apt-get install $2"
+    die "$1 is not on PATH. Install it; on Debian: sudo apt-get install ${*:2}"
   fi
-  say "$1 is missing, so installing $2 with apt-get"
-  { apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$2"; } >&2 ||
-    die "could not install $2"
+  say "$1 is missing, so installing ${*:2} with apt-get"
+  { apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${@:2}"; } >&2 ||
+    die "could not install ${*:2}"
+}
+
+# need_conda FOLDER ARGUMENT..: installs packages from conda-forge into that folder of the cache.
+need_conda() {
+  [[ -e $cache/$1/finished ]] && return
+  have micromamba || die "micromamba is not on PATH. This script needs it to install ${*:2}"
+  say "installing ${*:2} into $cache/$1"
+  rm -rf "${cache:?}/$1"
+  micromamba create --quiet --yes --prefix "$cache/$1" --channel conda-forge "${@:2}" >&2 ||
+    die "could not install ${*:2}"
+  touch "$cache/$1/finished"
 }
 
 # Puts swiftc and swift on PATH, unpacking a toolchain first if there is none. Fails if it can't be had.

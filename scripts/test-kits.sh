@@ -4,22 +4,12 @@
 set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
-# install NAME PACKAGE
-install() {
-  [[ -e $cache/$1/finished ]] && return
-  have micromamba || die "micromamba is not on PATH. This script needs it to install $2"
-  say "installing $2 into $cache/$1"
-  rm -rf "${cache:?}/$1"
-  micromamba create --quiet --yes --prefix "$cache/$1" --channel conda-forge "$2" >&2 || die "could not install $2"
-  touch "$cache/$1/finished"
-}
-
 need_cargo_and_node
 need java default-jdk-headless
 need javac default-jdk-headless
-install go go-nocgo
-install dotnet dotnet-sdk
-install kotlin kotlin
+need_conda go go-nocgo
+need_conda dotnet dotnet-sdk
+need_conda kotlin kotlin
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

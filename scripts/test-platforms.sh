@@ -1,17 +1,10 @@
 #!/usr/bin/env bash
-# Installs the runtimes and compilers that are too large for scripts/test.sh, and tests them. Arguments go to `cargo test`.
+# Tests the runtimes, compilers and systems that are too large for scripts/test.sh. Each script installs what it needs.
 set -euo pipefail
-source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
+cd -- "$(dirname -- "${BASH_SOURCE[0]}")"
 
-need_cargo_and_node
-need python3 python3
-need ps procps
-need jsc libjavascriptcoregtk-4.0-bin
-need js102 libmozjs-102-dev
-need chromium chromium
-have firefox || need firefox-esr firefox-esr
-need_node_modules
-
-cd "$root"
-cargo test --workspace --locked --test runtimes "$@"
-scripts/test-kits.sh "$@"
+./test-runtimes.sh
+./test-kits.sh
+./test-windows.sh
+./test-arm.sh
+./link-macos.sh

@@ -1,4 +1,4 @@
-//! The runtimes that are large to install. `scripts/test-platforms.sh` installs them, and runs this.
+//! The runtimes that are large to install. `scripts/test-runtimes.sh` installs them, and runs this.
 
 #[path = "../cli/support/portable.rs"]
 mod portable;

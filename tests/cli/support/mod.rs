@@ -3,7 +3,6 @@
 pub mod kit_suites;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -94,6 +93,7 @@ impl Project {
     }
 
     /// A copy of `examples/geohash`, whose Rust engine is already built.
+    #[cfg(unix)]
     pub fn geohash() -> Self {
         let engine = shlex::try_quote(GEOHASH_ENGINE.to_str().unwrap()).unwrap();
         let project = Self::empty();
@@ -134,7 +134,9 @@ impl Project {
         self
     }
 
+    #[cfg(unix)]
     pub fn script(&self, name: &str, body: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
         self.write(name, format!("#!/bin/sh\n{body}\n"));
         fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
         self
@@ -176,6 +178,7 @@ impl Project {
     }
 
     /// Bash running `script`, with `parity` on PATH.
+    #[cfg(unix)]
     pub fn bash(&self, script: &str) -> Command {
         let bin = self.path(".bin");
         if fs::create_dir(&bin).is_ok() {
@@ -218,6 +221,7 @@ impl Project {
     }
 
     /// `parity ARGUMENTS`, and the most memory that it or any one engine took, in MiB.
+    #[cfg(unix)]
     pub fn measured(&self, arguments: &str) -> (Ran, u64) {
         // A child starts out with its parent's figure, so this large process can't be the parent.
         const MEASURE: &str = "import resource, subprocess, sys

@@ -8,7 +8,9 @@ const ADD_WASM: &[u8] = b"\0asm\x01\0\0\0\x01\x07\x01\x60\x02\x7f\x7f\x01\x7f\x0
 
 /// Puts the repository's own Bun and Deno on PATH.
 pub fn parity(project: &Project, arguments: &str) -> Ran {
-    Ran::of(&mut project.bash(&format!("PATH=$PATH:{REPOSITORY}/node_modules/.bin parity {arguments}")))
+    let mut folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
+    folders.push(format!("{REPOSITORY}/node_modules/.bin").into());
+    Ran::of(project.command(arguments).env("PATH", std::env::join_paths(folders).unwrap()))
 }
 
 fn engine(name: &str, library: &str, call: &str, runtimes: &str) -> String {
@@ -120,6 +122,7 @@ pub fn a_mistake_is_found_before_any_case_runs(runtime: &str) {
     parity(&project, "run").exits(2).says("no licence").says("lib.mjs:2").says("parity.yaml:3");
 }
 
+#[cfg(unix)]
 pub fn a_hang_fails_its_own_case_and_leaves_nothing(runtime: &str) {
     let suite = "timeout: 2s\ncases: [{ name: '{n}', matrix: { n: [1, 2, 3] }, expect: ['{n}'] }]";
     let project = project("spin(n)", runtime, suite);
