@@ -1,6 +1,7 @@
 //! What every kind of engine can do.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -78,14 +79,17 @@ impl Printed {
         Self { transcript, stderr, bits: None }
     }
 
+    pub fn trace(&self) -> Option<&Output> {
+        self.bits.as_ref()?.trace.as_ref()
+    }
+
     pub fn trace_mut(&mut self) -> Option<&mut Output> {
         self.bits.as_mut()?.trace.as_mut()
     }
 
     /// The size of its lines and its trace.
     pub fn bytes(&self) -> u64 {
-        let trace = self.bits.as_ref().and_then(|bits| bits.trace.as_ref());
-        self.transcript.text.len() + trace.map_or(0, Output::len)
+        self.transcript.text.len() + self.trace().map_or(0, Output::len)
     }
 }
 
@@ -139,6 +143,20 @@ impl AskOptions {
     /// Tells sessions that their answers are no longer wanted.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Calls `work`, and cancels these options if that is still going on at `deadline`.
+    pub fn until<T>(&self, deadline: Instant, work: impl FnOnce() -> T) -> T {
+        std::thread::scope(|scope| {
+            let (_working, ended) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                let waited = ended.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+                if waited == Err(RecvTimeoutError::Timeout) {
+                    self.cancel();
+                }
+            });
+            work()
+        })
     }
 
     pub fn is_cancelled(&self) -> bool {

@@ -60,6 +60,14 @@ impl Difference {
         self.line > 0 && !matches!(self.detail, Some(DifferenceDetail::Unrounded { .. }))
     }
 
+    /// For one between traces, the step that it is at.
+    pub fn step(&self) -> Option<&str> {
+        match &self.detail {
+            Some(DifferenceDetail::State { step, .. } | DifferenceDetail::TraceLength { step, .. }) => Some(step),
+            _ => None,
+        }
+    }
+
     /// Whether it starts in a number that has a point or an exponent, in either source.
     pub fn is_in_a_fraction(&self) -> bool {
         [&self.expected, &self.actual].into_iter().zip(self.carets).any(|(lines, caret)| {

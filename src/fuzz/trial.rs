@@ -1,7 +1,6 @@
 //! Runs new inputs as the cases of a suite.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::judge::{TrialResult, judge};
@@ -90,24 +89,13 @@ impl<'a> TrialRunner<'a> {
                 Ok(if broke_down { ControlFlow::Break(()) } else { flow })
             };
             let options = AskOptions::new(Tracing::Off);
-            self.until_deadline(&options, || self.runner.run_timed(self.pool, &rest, &options, judge_case, receive))?;
+            let ask = || self.runner.run_timed(self.pool, &rest, &options, judge_case, receive);
+            match self.deadline {
+                Some(deadline) => options.until(deadline, ask)?,
+                None => ask()?,
+            };
         }
         Ok(())
-    }
-
-    /// Calls `work`, and cancels `options` if that is still going on at the deadline.
-    fn until_deadline<T>(&self, options: &AskOptions, work: impl FnOnce() -> T) -> T {
-        let Some(deadline) = self.deadline else { return work() };
-        std::thread::scope(|scope| {
-            let (_working, ended) = mpsc::channel::<()>();
-            scope.spawn(move || {
-                let waited = ended.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-                if waited == Err(RecvTimeoutError::Timeout) {
-                    options.cancel();
-                }
-            });
-            work()
-        })
     }
 
     /// A suite with a table per shape, and the case numbers of `inputs` in their order.

@@ -81,6 +81,11 @@ impl<'a> Planner<'a> {
         self.plan(1).map(Some)
     }
 
+    /// The engines that the command line leaves.
+    pub fn engines(&self) -> EngineSet {
+        self.request.engines
+    }
+
     /// Whether every stage has been planned.
     pub fn is_done(&self) -> bool {
         self.chosen.is_empty() && self.selection.waiting.is_empty()

@@ -12,8 +12,8 @@ use crate::text::{counted, printable};
 /// What `--bits` has compared, and what it couldn't.
 pub fn notes(BitsCoverage { steps, untraced, unreached, .. }: &BitsCoverage) -> Vec<String> {
     let mut notes = vec![match steps {
-        0 => "`--bits` compared exact numbers unrounded, and had no traces to compare".into(),
-        _ => format!("`--bits` compared exact numbers unrounded, and {} of traces", counted(*steps, "step")),
+        0 => "`--bits` had no two traces to compare, only exact numbers where two engines print them".into(),
+        _ => format!("`--bits` compared {} of traces, and any exact numbers unrounded", counted(*steps, "step")),
     }];
     if !untraced.is_empty() {
         notes.push(format!("no trace from {}, where another engine gave one", untraced.join(", ")));

@@ -29,7 +29,7 @@ enum FailureSign {
         detail: CauseDetail,
     },
     /// It depends on earlier cases, or is like one that does.
-    Order,
+    Order(Option<Discriminant<Cause>>),
     Hint(HintKind),
     Nothing,
 }
@@ -53,7 +53,7 @@ impl FailureSignature {
             order,
             Some(OrderFinding::Depends(_) | OrderFinding::Unconfirmed(_) | OrderFinding::Suspected { .. })
         ) {
-            FailureSign::Order
+            FailureSign::Order(outcome.errors.first().map(|error| discriminant(&error.cause)))
         } else if let Some(error) = outcome.errors.first() {
             FailureSign::of_cause(&error.cause)
         } else if let Some(hint) = hint {

@@ -1,7 +1,7 @@
 //! The cases that have failed and not passed since, for `--failed`.
 //!
 //! Each line of the file is the engines that were running, a tab, and the id. A line goes only when its case
-//! passes with none of those engines left out.
+//! passes with none of those engines left out. `--bits` stands among the engines if the run had it, and counts as one.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
@@ -17,6 +17,7 @@ use crate::replace::Replacement;
 use crate::suite::select::hash;
 
 const FILE: &str = "failed";
+const BITS: &str = "--bits";
 
 fn lines(project: &Project) -> impl Iterator<Item = String> {
     File::open(project.state.join(FILE))
@@ -62,10 +63,11 @@ impl<'a> FailedList<'a> {
 
     fn drop_passed(&mut self) -> Result<()> {
         self.passed.sort_unstable();
+        let header = &self.header;
+        let is_left_out = |name: &str| (name == BITS && !header.bits) || header.left_out.iter().any(|one| one == name);
         let stays = |line: &String| {
             let (engines, id) = engines_and_id(line);
-            self.passed.binary_search(&hash(id)).is_err()
-                || engines.split(',').any(|engine| self.header.left_out.iter().any(|left_out| left_out == engine))
+            self.passed.binary_search(&hash(id)).is_err() || engines.split(',').any(is_left_out)
         };
         let mut file = Replacement::start(&self.project.state.join(FILE))?;
         for line in lines(self.project).filter(stays) {
@@ -91,7 +93,9 @@ impl Report for FailedList<'_> {
 
     fn progress(&mut self, outcome: &Outcome) {
         if outcome.status.fails() {
-            let line = format!("{}\t{}", self.header.suite_of(outcome).engines.join(","), outcome.id);
+            let mut engines: Vec<&str> = self.header.suite_of(outcome).engines.iter().map(String::as_str).collect();
+            engines.extend(self.header.bits.then_some(BITS));
+            let line = format!("{}\t{}", engines.join(","), outcome.id);
             if !self.is_earlier(&line) {
                 _ = self.append(line);
             }

@@ -33,6 +33,7 @@ pub struct GateOptions {
 /// A runner for `plan`, once it is certain that a pass would mean something.
 fn start<'a, 'p>(stages: &mut Stages<'a>, plan: &'p Plan<'a>) -> Result<Runner<'p>> {
     plan.require_comparisons()?;
+    stages.require_two_engines_for_bits()?;
     stages.planner.require_comparison()?;
     let runner = stages.runner(plan)?;
     plan::require_suites_count(plan)?;

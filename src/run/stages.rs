@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use super::runner::{Runner, RunnerOptions};
+use super::runner::{Precision, Runner, RunnerOptions};
 use super::setup::{ActiveSetup, SetupFiles};
 use super::{kept, own_program};
 use crate::engine::CacheUse;
 use crate::engine::launch::BuiltEngines;
 use crate::engine::linked::links::Links;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::notice;
 use crate::plan::{Plan, Planner, RunRequest, more_than_one_case};
 use crate::project::{EngineSet, Project};
@@ -72,6 +72,13 @@ impl<'a> Stages<'a> {
             options.links = &NO_LINKS;
         }
         Runner::for_plan(plan, &options)
+    }
+
+    pub fn require_two_engines_for_bits(&self) -> Result<()> {
+        if self.setups.options.precision == Precision::Bits && self.planner.engines().len() < 2 {
+            return Err(Error::new("`--bits` compares engines with each other, and only one is selected"));
+        }
+        Ok(())
     }
 
     /// After a stage in which a case failed: keeps what its `setup` wrote, for `diff` and `show`.

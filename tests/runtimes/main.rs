@@ -83,3 +83,11 @@ fn the_libm_audit_skips_webassembly_in_a_shell() {
     project.write("a.mjs", format!("export default new WebAssembly.Instance(new WebAssembly.Module({empty_module}));"));
     project.audit("libm exp --count 10").exits(0).says("it runs WebAssembly").never_says("same");
 }
+
+#[test]
+fn deno_without_permissions_is_out_of_reach_and_still_runs() {
+    let config = "engines: { node: { exec: node a.mjs }, deno: { exec: deno run a.mjs } }";
+    let project = Project::new(config, "cases: [{ name: a }]");
+    project.write("a.mjs", "console.log(`{${Math.exp(0.3)}:.3}`);");
+    portable::parity(&project, "run --bits").exits(0).says("Deno also needs `--allow-all`");
+}

@@ -93,6 +93,6 @@ fn watch(nudger: &Nudger, work: EngineWork, jobs: usize) -> Result<WatchedRun> {
         };
         failures.add(case, error);
     }
-    let obstacle = notes.obstacle()?.or(notes.has_power_operator().then_some(Obstacle::PowerOperator));
+    let obstacle = notes.obstacle()?.or_else(|| notes.power_operator());
     Ok(WatchedRun { target, obstacle, failures })
 }

@@ -6,7 +6,8 @@
 //! | `called.FUNCTION` | The function was called. `sinf` is the 32-bit form of `sin` |
 //! | `missed.*` | It holds the name of a program that was started, and that no preload has got hold of yet |
 //! | `reached.*` | It holds the name of a program that one has. That cancels every `missed` note of the program |
-//! | `power-operator`, `mentions-webassembly` | What Node found in its scripts as it ended |
+//! | `power-operator`, `mentions-webassembly` | What Node found in its scripts as it ended. The first holds a file and line |
+//! | `python`, `python-hypot` | Python was started, and was given the shared `hypot` |
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -41,8 +42,13 @@ impl MathsNotes {
         names.filter(|name| self.has(&format!("called.{name}")) || self.has(&format!("called.{name}f"))).collect()
     }
 
-    pub fn has_power_operator(&self) -> bool {
-        self.has("power-operator")
+    pub fn power_operator(&self) -> Option<Obstacle> {
+        fs::read_to_string(self.path().join("power-operator")).ok().map(|place| Obstacle::PowerOperator { place })
+    }
+
+    /// As it has with `python -I`, which loads no `sitecustomize` of ours.
+    pub fn has_pythons_own_hypot(&self) -> bool {
+        self.has("python") && !self.has("python-hypot")
     }
 
     pub fn mentions_webassembly(&self) -> bool {
@@ -52,7 +58,8 @@ impl MathsNotes {
     /// Why a whole program was out of reach, if one was. The engine must have answered a request.
     pub fn obstacle(&self) -> io::Result<Option<Obstacle>> {
         if let Some(program) = self.programs("missed.")?.difference(&self.programs("reached.")?).next() {
-            return Ok(Some(Obstacle::Runs { program: program.clone() }));
+            let runs = Obstacle::Runs { program: program.clone() };
+            return Ok(Some(if program == "JavaScript" { Obstacle::JavaScriptWithoutPreload } else { runs }));
         }
         Ok((!self.has("loaded")).then(|| self.if_not_loaded.clone()))
     }

@@ -23,8 +23,11 @@ pub enum Obstacle {
     OwnFunctions {
         functions: Vec<String>,
     },
+    JavaScriptWithoutPreload,
     /// JavaScript's `**`.
-    PowerOperator,
+    PowerOperator {
+        place: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +45,7 @@ impl Obstacle {
     }
 
     pub fn of_engine(&self, engine: &str) -> UnreachedEngine {
-        let partly = matches!(self, Self::OwnFunctions { .. } | Self::PowerOperator);
+        let partly = matches!(self, Self::OwnFunctions { .. } | Self::PowerOperator { .. });
         UnreachedEngine { engine: engine.into(), partly, reason: self.to_string() }
     }
 }
@@ -60,8 +63,11 @@ impl Display for Obstacle {
                 write!(formatter, "it runs {program}, which takes no maths from a preloaded library")
             }
             Self::OwnFunctions { functions } => write!(formatter, "it has its own {}", functions.join(", ")),
-            Self::PowerOperator => {
-                formatter.write_str("it uses `**`, which its runtime computes by itself; `Math.pow` can be reached")
+            Self::JavaScriptWithoutPreload => formatter.write_str(
+                "it runs JavaScript without the module in NODE_OPTIONS or BUN_OPTIONS; Deno also needs `--allow-all`",
+            ),
+            Self::PowerOperator { place } => {
+                write!(formatter, "Node computes the `**` at {place} by itself; `Math.pow` can be reached")
             }
         }
     }

@@ -1,5 +1,5 @@
 // Stands between a program and the platform's maths library. preload.rs describes its variables, and notes.rs its notes.
-// The loader puts it into native programs, and preload.cjs opens it as a Node-API addon.
+// The loader puts it into native programs, and maths-watch.cjs opens it as a Node-API addon.
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -105,14 +105,15 @@ __attribute__((constructor)) static void start(void) {
     if (nudge) sscanf(nudge, "%lf %lf %lf", &up, &down, &error);
     is_shared = getenv("PARITY_MATHS_SHARED") != NULL;
     note_reached();
-    // These two call the library only for their own ends, or beneath `Math`, which preload.cjs watches.
+    // These two call the library only for their own ends, or beneath `Math`, which maths-watch.cjs watches.
     if (dlsym(RTLD_DEFAULT, "JLI_Launch")) {
         note("missed.java", "Java");
     } else if (dlsym(RTLD_DEFAULT, "napi_create_object")) {
-        note("missed.javascript", "a JavaScript runtime");
+        note("missed.javascript", "JavaScript");
     } else {
         is_watched = true;
         note("loaded", "");
+        if (dlsym(RTLD_DEFAULT, "Py_Initialize")) note("python", "");
     }
     errno = before;
 }

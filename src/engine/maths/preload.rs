@@ -21,8 +21,13 @@ use crate::platform::system::System;
 use crate::process::cleanup::TempFolder;
 use crate::project::Project;
 
-const JAVASCRIPT: &str = include_str!("preload.cjs");
-const PYTHON: &str = include_str!("sitecustomize.py");
+const JAVASCRIPT_MAIN: &str = "maths-preload.cjs";
+const SCRIPTS: [(&str, &str); 4] = [
+    (JAVASCRIPT_MAIN, include_str!("maths-preload.cjs")),
+    ("maths-watch.cjs", include_str!("maths-watch.cjs")),
+    ("maths-scripts.cjs", include_str!("maths-scripts.cjs")),
+    ("python/sitecustomize.py", include_str!("sitecustomize.py")),
+];
 const LIBRARY: &str = include_str!("preload.c");
 const FOLDER: &str = "nudge";
 
@@ -47,8 +52,8 @@ impl MathsChange {
 }
 
 pub struct Preload {
-    javascript: PathBuf,
-    python_folder: PathBuf,
+    /// It holds the scripts.
+    folder: PathBuf,
     library: std::result::Result<NativeLibrary, Obstacle>,
 }
 
@@ -60,14 +65,15 @@ struct NativeLibrary {
 
 impl Preload {
     pub fn new(project: &Project) -> Result<Self> {
-        let javascript = runtimes::write_state_file(project, &format!("{FOLDER}/maths-preload.cjs"), JAVASCRIPT)?;
-        runtimes::write_state_file(project, &format!("{FOLDER}/python/sitecustomize.py"), PYTHON)?;
+        for (name, text) in SCRIPTS {
+            runtimes::write_state_file(project, &format!("{FOLDER}/{name}"), text)?;
+        }
         let library = match &Preloading::on(System::THIS) {
             Some(preloading) => NativeLibrary::new(project, preloading)
                 .map_err(|error| Obstacle::NoCompiler { error: error.message().trim_end().into() }),
             None => Err(Obstacle::NoPreloading),
         };
-        Ok(Self { javascript, python_folder: project.state.join(FOLDER).join("python"), library })
+        Ok(Self { folder: project.state.join(FOLDER), library })
     }
 
     /// A compiler can be installed, so the lack of one is no reason to check less.
@@ -92,11 +98,11 @@ impl Preload {
             (MathsChange::Share, Err(_)) => return Ok((env, notes)),
         }
         env.set("PARITY_MATHS_NOTES", notes.path());
-        runtimes::preload_in_node(&mut env, &self.javascript);
-        runtimes::preload_in_bun(&mut env, &self.javascript);
+        runtimes::preload_in_node(&mut env, &self.folder.join(JAVASCRIPT_MAIN));
+        runtimes::preload_in_bun(&mut env, &self.folder.join(JAVASCRIPT_MAIN));
         if let Ok(library) = &self.library {
             env.prepend(library.variable, &library.path, ":");
-            env.prepend("PYTHONPATH", &self.python_folder, ":");
+            env.prepend("PYTHONPATH", self.folder.join("python"), ":");
         }
         Ok((env, notes))
     }

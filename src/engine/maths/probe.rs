@@ -74,7 +74,7 @@ impl MathsProbe {
 
         let called = self.notes.called();
         result.own_functions = result.answered.iter().copied().filter(|name| !called.contains(name)).collect();
-        result.has_power_operator = self.notes.has_power_operator();
+        result.power_operator = self.notes.power_operator();
         result.mentions_webassembly = self.notes.mentions_webassembly();
         if self.is_library && result.answered.is_empty() && result.refusal.is_some() {
             // That is the one reason for which parity's loader refuses.

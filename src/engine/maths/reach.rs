@@ -14,7 +14,7 @@ pub struct ProbeResult {
     pub answered: Vec<&'static str>,
     /// Those of them that no preload was asked for.
     pub own_functions: Vec<&'static str>,
-    pub has_power_operator: bool,
+    pub power_operator: Option<Obstacle>,
     pub mentions_webassembly: bool,
     /// What keeps all of it out of reach.
     pub obstacle: Option<Obstacle>,
@@ -63,13 +63,15 @@ impl MathsReach {
         }
         // No preload sees a call of a function that is the engine's own, but it sees the other port's.
         let called = other.notes.called();
-        let functions: Vec<String> =
-            self.probe.own_functions.iter().filter(|name| called.contains(name)).map(|name| name.to_string()).collect();
+        let is_own = |name: &&str| {
+            self.probe.own_functions.contains(name) || (*name == "hypot" && self.notes.has_pythons_own_hypot())
+        };
+        let functions: Vec<String> = called.iter().copied().filter(is_own).map(Into::into).collect();
         if !functions.is_empty() {
             return Ok(Some(Obstacle::OwnFunctions { functions }));
         }
-        let has_power_operator = self.probe.has_power_operator || self.notes.has_power_operator();
-        Ok((has_power_operator && called.contains(&"pow")).then_some(Obstacle::PowerOperator))
+        let power_operator = self.probe.power_operator.clone().or_else(|| self.notes.power_operator());
+        Ok(power_operator.filter(|_| called.contains(&"pow")))
     }
 
     pub fn has_called_any(&self) -> bool {

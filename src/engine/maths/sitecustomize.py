@@ -41,14 +41,20 @@ def _dist(one: Iterable[float], other: Iterable[float], /) -> float:
     return _hypot(*(float(start[axis]) - float(end[axis]) for axis in range(len(start))))
 
 
+def _note(name: str, text: str) -> None:
+    path = os.path.join(os.environ["PARITY_MATHS_NOTES"], name)
+    if not os.path.exists(path):
+        with open(path, "w") as note:
+            note.write(text)
+
+
 class _NumPyWatcher:
     """NumPy has vector code of its own for most functions."""
 
     @staticmethod
     def find_spec(name: str, *_rest: object) -> None:
         if name == "numpy":
-            with open(os.path.join(os.environ["PARITY_MATHS_NOTES"], "missed.numpy"), "w") as note:
-                note.write("NumPy")
+            _note("missed.numpy", "NumPy")
 
 
 def _run_the_hidden_sitecustomize() -> None:
@@ -65,5 +71,6 @@ def _run_the_hidden_sitecustomize() -> None:
 
 if "PARITY_MATHS_SHARED" in os.environ:
     vars(math).update(hypot=_hypot, dist=_dist)
+    _note("python-hypot", "")
 sys.meta_path.insert(0, _NumPyWatcher)
 _run_the_hidden_sitecustomize()

@@ -42,14 +42,20 @@ pub fn distance(values: FieldValues, size: f64) -> Distance {
 /// How far apart two numbers are. Long integers are fingerprints, between which there is no distance.
 pub fn gap(values: FieldValues) -> Gap {
     let [Some(one), Some(other)] = values.map(|value| value.and_then(number)) else { return Gap::Unmeasured };
-    let are_integers = values.into_iter().flatten().all(|value| token::is_integer(&unbraced(value)));
-    if !are_integers {
+    let texts = values.map(|value| unbraced(value.unwrap_or_default()));
+    if !texts.iter().all(|text| token::is_integer(text)) || texts.iter().all(|text| is_large_double(text)) {
         Gap::between(one, other)
     } else if is_long(one) || is_long(other) {
         Gap::Unmeasured
     } else {
         Gap::Whole((one - other).abs())
     }
+}
+
+/// Whether an integer beyond 2^53 is spelt as a double is: in full, or with its fewest digits and then zeros.
+fn is_large_double(text: &[u8]) -> bool {
+    let Some(value) = number(text).filter(|value| is_long(*value)) else { return false };
+    text == format!("{value}").as_bytes() || text == format!("{value:.0}").as_bytes()
 }
 
 /// Whether they are 0 and -0.
@@ -75,6 +81,9 @@ fn between_numbers(one: &[u8], other: &[u8], size: f64) -> Option<Distance> {
     let left = Unrounded::double(one)?.value;
     let right = Unrounded::double(other)?.value;
     let integers = [one, other].into_iter().filter(|text| token::is_integer(text)).count();
+    if integers == 2 && is_large_double(one) && is_large_double(other) {
+        return Some(between_doubles(left, right, size));
+    }
     let distance = if integers > 0 && left == right && is_long(left) {
         let read = |text| decimal(str::from_utf8(text).ok()?);
         let in_full = format!("{left:.0}");
@@ -151,6 +160,10 @@ mod tests {
         let pairs = [("0.30000000000000004", "0.3"), ("1.2e-16", "0"), ("{0.1:.1}", "{0.10000000000000002:.1}")];
         assert_all(Distance::LastBits, &pairs);
         assert_all(Distance::LastBits, &[("[1,0.3]", "[1.0,0.30000000000000004]")]);
+        assert_all(
+            Distance::LastBits,
+            &[("48289956790313784", "48289956790313780"), ("1e20", "100000000000000020000")],
+        );
         assert_all(Distance::LastBits, &[("9007199254740993", "9007199254740992.0")]);
     }
 

@@ -47,19 +47,28 @@ pub fn compare(pair: [BitsSource; 2], normaliser: &Normaliser, coverage: &mut Bi
     let (state, number) =
         if unreached.is_empty() { (&traces.first, &numbers.first) } else { (&traces.material, &numbers.material) };
 
-    let (mut found, is_material) = if let Some(state) = state {
-        (as_difference::of_state(state), !unreached.is_empty() || !traces.starts_in_last_bits())
+    let (mut found, starts_in_last_bits) = if let Some(state) = state {
+        (as_difference::of_state(state), traces.starts_in_last_bits())
     } else if let Some(last) = &traces.early_end {
-        (as_difference::of_early_end(last, traces.steps), true)
+        (as_difference::of_early_end(last, traces.steps), traces.starts_in_last_bits())
     } else if let Some(number) = number {
-        (number.differences.clone(), number.is_material)
+        (number.differences.clone(), !number.is_material)
     } else {
         return Ok(PairResult::Agree);
     };
-    if !is_material {
-        found.iter_mut().for_each(|difference| difference.hint = Some(last_bits_hint(pair)));
+    if starts_in_last_bits {
+        let hint = unreached.first().map_or_else(|| last_bits_hint(pair), grown_hint);
+        found.iter_mut().for_each(|difference| difference.hint = Some(hint.clone()));
     }
     Ok(PairResult::Differ(found.into()))
+}
+
+fn grown_hint(UnreachedEngine { engine, .. }: &UnreachedEngine) -> Hint {
+    let text = format!(
+        "The traces part in last bits before that. If the simulation is chaotic, the difference may have grown out of \
+         {engine}'s own maths library."
+    );
+    Hint::new(HintKind::LastBits, text)
 }
 
 /// Those of the two whose last bits may differ from the other's although their ports are right.

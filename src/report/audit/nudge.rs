@@ -14,7 +14,8 @@ use crate::text::printable;
 
 const LEGEND: &str = "An ulp is the step from one double to the next. A nudge of one ulp moves every result up, every result down, or 10% or 50% of them either way. \
                       The smallest error is the least e, from 1e-15 to 1e-3, at which results scaled by 1 + e \
-                      fail a case. It is `none` if no such error is detected.";
+                      fail a case. It is `none` if no such error is detected. The calls include those \
+                      that an engine makes while it starts.";
 
 impl AuditReport for NudgeFindings {
     const NAME: &str = "nudge";

@@ -6,10 +6,12 @@ use owo_colors::OwoColorize;
 use serde::Serialize;
 
 use super::fields::FieldTable;
+use crate::explain::difference::Difference;
 use crate::explain::trace::step::TraceStep;
 use crate::explain::trace::{PrintPosition, StateDifference};
 use crate::report::screen::{self, STRONG};
 use crate::report::{bits, failure};
+use crate::run::cause::NumbersCause;
 use crate::run::trace::{LinesAgreement, TracePair, Traces};
 use crate::text::{counted, printable};
 
@@ -158,10 +160,19 @@ pub fn cause(traces: &Traces) -> Vec<String> {
 
 /// For a case that passes, how to end the verdict if a trace differs materially.
 pub fn warning(traces: &Traces) -> Option<String> {
-    traces.pairs.iter().find_map(|TracePair { engines: [closest, engine], drift, .. }| {
-        let step = &drift.material_step()?.step;
-        Some(printable(format!("; but the trace of {engine} differs materially from {closest}'s at step {step}")))
-    })
+    let (pair, step) = traces.pairs.iter().find_map(|pair| Some((pair, &pair.drift.material_step()?.step)))?;
+    let [closest, engine] = &pair.engines;
+    let mut warning = format!("; but the trace of {engine} differs materially from {closest}'s at step {step}");
+    match &traces.cause {
+        Some(Ok(NumbersCause::MathsLibrary)) => warning += ", through the maths library alone",
+        Some(Ok(NumbersCause::Port(differences))) => {
+            if let Some(step) = differences.iter().find_map(Difference::step) {
+                warning += &format!(", and on one maths library they part at step {step}");
+            }
+        }
+        _ => {}
+    }
+    Some(printable(warning))
 }
 
 pub fn write(out: &mut dyn Write, traces: &Traces) -> io::Result<()> {

@@ -1,11 +1,12 @@
 //! Runs one case in new processes, after some others, and judges it as the gate does.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Instant;
 
 use crate::compare::files::SourceFiles;
 use crate::engine::{Answer, AskOptions, Printed};
+use crate::explain::trace::rules::StepRules;
+use crate::explain::trace::{TraceComparison, TraceExtent};
 use crate::judge::lineup::Lineup;
 use crate::judge::outcome::{Outcome, Status};
 use crate::judge::referee::Referee;
@@ -71,7 +72,9 @@ impl Prober<'_> {
 
     fn ask(&self, earlier: &[Case], deadline: Instant) -> Option<ByEngine<Answer>> {
         let engines = self.engines();
-        let time_left = deadline.checked_duration_since(Instant::now())?;
+        if Instant::now() >= deadline {
+            return None;
+        }
         let pool = self.runner.subprocess_pool(engines).ok()?.after(EarlierCases { cases: earlier.into(), engines });
         let work = [SuiteWork { numbers: &[self.case.number], engines, ..self.planned.work() }];
         let options = &AskOptions::default();
@@ -81,15 +84,7 @@ impl Prober<'_> {
             taken = Some(answers);
             Ok(ControlFlow::Continue(()))
         };
-        std::thread::scope(|scope| {
-            let (_running, ended) = mpsc::channel::<()>();
-            scope.spawn(move || {
-                if ended.recv_timeout(time_left) == Err(RecvTimeoutError::Timeout) {
-                    options.cancel();
-                }
-            });
-            schedule::run(&pool, &work, options, &take, &mut keep).ok()
-        })?;
+        options.until(deadline, || schedule::run(&pool, &work, options, &take, &mut keep)).ok()?;
         taken.filter(|_| !options.is_cancelled())
     }
 
@@ -107,6 +102,11 @@ impl Prober<'_> {
         let name = self.plan.project.engine_name(engine);
         let sources = [one, other].map(|printed| SourceFiles::of_engine(name, &printed.transcript));
         let result = Lineup::of_equals(sources.into()).compare(&self.planned.normaliser);
-        result.is_ok_and(|result| result.differences.is_empty())
+        let traces_agree = one.trace().zip(other.trace()).is_none_or(|(one, other)| {
+            let rules = StepRules { normaliser: &self.planned.normaliser, engines: [name; 2] };
+            let traces = TraceComparison::between([one, other], &rules, TraceExtent::ToMaterialDifference);
+            traces.is_ok_and(|traces| traces.first.is_none() && traces.early_end.is_none())
+        });
+        traces_agree && result.is_ok_and(|result| result.differences.is_empty())
     }
 }

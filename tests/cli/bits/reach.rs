@@ -78,7 +78,7 @@ fn javascript_keeps_its_own_rules_for_arguments() {
     let body =
         "out.line([Math.pow(1, NaN), Math.pow(-1, Infinity), Math.hypot(), Math.exp('0'), [0, 0].map(Math.cos)])";
     let suite = "cases: [{ name: one, expect: ['NaN,NaN,0,1,1,1'] }]";
-    Project::node(&[("node", body)], suite).run("--bits").exits(0);
+    Project::node(&[("a", body), ("b", body)], suite).run("--bits").exits(0);
 }
 
 #[test]
@@ -122,8 +122,11 @@ fn the_power_operator_is_named_and_a_square_is_no_excuse() {
     add_python(&project, "(x / 9) ** 1.5");
     let ran = project.run("--bits").exits(0);
     // Newer versions of Node call the library for it.
-    assert!(!ran.stdout.contains("can't be reached") || ran.stdout.contains("`**`"), "{}", ran.all());
-    project.node_engine("node", &printing("/** x ** y */ (x / 9) ** 2 * (0.1 * 0.7) * 2 ** 3"));
+    assert!(!ran.stdout.contains("can't be reached") || ran.stdout.contains("node.mjs:2"), "{}", ran.all());
+    project.node_engine(
+        "node",
+        &printing("/** x ** y */ (x / 9) ** 2 * (0.1 * 0.7) * 2 ** 3 * `a **b** ${x}`.indexOf(' ')"),
+    );
     project.edit("engine.py", "** 1.5", "** 2 * 0.1 * 0.7 * 8").run("--bits").exits(1).never_says("can't be reached");
 }
 
@@ -174,4 +177,17 @@ fn the_nudge_reaches_the_other_functions_and_the_32_bit_forms() {
     let project = Project::new("engines:\n", ONE);
     add_c(&project, r#"printf("%a %a %a\n", tan(x), log10f(x + 1), exp2(x / 3));"#, "");
     project.audit("nudge").exits(0).says("calls pow, tan, log10 (c)").says("s c fails fails");
+}
+
+#[test]
+fn a_context_of_node_vm_is_reached_and_isolated_python_is_named() {
+    let in_context = "process.getBuiltinModule('vm').runInNewContext('Math.hypot(x, Math.exp(x / 7), 0.7)', { x })";
+    let project = Project::node(&[("node", &printing(in_context))], MANY);
+    project.write(
+        "plain.py",
+        "from math import *\nfor x in map(int, open(0)): print('{%r:.3}' % hypot(x, exp(x / 7), 0.7))",
+    );
+    project.append("parity.yaml", "  python: { batch: python3 plain.py, stdin: '{n}' }");
+    project.run("--bits").exits(0).never_says("can't be reached");
+    project.edit("parity.yaml", "python3", "python3 -I").run("--bits").exits(0).says("it has its own hypot");
 }

@@ -39,7 +39,7 @@ fn a_shorter_trace_and_a_missing_field_fail() {
 #[test]
 fn spelling_and_the_sign_of_zero_count_as_they_do_in_the_gate() {
     let traces = ["step=1 x=1.0 y=-0 z=nan; ok", "step=1 z=NaN y=0 x=1; ok"];
-    with_traces(&traces, ONE).run("--bits").exits(0).says("and 1 step of traces");
+    with_traces(&traces, ONE).run("--bits").exits(0).says("compared 1 step of traces");
     let keeping = format!("{ONE}\ncompare: {{ negative_zero: keep }}");
     with_traces(&traces, &keeping).run("--bits").exits(1).says("field y");
 }
@@ -65,7 +65,7 @@ fn exact_numbers_are_compared_unrounded_but_not_with_the_golden_or_a_rounded_num
     let engines = [("a", "echo 'at {0.3:.2} {1:.1}'"), ("b", "echo 'at {3e-1:.2} 1.0'"), ("c", "echo at 0.30 1.0")];
     let project = Project::shell(&engines, ONE);
     project.parity("bless --from a").exits(0);
-    project.run("--bits").exits(0).says("had no traces to compare");
+    project.run("--bits").exits(0).says("had no two traces");
     project.write("b.sh", format!("echo 'at {{{NEXT_UP}:.2}} 1.0'"));
     project.run("").exits(0);
     let ran = project.run("--bits").exits(1).says("at line 1, column 4");
@@ -128,7 +128,7 @@ fn shards_keep_the_option() {
     project.parity("run --shard 2/2 --json 2.json").exits(0);
     project.parity("merge 1.json 2.json").exits(2).says("whether they were run with `--bits`");
     project.parity("run --bits --shard 2/2 --json 2.json").exits(1);
-    project.parity("merge 1.json 2.json").exits(1).says("`--bits` compared").suggests("diff s/n5 --bits");
+    project.parity("merge 1.json 2.json").exits(1).says("`--bits` had no two traces").suggests("diff s/n5 --bits");
 }
 
 #[test]
@@ -168,5 +168,21 @@ fn fuzz_finds_a_regrouping_and_its_next_step_shows_it() {
     let ran = project.fuzz("s --bits --seed 1 --save").exits(1).says("at step 0, field y");
     project.parity(&ran.suggestions()[0]).exits(1).says("at step 0, field y");
     project.node_engine("b", &engine("input.n * 0.1 * 0.7"));
-    project.fuzz("s --bits --cases 50").exits(0).says("and 50 steps of traces");
+    project.fuzz("s --bits --cases 50").exits(0).says("compared 50 steps of traces");
+}
+
+#[test]
+fn only_a_run_with_the_option_takes_its_failures_off_the_list() {
+    let project = with_traces(&["step=1 x=0.3; ok", &format!("step=1 x={NEXT_UP}; ok")], ONE);
+    project.run("--bits").exits(1);
+    project.run("--failed").exits(0);
+    project.run("--failed --bits").exits(1);
+    project.write("b.sh", project.read("a.sh")).run("--failed --bits").exits(0);
+    project.parity("run --failed").exits(2);
+}
+
+#[test]
+fn one_engine_has_nothing_to_be_compared_with() {
+    let project = Project::shell(&[("a", "echo 1")], "cases: [{ name: one, input: { n: 1 }, expect: [1] }]");
+    project.parity("run --bits").exits(2).says("only one is selected");
 }

@@ -11,10 +11,6 @@ const FUNCTIONS = /** @type {const} */ ([
 
 /** @typedef {(...values: number[]) => number} MathsFunction */
 
-const COMMENTS_AND_STRINGS = /\/\*[^]*?\*\/|\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
-/** Squares, roots and powers of two integers come to the same in every library. */
-const EXACT_POWERS = /(?<![\w.])\d+n? *\*\* *(\d+n?|BigInt)(?![\w.])|\*\* *(2|0?\.5|\d+n)(?![\w.])/g;
-
 const notes = process.env.PARITY_MATHS_NOTES;
 const [up, down, error] = (process.env.PARITY_MATHS_NUDGE ?? "0 0 0").split(" ").map(Number);
 const library = openLibrary(process.env.PARITY_MATHS_SHARED);
@@ -25,7 +21,7 @@ const bits = new DataView(new ArrayBuffer(8));
  * @param {string} text
  */
 function note(name, text = "") {
-  if (!existsSync(`${notes}/${name}`)) writeFileSync(`${notes}/${name}`, text, { flag: "a" });
+  if (!existsSync(`${notes}/${name}`)) writeFileSync(`${notes}/${name}`, text);
 }
 
 /**
@@ -88,10 +84,13 @@ function nudge(result) {
   return result * (1 + error);
 }
 
-/** @param {(typeof FUNCTIONS)[number]} name */
-function watchFunction(name) {
+/**
+ * @param {Math} math
+ * @param {(typeof FUNCTIONS)[number]} name
+ */
+function watchFunction(math, name) {
   /** @type {MathsFunction} */
-  const own = Math[name];
+  const own = math[name];
   const compute = library ? withJavaScriptRules(name, library[name]) : own;
   let isNoted = false;
   /** @type {MathsFunction} */
@@ -105,7 +104,8 @@ function watchFunction(name) {
     const zero = values.indexOf(0);
     return (zero >= 0 && zero < count) || !Number.isFinite(result) ? result : nudge(result);
   };
-  Math[name] = Object.defineProperties(watched, { name: { value: name }, length: { value: own.length } });
+  const likeOwn = { name: { value: name }, length: { value: own.length } };
+  math[name] = Object.defineProperties(watched, likeOwn);
 }
 
 /** A WebAssembly module brings its own maths. Node's own modules, such as its HTTP parser, don't count. */
@@ -132,27 +132,6 @@ function watchWebAssembly() {
   }
 }
 
-/** The text of each script that has been loaded, apart from Node's own and parity's. */
-function loadedScripts() {
-  const session = new (require("node:inspector").Session)();
-  /** @type {string[]} */
-  const ids = [];
-  session.on("Debugger.scriptParsed", ({ params: { url, scriptId } }) => {
-    const isUsers = !url.startsWith("node:") && !/\.parity\/loaders\//.test(url) && !url.endsWith(basename(__filename));
-    if (isUsers) ids.push(scriptId);
-  });
-  // A session on its own thread answers before `post` returns.
-  session.connect();
-  session.post("Debugger.enable");
-  /** @type {string[]} */
-  const scripts = [];
-  for (const scriptId of ids) {
-    session.post("Debugger.getScriptSource", { scriptId }, (_, found) => scripts.push(found?.scriptSource ?? ""));
-  }
-  session.disconnect();
-  return scripts;
-}
-
 /** Newer versions of V8 call the platform's `pow` for `**`. */
 function isPowerOperatorShared() {
   const bases = Array.from({ length: 200 }, (_, at) => 1.1 + at / 7);
@@ -163,16 +142,37 @@ function isPowerOperatorShared() {
 function noteWhatScriptsHold() {
   const done = `scanned.${basename(process.argv[1] ?? "")}`.slice(0, 100);
   if (existsSync(`${notes}/${done}`)) return;
-  const code = loadedScripts().map((script) => script.replace(COMMENTS_AND_STRINGS, " "));
-  const hasPowerOperator = code.some((text) => /[\w)\]]\s*\*\*=?\s*[\w(.+-]/.test(text.replace(EXACT_POWERS, " ")));
-  if (hasPowerOperator && !isPowerOperatorShared()) note("power-operator");
-  if (code.some((text) => /\bWebAssembly\.(instantiate|Instance)/.test(text))) note("mentions-webassembly");
+  const { loadedScripts, placeOfPower, mentionsWebAssembly } = require("./maths-scripts.cjs");
+  const scripts = loadedScripts();
+  const place = placeOfPower(scripts);
+  if (place && !isPowerOperatorShared()) note("power-operator", place);
+  if (mentionsWebAssembly(scripts)) note("mentions-webassembly");
   note(done);
 }
 
-FUNCTIONS.forEach(watchFunction);
+/** Each context of `node:vm` has a `Math` of its own. */
+function watchContexts() {
+  const { Script } = require("node:vm");
+  const { runInContext } = Script.prototype;
+  const seen = new WeakSet([Math]);
+  Script.prototype.runInContext = function (context, ...rest) {
+    const math = runInContext.call(new Script("globalThis.Math"), context);
+    if (math && !seen.has(math)) watchMath(math);
+    if (math) seen.add(math);
+    return runInContext.call(this, context, ...rest);
+  };
+}
+
+/** @param {Math} math */
+function watchMath(math) {
+  for (const name of FUNCTIONS) watchFunction(math, name);
+}
+
+watchMath(Math);
 watchWebAssembly();
-const isNode = !("Bun" in globalThis || "Deno" in globalThis);
-if (isNode && process.features.inspector) process.on("exit", noteWhatScriptsHold);
+if (!("Bun" in globalThis || "Deno" in globalThis)) {
+  watchContexts();
+  if (process.features.inspector) process.on("exit", noteWhatScriptsHold);
+}
 note("loaded");
-note("reached.javascript", "a JavaScript runtime");
+note("reached.javascript", "JavaScript");
