@@ -27,22 +27,32 @@ impl<'a> Operands<'a> {
     /// `None` unless both are finite numbers.
     pub fn read(texts: [&'a [u8]; 2], tolerance: &'a Tolerance) -> Option<Self> {
         let doubles = [read(texts[0], tolerance.format)?, read(texts[1], tolerance.format)?];
-        Some(Self { texts, doubles, tolerance })
+        Some(Self::new(texts, doubles, tolerance))
     }
 
+    /// `doubles` are what [`read`] gives for `texts`.
+    pub(super) fn new(texts: [&'a [u8]; 2], doubles: [f64; 2], tolerance: &'a Tolerance) -> Self {
+        Self { texts, doubles, tolerance }
+    }
+
+    #[inline]
     pub fn are_within_bounds(&self) -> bool {
-        self.are_surely_within_bounds() || self.exact_gap().is_some_and(|gap| self.allows(&gap))
+        let has_few_ulps = self.tolerance.ulps.is_some_and(|bound| self.ulps() <= bound);
+        has_few_ulps || self.settle_by_doubles().unwrap_or_else(|| self.settle_in_decimal())
     }
 
     /// The gap as doubles give it, in the unit of the first bound.
+    #[inline]
     pub fn estimate(&self) -> f64 {
-        let [x, y] = self.doubles;
-        let gap = (x - y).abs();
-        let wrapped = match &self.tolerance.wrap {
-            Some(turn) => (gap % turn.nearest).min(turn.nearest - gap % turn.nearest),
-            None => gap,
-        };
-        self.in_first_unit(gap, wrapped)
+        let gap = (self.doubles[0] - self.doubles[1]).abs();
+        self.in_first_unit(gap, self.the_short_way(gap))
+    }
+
+    fn the_short_way(&self, gap: f64) -> f64 {
+        match &self.tolerance.wrap {
+            Some(turn) if gap > turn.nearest / 2.0 => (gap % turn.nearest).min(turn.nearest - gap % turn.nearest),
+            _ => gap,
+        }
     }
 
     /// The gap in the unit of the first bound.
@@ -91,13 +101,27 @@ impl<'a> Operands<'a> {
         }
     }
 
-    fn are_surely_within_bounds(&self) -> bool {
-        let Tolerance { abs, rel, ulps, .. } = self.tolerance;
-        let reading_error = 4.0 * f64::EPSILON * self.larger() + f64::MIN_POSITIVE;
-        let widest = ((self.doubles[0] - self.doubles[1]).abs() + reading_error) * (1.0 + 8.0 * f64::EPSILON);
-        abs.as_ref().is_some_and(|bound| widest < bound.nearest)
-            || rel.as_ref().is_some_and(|bound| widest < bound.nearest * self.larger())
-            || ulps.is_some_and(|bound| self.ulps() <= bound)
+    /// Whether `abs` or `rel` holds. `None` if the gap is too near a bound for doubles to tell.
+    #[inline]
+    fn settle_by_doubles(&self) -> Option<bool> {
+        const ROUNDING: f64 = 8.0 * f64::EPSILON;
+        let Tolerance { abs, rel, wrap, .. } = self.tolerance;
+        let gap = (self.doubles[0] - self.doubles[1]).abs();
+        // Each double is within half an ulp of its text.
+        let reading_error = f64::EPSILON * self.larger() + f64::MIN_POSITIVE;
+        let abs_bound = abs.as_ref().map_or(0.0, |bound| bound.nearest);
+        let rel_bound = rel.as_ref().map_or(0.0, |bound| bound.nearest * self.larger());
+        let bound = abs_bound.max(rel_bound);
+        if (gap + reading_error) * (1.0 + ROUNDING) < bound {
+            return Some(true);
+        }
+        let may_wrap = wrap.as_ref().is_some_and(|turn| gap + reading_error > turn.nearest / 4.0);
+        let is_surely_wider = (gap - reading_error) * (1.0 - ROUNDING) > bound + f64::MIN_POSITIVE;
+        (is_surely_wider && gap.is_finite() && !may_wrap).then_some(false)
+    }
+
+    fn settle_in_decimal(&self) -> bool {
+        self.exact_gap().is_some_and(|gap| self.allows(&gap))
     }
 
     fn allows(&self, gap: &ExactGap) -> bool {
@@ -134,7 +158,8 @@ fn read_decimal(text: &[u8]) -> Option<BigDecimal> {
     decimal(str::from_utf8(text).ok()?)
 }
 
-fn read(text: &[u8], format: NumberFormat) -> Option<f64> {
+/// `None` unless it is a finite number.
+pub(super) fn read(text: &[u8], format: NumberFormat) -> Option<f64> {
     let hex = || str::from_utf8(token::without_hex_prefix(text)).ok();
     let value = match format {
         NumberFormat::F64 | NumberFormat::F32 => fast_float2::parse(text).ok()?,
@@ -154,4 +179,40 @@ fn single_ulps(values: [f32; 2]) -> u64 {
         if value.is_sign_negative() { -size } else { size }
     });
     x.abs_diff(y)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::invariants::normaliser;
+    use crate::invariants::strategies::check;
+    use crate::project::rules::Action;
+
+    #[test]
+    fn doubles_settle_a_gap_only_as_decimals_would() {
+        let bounds = ["abs: 1e-15", "rel: 1e-15", "abs: 0.01, wrap: 1", "abs: 1e-15, rel: 1e-14", "rel: 3", "abs: 0"];
+        let rules = bounds.map(|bound| format!("{{ tolerance: {{ {bound} }} }}")).join(", ");
+        let normaliser = normaliser(&format!("rules: [{rules}]"));
+        let steps = select(vec![0_i128, 1, 999, 1000, 1001, 9999, 10_001, 10_i128.pow(16), 99 * 10_i128.pow(16)]);
+        let exponents = select(vec![-18, -18, -18, -17, -330, 289]);
+        let settled = Cell::new([0, 0]);
+        check(3000, (-2_i128 << 60..2 << 60, steps, -300_i128..300, exponents), |(digits, step, noise, exponent)| {
+            let texts = [digits, digits + step + noise].map(|digits| format!("{digits}e{exponent}"));
+            for rule in &normaliser.rules {
+                let Action::Tolerance(tolerance) = &rule.action else { unreachable!() };
+                let operands = Operands::read([texts[0].as_bytes(), texts[1].as_bytes()], tolerance).unwrap();
+                if let Some(is_within) = operands.settle_by_doubles() {
+                    assert_eq!(is_within, operands.settle_in_decimal(), "{texts:?} within {tolerance}");
+                    let mut counts = settled.get();
+                    counts[usize::from(is_within)] += 1;
+                    settled.set(counts);
+                }
+            }
+        });
+        assert!(settled.get().iter().all(|&count| count > 2000), "{settled:?}");
+    }
 }

@@ -35,7 +35,8 @@ pub(super) fn sniff(stream: &mut Lines) -> io::Result<ContentKind> {
 }
 
 pub(super) fn compare(streams: &mut [&mut Lines]) -> io::Result<Comparison> {
-    let mut comparison = Comparison { has_text: true, ..Comparison::default() };
+    let mut comparison = Comparison::default();
+    comparison.has_text = true;
     let mut agreeing = SourcePair::all(streams.len());
     let mut offset = 0;
     while !agreeing.is_empty() {

@@ -4,12 +4,15 @@ use compact_str::CompactString;
 use indexmap::IndexMap;
 
 use super::source::Source;
+use crate::normalise::fields::is_same_name;
 use crate::normalise::line::{Line, LineOrigin};
 use crate::normalise::set::Normalisation;
 
 /// How much of each source is kept from a first difference on, for hints and reports.
 pub(super) const EXCERPT_LINES: usize = 1000;
 pub(super) const EXCERPT_BYTES: usize = 64 << 10;
+/// JSON whose keys are data has no end of paths. A rule's fields past this many count as numbers in no field.
+pub const MOST_FIELDS: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct Comparison {
@@ -19,7 +22,19 @@ pub struct Comparison {
     pub has_text: bool,
     /// Each place where some pair of sources first differs, in order.
     pub divergences: Vec<Divergence>,
+    /// In the order in which they were first needed.
     pub counts: Vec<NormalisationCount>,
+    count_places: CountPlaces,
+}
+
+/// For each normalisation, its place among the counts.
+#[derive(Debug)]
+struct CountPlaces([Option<u8>; Normalisation::COUNT]);
+
+impl Default for CountPlaces {
+    fn default() -> Self {
+        Self([None; Normalisation::COUNT])
+    }
 }
 
 /// Two sources, by their place in the comparison. `a` comes before `b`.
@@ -76,6 +91,21 @@ impl NormalisationCount {
     pub fn worst_gap(&self) -> Option<f64> {
         self.worst_gaps.values().map(|gap| gap.size).reduce(f64::max)
     }
+
+    /// If a gap of about this size is the widest so far in `field`, gives its place, for the caller to fill in.
+    pub(super) fn make_room_for_gap(&mut self, field: &str, estimate: f64) -> Option<usize> {
+        let gaps = &mut self.worst_gaps;
+        let (field, known) = match gaps.first() {
+            // Most rules have one field.
+            Some((first, gap)) if is_same_name(first, field) => (field, Some(gap)),
+            _ if gaps.len() < MOST_FIELDS || gaps.contains_key(field) => (field, gaps.get(field)),
+            _ => ("", gaps.get("")),
+        };
+        if known.is_some_and(|known| known.estimate >= estimate) {
+            return None;
+        }
+        Some(gaps.insert_full(field.into(), WorstGap { size: estimate, estimate, line: 0, path: None }).0)
+    }
 }
 
 impl Comparison {
@@ -105,17 +135,30 @@ impl Comparison {
         }
     }
 
+    /// Adds a comparison of later lines, which all matched.
+    pub(super) fn append(&mut self, later: Self) {
+        self.has_text |= later.has_text;
+        for count in later.counts {
+            let own = self.count_of(count.normalisation);
+            own.lines += count.lines;
+            for (field, gap) in count.worst_gaps {
+                if let Some(place) = own.make_room_for_gap(&field, gap.estimate) {
+                    own.worst_gaps[place] = gap;
+                }
+            }
+        }
+    }
+
     pub(super) fn count_line(&mut self, normalisation: Normalisation) {
         self.count_of(normalisation).lines += 1;
     }
 
     pub(super) fn count_of(&mut self, normalisation: Normalisation) -> &mut NormalisationCount {
-        let known = self.counts.iter().position(|count| count.normalisation == normalisation);
-        let at = known.unwrap_or(self.counts.len());
-        if known.is_none() {
+        let place = *self.count_places.0[normalisation.bit()].get_or_insert_with(|| {
             self.counts.push(NormalisationCount { normalisation, lines: 0, worst_gaps: IndexMap::default() });
-        }
-        &mut self.counts[at]
+            (self.counts.len() - 1) as u8
+        });
+        &mut self.counts[usize::from(place)]
     }
 }
 

@@ -1,17 +1,16 @@
 //! Compares streams of lines.
 //!
-//! Equal bytes are passed over in bulk. Only where they differ are lines normalised and compared.
+//! Lines that are sure to match are passed over in bulk. Only the others are normalised and compared.
 
 use std::io;
 
-use memchr::{memchr_iter, memrchr};
-
+use super::advance::Advancer;
 use super::comparison::{Comparison, Divergence, SourcePair};
-use super::prefix::common_prefix;
-use super::source::Source;
-use super::{needed, witness, worst};
+use super::source::{EXPECT, Source};
+use super::split::{SplitOptions, Splitter};
+use super::{needed, skip, witness, worst};
 use crate::normalise::Normaliser;
-use crate::normalise::line::Line;
+use crate::normalise::line::{Line, LineOrigin};
 use crate::normalise::rule::CompiledRule;
 use crate::normalise::set::{Normalisation, NormalisationSet};
 
@@ -22,11 +21,23 @@ pub(super) struct ComparisonScope<'a> {
     pub pairs: Option<Vec<SourcePair>>,
     /// Whether the sources are known to be the same bytes.
     pub are_identical: bool,
-    /// Is shown the current lines of two sources, wherever they are read and found to match.
+    /// Is shown the current lines of two sources, wherever they aren't the same bytes and are found to match.
     pub on_match: Option<OnMatch<'a>>,
+    /// `None` keeps the work on this thread.
+    pub split: Option<SplitOptions>,
 }
 
 pub type OnMatch<'a> = &'a mut dyn FnMut([&Line; 2]);
+
+/// Which lines the rules allow to be passed over.
+struct Shortcuts {
+    /// Equal bytes have equal canonical lines only if they go through the same rules, and dropped lines are counted.
+    skips_equal_lines: bool,
+    /// A rule could empty a line, or change an exact number.
+    has_rewrites: bool,
+    /// Exact numbers are counted only between engines.
+    rounds_between_engines: bool,
+}
 
 /// Compares every pair of `sources`.
 #[cfg(any(test, fuzzing))]
@@ -43,31 +54,43 @@ pub(super) fn compare_within(
     let mut comparison = Comparison::default();
     let Some(first) = sources.first() else { return Ok(comparison) };
     let left_out = first.reader.context.left_out;
-    let applying = |holds: fn(&CompiledRule) -> bool| normaliser.rules_that(holds).without(left_out);
-    // Equal bytes have equal canonical lines only if they go through the same rules, and dropped lines are counted.
-    let may_skip = applying(CompiledRule::drops_lines).is_empty()
-        && (scope.are_identical || applying(CompiledRule::reads_across_lines).is_empty())
-        && sources.iter().all(|source| source.reader.context.done.is_empty());
-    let may_blank_lines = !applying(CompiledRule::rewrites).is_empty();
-    let all_rules = applying(|_| true);
+    let all_rules = NormalisationSet::of_rules(0..normaliser.rules.len()).without(left_out);
+    let shortcuts = Shortcuts::new(sources, normaliser, &scope);
+    let joins_lines = !normaliser.rules_that(CompiledRule::joins_lines).without(left_out).is_empty();
+    let mut advancer = Advancer::new(joins_lines && scope.split.is_some());
+    let mut splitter = scope.split.map(Splitter::new);
     // The pairs that agree so far. Most cases are all equal bytes, and never need the list.
     let mut agreeing = scope.pairs;
     loop {
         // Only by reading every line can it be said that a rule matched nothing.
         let all_rules_matched = all_rules.without(normaliser.matched.get()).is_empty();
         let collecting = comparison.divergences.last().is_some_and(Divergence::wants_more_lines);
-        if all_rules_matched && !collecting {
-            if !comparison.divergences.is_empty() && agreeing.as_ref().is_some_and(Vec::is_empty) {
-                break;
-            }
-            let holds_lines = sources.iter().any(|source| source.reader.holds_lines());
-            if may_skip && !holds_lines && (comparison.has_text || !may_blank_lines) {
-                skip_equal_lines(sources, &mut comparison)?;
-            }
-        }
-        if !advance(sources, normaliser, &mut comparison)? {
+        if all_rules_matched && !collecting && all_pairs_differ(&comparison, &agreeing) {
             break;
         }
+        if !collecting && !sources.iter().any(|source| source.reader.holds_lines()) {
+            if let Some(splitter) = splitter.as_mut().filter(|splitter| splitter.is_due()) {
+                let pairs = agreeing.as_ref();
+                let compare_piece = |sources: &mut [Source], normaliser: &Normaliser| {
+                    compare_within(sources, normaliser, ComparisonScope { pairs: pairs.cloned(), ..Default::default() })
+                };
+                splitter.split(sources, normaliser, &compare_piece, &mut comparison);
+            }
+            if all_rules_matched && shortcuts.skips_equal_lines && (comparison.has_text || !shortcuts.has_rewrites) {
+                skip::equal_lines(sources, &mut comparison)?;
+                if shortcuts.skips_alike_lines(sources, &agreeing) {
+                    let skipped = skip::lines_that_round_alike(sources, &mut comparison);
+                    if skipped > 0 {
+                        note_lines_read(&mut splitter, skipped);
+                        continue;
+                    }
+                }
+            }
+        }
+        if !advancer.advance(sources, normaliser, &mut comparison)? {
+            break;
+        }
+        note_lines_read(&mut splitter, 1);
         let agreeing = agreeing.get_or_insert_with(|| SourcePair::all(sources.len()));
         pair_unordered_lines(sources, agreeing, normaliser);
         let differing = compare_lines(sources, agreeing, normaliser, &mut comparison);
@@ -90,54 +113,37 @@ pub(super) fn compare_within(
     Ok(comparison)
 }
 
-/// Passes over the whole lines with which every source goes on alike.
-fn skip_equal_lines(sources: &mut [Source], comparison: &mut Comparison) -> io::Result<()> {
-    loop {
-        for source in sources.iter_mut() {
-            source.fill()?;
-        }
-        let [first, others @ ..] = &*sources else { return Ok(()) };
-        let window = first.reader.lines.window();
-        let equal = common_to_all(window, others);
-        let Some(last_newline) = memrchr(b'\n', &window[..equal]) else { return Ok(()) };
-        let skipped = &window[..=last_newline];
-        comparison.has_text = comparison.has_text || !skipped.trim_ascii_start().is_empty();
-        let bytes = skipped.len();
-        let lines = memchr_iter(b'\n', skipped).count() as u64;
-        for source in sources.iter_mut() {
-            source.skip(bytes, lines);
-        }
+fn all_pairs_differ(comparison: &Comparison, agreeing: &Option<Vec<SourcePair>>) -> bool {
+    !comparison.divergences.is_empty() && agreeing.as_ref().is_some_and(Vec::is_empty)
+}
+
+fn note_lines_read(splitter: &mut Option<Splitter>, lines: u64) {
+    if let Some(splitter) = splitter {
+        splitter.note_lines_read(lines);
     }
 }
 
-/// How many bytes of `window` all `others` start with.
-///
-/// It goes in growing strides, so that sources which stay equal aren't read far past the one that doesn't.
-fn common_to_all(window: &[u8], others: &[Source]) -> usize {
-    let mut equal = 0;
-    loop {
-        let stride = &window[equal..window.len().min(equal * 4 + 128)];
-        let mut len = stride.len();
-        for other in others {
-            len = common_prefix(&stride[..len], &other.reader.lines.window()[equal..]);
-        }
-        equal += len;
-        if len < stride.len() || equal == window.len() {
-            return equal;
+impl Shortcuts {
+    fn new(sources: &[Source], normaliser: &Normaliser, scope: &ComparisonScope) -> Self {
+        let left_out = sources[0].reader.context.left_out;
+        let has = |holds: fn(&CompiledRule) -> bool| !normaliser.rules_that(holds).without(left_out).is_empty();
+        let is_engine = |source: &Source| source.reader.origin == LineOrigin::Printed && source.name != EXPECT;
+        Self {
+            skips_equal_lines: !has(CompiledRule::drops_lines)
+                && (scope.are_identical || !has(CompiledRule::reads_across_lines))
+                && sources.iter().all(|source| source.reader.context.done.is_empty()),
+            has_rewrites: has(CompiledRule::rewrites),
+            rounds_between_engines: normaliser.exact_numbers
+                && scope.on_match.is_none()
+                && sources.iter().all(is_engine),
         }
     }
-}
 
-/// Moves every source to its next canonical line, and says whether any had one.
-fn advance(sources: &mut [Source], normaliser: &Normaliser, comparison: &mut Comparison) -> io::Result<bool> {
-    let mut any = false;
-    for source in sources.iter_mut() {
-        if let Some(line) = source.advance(normaliser, |dropped_by| comparison.count_line(dropped_by))? {
-            any = true;
-            comparison.has_text = comparison.has_text || !line.text.trim_ascii_start().is_empty();
-        }
+    fn skips_alike_lines(&self, sources: &[Source], agreeing: &Option<Vec<SourcePair>>) -> bool {
+        let all_pairs = sources.len() * (sources.len() - 1) / 2;
+        let all_agree = agreeing.as_ref().is_none_or(|pairs| pairs.len() == all_pairs);
+        self.rounds_between_engines && !self.has_rewrites && all_agree
     }
-    Ok(any)
 }
 
 /// Lines that match within a tolerance may not sort alike, so each source looks for the first source's line.

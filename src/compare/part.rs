@@ -10,6 +10,7 @@ use super::bytes::{self, ContentKind};
 use super::comparison::{Comparison, SourcePair};
 use super::lines::{ComparisonScope, OnMatch, compare_within};
 use super::source::{RecordHistory, Source};
+use super::split::SplitOptions;
 use crate::normalise::rule::CompiledRule;
 use crate::normalise::set::NormalisationSet;
 use crate::normalise::{Normaliser, Reading};
@@ -124,7 +125,8 @@ impl<'a> Part<'a> {
         }
         let by_engine = rewriting_by_engine(normaliser).without(self.left_out);
         let comparison = if by_engine.is_empty() || self.holders.len() < 2 {
-            let scope = ComparisonScope { are_identical: self.are_known_identical(normaliser)?, ..Default::default() };
+            let are_identical = self.are_known_identical(normaliser)?;
+            let scope = ComparisonScope { are_identical, split: Some(SplitOptions::for_cores()), ..Default::default() };
             compare_within(&mut sources, normaliser, scope)?
         } else {
             self.compare_by_engine(normaliser, by_engine)?
@@ -144,7 +146,8 @@ impl<'a> Part<'a> {
         let mut waiting = SourcePair::all(self.holders.len());
         while let Some(rules) = waiting.first().map(rules_of) {
             let pairs = waiting.extract_if(.., |pair| rules_of(pair) == rules).collect();
-            let scope = ComparisonScope { pairs: Some(pairs), ..Default::default() };
+            let split = Some(SplitOptions::for_cores());
+            let scope = ComparisonScope { pairs: Some(pairs), split, ..Default::default() };
             comparison.absorb(compare_within(&mut self.open(normaliser, rules)?, normaliser, scope)?);
         }
         Ok(comparison)

@@ -38,6 +38,25 @@ pub struct RecordHistory {
     pub exact: bool,
 }
 
+/// All that a source is, apart from its lines.
+#[derive(Clone)]
+pub(super) struct SourceSettings<'a> {
+    name: &'a str,
+    origin: LineOrigin,
+    pub context: RuleContext,
+    history: RecordHistory,
+    engine_rules: NormalisationSet,
+}
+
+impl<'a> SourceSettings<'a> {
+    pub fn source(&self, lines: Lines<'a>) -> Source<'a> {
+        let mut source = Source::new(self.name, lines);
+        source.reader.origin = self.origin;
+        source.reader.context = self.context.clone();
+        Source { history: self.history, engine_rules: self.engine_rules, ..source }
+    }
+}
+
 impl<'a> Source<'a> {
     pub fn new(name: &'a str, lines: Lines<'a>) -> Self {
         Self {
@@ -62,6 +81,16 @@ impl<'a> Source<'a> {
     pub(super) fn scoped(mut self, left_out: NormalisationSet, engine_rules: NormalisationSet) -> Self {
         self.reader.context.left_out = left_out;
         Self { engine_rules, ..self }
+    }
+
+    pub(super) fn settings(&self) -> SourceSettings<'a> {
+        SourceSettings {
+            name: self.name,
+            origin: self.reader.origin,
+            context: self.reader.context.clone(),
+            history: self.history,
+            engine_rules: self.engine_rules,
+        }
     }
 
     /// Moves to the next canonical line, telling `dropped` of each rule that drops one on the way.
@@ -92,6 +121,11 @@ impl<'a> Source<'a> {
 
     pub(super) fn skip(&mut self, bytes: usize, lines: u64) {
         self.reader.lines.skip(bytes, lines);
+        self.count += lines;
+    }
+
+    /// Counts canonical lines that were taken from it, and compared elsewhere.
+    pub(super) fn count_passed(&mut self, lines: u64) {
         self.count += lines;
     }
 

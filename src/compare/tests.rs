@@ -1,3 +1,4 @@
+mod fast_paths;
 mod json_properties;
 mod properties;
 mod rule_properties;

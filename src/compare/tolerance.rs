@@ -10,6 +10,9 @@ use crate::normalise::set::Normalisation;
 use crate::normalise::{Normaliser, names_its_numbers, token, zero};
 use crate::project::rules::{Action, NumberFormat};
 
+/// Room is made for up to this many gaps at once.
+const FEW_GAPS: usize = 8;
+
 /// A number of each line, to which one rule applies. Each array has the first line's, then the second's.
 pub struct NumberPair<'a> {
     pub spans: [Range<usize>; 2],
@@ -36,6 +39,8 @@ pub struct LineWalk<'a> {
     /// Which line's allowances are followed. A rewritten golden's may not be where the rules once found them.
     lead: usize,
     done: [usize; 2],
+    /// For each line, its allowances that start at `done` or later.
+    ahead: [&'a [Allowance]; 2],
 }
 
 /// If the lines match, the numbers that needed a rule for that.
@@ -44,7 +49,7 @@ pub fn gaps<'a>(a: &'a Line, b: &'a Line, normaliser: &'a Normaliser) -> Option<
         return None;
     }
     let mut walk = LineWalk::new([a, b], normaliser);
-    let mut allowed = Vec::new();
+    let mut allowed = Vec::with_capacity(a.allowances.len().min(FEW_GAPS));
     while let Some(step) = walk.step() {
         let WalkStep::Allowed(pair) = step else { return None };
         allowed.push(pair);
@@ -54,24 +59,35 @@ pub fn gaps<'a>(a: &'a Line, b: &'a Line, normaliser: &'a Normaliser) -> Option<
 
 impl<'a> LineWalk<'a> {
     pub fn new(lines: [&'a Line; 2], normaliser: &'a Normaliser) -> Self {
-        Self { lines, normaliser, lead: usize::from(lines[0].was_rewritten), done: [0, 0] }
+        let ahead = [&lines[0].allowances[..], &lines[1].allowances[..]];
+        Self { lines, normaliser, lead: usize::from(lines[0].was_rewritten), done: [0, 0], ahead }
     }
 
     /// Goes on from these bytes.
     pub fn jump_to(&mut self, bytes: [usize; 2]) {
         self.done = bytes;
+        for (side, line) in self.lines.iter().enumerate() {
+            let passed = line.allowances.partition_point(|allowance| allowance.span.start < bytes[side]);
+            self.ahead[side] = &line.allowances[passed..];
+        }
     }
 
     /// The next difference. `None` once the rest of the texts is the same.
+    #[inline(always)]
     pub fn step(&mut self) -> Option<WalkStep<'a>> {
-        let rests = [0, 1].map(|side| &self.lines[side].text[self.done[side]..]);
+        let rests = [&self.lines[0].text[self.done[0]..], &self.lines[1].text[self.done[1]..]];
         let equal = common_prefix(rests[0], rests[1]);
-        if rests.iter().all(|rest| rest.len() == equal) {
+        if rests[0].len() == equal && rests[1].len() == equal {
             return None;
         }
-        let unlike = self.done.map(|done| done + equal);
+        let unlike = [self.done[0] + equal, self.done[1] + equal];
+        let after_padding = [after_spaces(self.lines[0], unlike[0]), after_spaces(self.lines[1], unlike[1])];
         let mut nearest: Option<NumberPair> = None;
-        for pair in self.pairs_at(unlike) {
+        for allowance in self.ahead[self.lead] {
+            if allowance.span.start > after_padding[self.lead] {
+                break;
+            }
+            let Some(pair) = self.pair_at(allowance, unlike, after_padding) else { continue };
             if self.allows(&pair) {
                 self.pass(&pair);
                 return Some(WalkStep::Allowed(pair));
@@ -85,26 +101,30 @@ impl<'a> LineWalk<'a> {
         Some(WalkStep::OutOfBounds(pair))
     }
 
-    /// The pairs of numbers in which the bytes at `unlike` lie, or which end there, or whose padding is there.
-    fn pairs_at(&self, unlike: [usize; 2]) -> impl Iterator<Item = NumberPair<'a>> + use<'a> {
-        let walk = Self { ..*self };
+    /// The numbers of `allowance`, if the bytes at `unlike` lie in them, end them, or are their padding.
+    #[inline(always)]
+    fn pair_at(
+        &self,
+        allowance: &'a Allowance,
+        unlike: [usize; 2],
+        after_padding: [usize; 2],
+    ) -> Option<NumberPair<'a>> {
         let lead = self.lead;
         let other = 1 - lead;
-        let after_padding = [0, 1].map(|side| unlike[side] + spaces_at(self.lines[side], unlike[side]));
-        let allowances = &self.lines[lead].allowances;
-        let first = allowances.partition_point(|allowance| allowance.span.start < self.done[lead]);
-        let near = allowances[first..].iter().take_while(move |allowance| allowance.span.start <= after_padding[lead]);
-        near.filter(move |allowance| allowance.span.end >= unlike[lead]).filter_map(move |allowance| {
-            let is_in_padding = allowance.is_padded && allowance.span.start >= unlike[lead] && after_padding != unlike;
-            if is_in_padding {
-                let pair = walk.pair(allowance, after_padding[other])?;
-                return walk.may_differ_in_padding(&pair).then_some(pair);
-            }
-            walk.pair(allowance, unlike[other] - unlike[lead].checked_sub(allowance.span.start)?)
-        })
+        if allowance.span.end < unlike[lead] {
+            return None;
+        }
+        let is_in_padding = allowance.is_padded && allowance.span.start >= unlike[lead] && after_padding != unlike;
+        let other_start = if is_in_padding {
+            after_padding[other]
+        } else {
+            unlike[other] - unlike[lead].checked_sub(allowance.span.start)?
+        };
+        self.pair(allowance, other_start).filter(|pair| !is_in_padding || self.may_differ_in_padding(pair))
     }
 
     /// The number of `allowance`, with the one that starts at `other_start` in the other line.
+    #[inline(always)]
     fn pair(&self, allowance: &'a Allowance, other_start: usize) -> Option<NumberPair<'a>> {
         let line = self.lines[self.lead];
         let other = self.lines[1 - self.lead];
@@ -113,32 +133,43 @@ impl<'a> LineWalk<'a> {
         if !rule.engines.is_empty() && !is_named {
             return None;
         }
-        let (other_span, other_text) = if other.was_rewritten {
-            let span = number_at(&other.text, other_start, rule)?;
-            (span.clone(), &other.text[span])
-        } else {
-            let first = other.allowances.partition_point(|twin| twin.span.start < other_start);
-            let mut twins = other.allowances[first..].iter().take_while(|twin| twin.span.start == other_start);
-            let twin = twins.find(|twin| twin.rule == allowance.rule)?;
-            (twin.span.clone(), other.number_of(twin))
+        let twin = if other.was_rewritten { None } else { Some(self.twin_of(allowance, other_start)?) };
+        let other_span = match twin {
+            Some(twin) => twin.span.clone(),
+            None => number_at(&other.text, other_start, rule)?,
         };
         if line.text[allowance.span.clone()] == other.text[other_span.clone()] {
             return None;
         }
-        let mut spans = [allowance.span.clone(), other_span];
-        let mut texts = [line.number_of(allowance), other_text];
-        spans.rotate_left(self.lead);
-        texts.rotate_left(self.lead);
+        let own_text = line.number_of(allowance);
+        let other_text = twin.map_or(&other.text[other_span.clone()], |twin| other.number_of(twin));
+        let spans = self.in_order(allowance.span.clone(), other_span);
+        let texts = self.in_order(own_text, other_text);
         if self.is_beyond_rule(rule, &spans, texts) {
             return None;
         }
-        let operands = match &rule.action {
-            Action::Tolerance(tolerance) => Some(Operands::read(texts, tolerance)?),
-            _ => None,
+        let Action::Tolerance(tolerance) = &rule.action else {
+            return Some(NumberPair { spans, texts, operands: None, allowance, line });
         };
+        let read = |text| bound::read(text, tolerance.format);
+        let own_value = (*allowance.value.get_or_init(|| read(own_text)))?;
+        let other_value = twin.map_or_else(|| read(other_text), |twin| *twin.value.get_or_init(|| read(other_text)))?;
+        let operands = Some(Operands::new(texts, self.in_order(own_value, other_value), tolerance));
         Some(NumberPair { spans, texts, operands, allowance, line })
     }
 
+    /// The other line's allowance from the same rule, which starts at `start`.
+    fn twin_of(&self, allowance: &Allowance, start: usize) -> Option<&'a Allowance> {
+        let mut near = self.ahead[1 - self.lead].iter().take_while(|twin| twin.span.start <= start);
+        near.find(|twin| twin.span.start == start && twin.rule == allowance.rule)
+    }
+
+    /// The first line's, then the second's.
+    fn in_order<T>(&self, of_lead: T, of_other: T) -> [T; 2] {
+        if self.lead == 0 { [of_lead, of_other] } else { [of_other, of_lead] }
+    }
+
+    #[inline(always)]
     fn is_beyond_rule(&self, rule: &CompiledRule, spans: &[Range<usize>; 2], texts: [&[u8]; 2]) -> bool {
         if format_of(rule).hex_digits().is_some() {
             return false;
@@ -168,10 +199,17 @@ impl<'a> LineWalk<'a> {
         pair.allowance.is_padded && pair.spans[0].len() != pair.spans[1].len() && stands_alone(0) && stands_alone(1)
     }
 
+    #[inline(always)]
     fn pass(&mut self, pair: &NumberPair) {
-        self.done = [pair.spans[0].end, pair.spans[1].end];
-        if self.may_differ_in_padding(pair) {
-            self.done = [0, 1].map(|side| self.done[side] + spaces_at(self.lines[side], self.done[side]));
+        let passes_padding = self.may_differ_in_padding(pair);
+        for side in 0..2 {
+            let end = pair.spans[side].end;
+            self.done[side] = if passes_padding { after_spaces(self.lines[side], end) } else { end };
+            while let [passed, rest @ ..] = self.ahead[side]
+                && passed.span.start < self.done[side]
+            {
+                self.ahead[side] = rest;
+            }
         }
     }
 }
@@ -181,8 +219,8 @@ fn excess(pair: &NumberPair) -> f64 {
     pair.operands.as_ref().map_or(f64::INFINITY, |gap| (gap.estimate() / gap.first_bound()).min(f64::MAX))
 }
 
-fn spaces_at(line: &Line, from: usize) -> usize {
-    line.text[from..].iter().take_while(|&&byte| byte == b' ').count()
+fn after_spaces(line: &Line, from: usize) -> usize {
+    from + line.text[from..].iter().take_while(|&&byte| byte == b' ').count()
 }
 
 fn format_of(rule: &CompiledRule) -> NumberFormat {

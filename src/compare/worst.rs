@@ -1,12 +1,9 @@
 //! Keeps the widest gap that each tolerance has let through in each field.
 
-use super::comparison::{Comparison, WorstGap};
+use super::comparison::Comparison;
 use super::tolerance::NumberPair;
 use crate::normalise::fields::place::FieldFinder;
 use crate::normalise::set::Normalisation;
-
-/// JSON whose keys are data has no end of paths. Those past this many count as numbers in no field.
-const MOST_FIELDS: usize = 200;
 
 /// `pairs` are those of two lines that match.
 pub(super) fn note(pairs: &[NumberPair], comparison: &mut Comparison) {
@@ -14,14 +11,8 @@ pub(super) fn note(pairs: &[NumberPair], comparison: &mut Comparison) {
     let mut widest: Vec<WidestInLine> = Vec::new();
     for pair in pairs {
         let Some(operands) = &pair.operands else { continue };
-        let estimate = operands.estimate();
-        let gaps = &mut comparison.count_of(Normalisation::Rule(pair.allowance.rule)).worst_gaps;
-        let has_room = gaps.len() < MOST_FIELDS || gaps.contains_key(&pair.allowance.field);
-        let field = if has_room { &*pair.allowance.field } else { "" };
-        if gaps.get(field).is_some_and(|known| known.estimate >= estimate) {
-            continue;
-        }
-        let (place, _) = gaps.insert_full(field.into(), WorstGap { size: estimate, estimate, line: 0, path: None });
+        let count = comparison.count_of(Normalisation::Rule(pair.allowance.rule));
+        let Some(place) = count.make_room_for_gap(&pair.allowance.field, operands.estimate()) else { continue };
         widest.retain(|known| known.place != place || known.pair.allowance.rule != pair.allowance.rule);
         widest.push(WidestInLine { pair, place });
     }

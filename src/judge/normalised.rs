@@ -5,14 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use crate::compare::Comparison;
+use crate::compare::{Comparison, MOST_FIELDS};
 use crate::normalise::Normaliser;
 use crate::normalise::rule::CompiledRule;
 use crate::normalise::set::Normalisation;
 use crate::project::rules::Action;
-
-/// JSON whose keys are data has no end of paths, so only so many are kept for a rule.
-const MOST_FIELDS: usize = 200;
 
 /// Lines that matched only by one normalisation, or that a rule dropped.
 #[derive(Clone, Debug, Serialize, Deserialize)]

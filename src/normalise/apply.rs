@@ -1,5 +1,6 @@
 //! Takes one line through the built-in steps and the user's rules.
 
+use std::cell::OnceCell;
 use std::io;
 use std::ops::Range;
 
@@ -7,15 +8,16 @@ use super::fields::{self, columns::TableReader};
 use super::json::Documents;
 use super::json::canonical::{self, JsonStyle, StringEscapes};
 use super::line::{Allowance, FieldKind, Line, LineForm, LineOrigin, NamedSpan};
+use super::matching::RuleQueue;
 use super::normaliser::{Normaliser, Reading};
-use super::numbers_in::{SelectedNumber, numbers_in};
+use super::numbers_in::{NumberFinder, SelectedNumber};
 use super::rule::CompiledRule;
 use super::set::{Normalisation, NormalisationSet};
 use super::{braces, order, rewrite, zero};
 use crate::project::rules::{Action, LastNewline, NegativeZero};
 
 /// Which rules apply to one source's lines, and what they have learnt from its earlier lines.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct RuleContext {
     /// The rules for other files or other engines.
     pub left_out: NormalisationSet,
@@ -23,6 +25,33 @@ pub struct RuleContext {
     pub done: NormalisationSet,
     /// By the number of the rule.
     tables: Vec<TableReader>,
+    /// Room to work in, which is made when a rule first needs it.
+    scratch: Option<Box<RuleScratch>>,
+}
+
+#[derive(Default)]
+struct RuleScratch {
+    cells: Vec<Range<usize>>,
+    numbers: NumberFinder,
+}
+
+impl Clone for RuleContext {
+    fn clone(&self) -> Self {
+        Self { tables: self.tables.clone(), scratch: None, ..*self }
+    }
+}
+
+impl RuleContext {
+    /// Whether its rules have learnt the same as those of `other`.
+    pub fn has_same_tables(&self, other: &Self) -> bool {
+        let unused = TableReader::default();
+        let count = self.tables.len().max(other.tables.len());
+        (0..count).all(|rule| self.tables.get(rule).unwrap_or(&unused) == other.tables.get(rule).unwrap_or(&unused))
+    }
+
+    fn numbers(&mut self) -> &mut NumberFinder {
+        &mut self.scratch.get_or_insert_default().numbers
+    }
 }
 
 /// What became of a line.
@@ -110,16 +139,18 @@ impl Normaliser {
         context: &mut RuleContext,
         line: &mut Line,
     ) -> io::Result<RuleProgress> {
-        for number in numbers.clone() {
+        let waiting = NormalisationSet::of_rules(numbers.clone()).without(context.left_out);
+        let mut queue = RuleQueue::new(&self.rules, &self.patterns, waiting, &line.text);
+        while let Some(number) = queue.next(&line.text) {
             let rule = &self.rules[number];
             let this_rule = Normalisation::Rule(number);
-            if context.left_out.contains(this_rule) || !rule.applies_to(&line.text) {
-                continue;
-            }
             name_fields(rule, number, context, line);
             let is_split_at_commas = rule.columns.as_ref().is_some_and(|table| table.delimiter.as_deref() == Some(","));
-            if is_split_at_commas && self.negative_zero_without(context.done) == NegativeZero::Fold {
-                zero::fold_before_commas(line);
+            if is_split_at_commas
+                && self.negative_zero_without(context.done) == NegativeZero::Fold
+                && zero::fold_before_commas(line)
+            {
+                queue.note_new_text(&line.text);
             }
             let is_done = rule.rewrites() && context.done.contains(this_rule);
             let effect = match &rule.action {
@@ -135,16 +166,20 @@ impl Normaliser {
                         return Ok(RuleProgress::Unfinished { rule: number, documents });
                     }
                     self.rewrite_json(number, &documents, context, line)?;
+                    queue.note_new_text(&line.text);
                     continue;
                 }
                 Action::Ignore if rule.fields.is_empty() => return Ok(self.dropped_by(this_rule)),
-                _ => act(rule, number, self.negative_zero_without(context.done), line)?,
+                _ => act(rule, number, self.negative_zero_without(context.done), context.numbers(), line)?,
             };
             match effect {
                 RuleEffect::FoundNothing => {}
                 RuleEffect::Unchanged => self.matched.insert(this_rule),
                 RuleEffect::Changed if line.text.is_empty() && !line.newline => return Ok(self.dropped_by(this_rule)),
-                RuleEffect::Changed => self.after_change(this_rule, context, line)?,
+                RuleEffect::Changed => {
+                    self.after_change(this_rule, context, line)?;
+                    queue.note_new_text(&line.text);
+                }
             }
         }
         if numbers.end == self.rules.len() {
@@ -214,7 +249,9 @@ impl Normaliser {
         }
         if line.allowances.len() > 1 {
             line.allowances.sort_by_key(|allowance| allowance.span.start);
-            self.keep_hex_from_decimal_rules(line);
+            if !self.hex_rules.is_empty() {
+                self.keep_hex_from_decimal_rules(line);
+            }
         }
         if line.is_json() { order::sort_lists(line) } else { Ok(()) }
     }
@@ -224,9 +261,6 @@ impl Normaliser {
         let is_hex = |allowance: &Allowance| self.hex_rules.contains(Normalisation::Rule(allowance.rule));
         let hex: Vec<Range<usize>> =
             line.allowances.iter().filter(|one| is_hex(one)).map(|one| one.span.clone()).collect();
-        if hex.is_empty() {
-            return;
-        }
         line.allowances.retain(|allowance| {
             let next_hex = hex.get(hex.partition_point(|span| span.end <= allowance.span.start));
             is_hex(allowance) || next_hex.is_none_or(|span| allowance.span.end <= span.start)
@@ -239,30 +273,41 @@ fn name_fields(rule: &CompiledRule, number: usize, context: &mut RuleContext, li
         if context.tables.len() <= number {
             context.tables.resize_with(number + 1, TableReader::default);
         }
-        context.tables[number].name_columns(columns, line);
+        context.tables[number].name_columns(columns, line, &mut context.scratch.get_or_insert_default().cells);
     }
-    let Some(pattern) = rule.lines.as_ref().filter(|_| rule.group_names().next().is_some()) else { return };
-    for groups in pattern.captures_iter(&line.text) {
-        for (name, group) in pattern.capture_names().zip(groups.iter()) {
-            if let (Some(name), Some(group)) = (name, group) {
-                line.fields.push(NamedSpan { name: name.into(), span: group.range(), kind: FieldKind::Group });
-            }
+    let Some(pattern) = rule.lines.as_ref().filter(|_| !rule.names_of_groups.is_empty()) else { return };
+    context.numbers().groups.visit(number, pattern, &line.text, |group, span| {
+        if let Some(name) = &rule.names_of_groups[group] {
+            line.fields.push(NamedSpan { name: name.clone(), span, kind: FieldKind::Group });
         }
-    }
+    });
 }
 
 /// Applies a rule that acts inside a line.
-fn act(rule: &CompiledRule, number: usize, negative_zero: NegativeZero, line: &mut Line) -> io::Result<RuleEffect> {
+fn act(
+    rule: &CompiledRule,
+    number: usize,
+    negative_zero: NegativeZero,
+    finder: &mut NumberFinder,
+    line: &mut Line,
+) -> io::Result<RuleEffect> {
     if matches!(rule.action, Action::Round(_)) || rule.allows_gaps() {
-        let numbers = numbers_in(line, rule)?;
-        if numbers.is_empty() {
+        let numbers = finder.find(line, rule, number)?;
+        if numbers.as_slice().is_empty() {
             return Ok(RuleEffect::FoundNothing);
         }
         if let Action::Round(places) = rule.action {
             return Ok(RuleEffect::of(rewrite::round(line, numbers, places, negative_zero)));
         }
         for SelectedNumber { span, field, is_padded } in numbers {
-            line.allowances.push(Allowance { span, rule: number, field, is_padded, earlier_text: None });
+            line.allowances.push(Allowance {
+                span,
+                rule: number,
+                field,
+                is_padded,
+                earlier_text: None,
+                value: OnceCell::new(),
+            });
         }
         return Ok(RuleEffect::Unchanged);
     }

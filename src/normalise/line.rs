@@ -1,7 +1,8 @@
 //! A canonical line, which remembers where its exact numbers, its fields and its tolerances are.
 
+use std::cell::OnceCell;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use compact_str::CompactString;
 
@@ -49,7 +50,7 @@ pub enum LineForm {
     /// A `json` rule has seen it, so its documents have paths.
     Json,
     /// The same, where it was printed on several lines.
-    Document(Rc<PrintedDocument>),
+    Document(Arc<PrintedDocument>),
     /// The same, with lists whose items have left the places in which they were printed.
     SortedJson,
     /// It is part of what began as a JSON document, but stopped being one on this line.
@@ -95,6 +96,8 @@ pub struct Allowance {
     pub is_padded: bool,
     /// The number as the rule saw it, if a later rule has rewritten it.
     pub earlier_text: Option<Box<[u8]>>,
+    /// The number as the rule reads it, once a comparison has needed that. It is `None` unless it is finite.
+    pub value: OnceCell<Option<f64>>,
 }
 
 /// An exact number, as rounded in a line's text.

@@ -2,14 +2,17 @@
 //!
 //! Exact numbers are rounded, then negative zeros are folded, then the user's rules apply in order.
 
+pub mod alike;
 mod apply;
 mod braces;
 mod decimal;
 mod document;
 pub mod exact;
 pub mod fields;
+mod groups;
 mod json;
 pub mod line;
+mod matching;
 mod normaliser;
 pub mod number;
 mod numbers_in;
@@ -19,6 +22,7 @@ pub mod reader;
 mod rebuild;
 mod rewrite;
 pub mod rule;
+mod scan;
 pub mod set;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::matching::RulePatterns;
 use super::rule::{self, CompiledRule};
 use super::set::{Normalisation, NormalisationSet, SharedSet};
 use crate::error::Result;
@@ -18,6 +19,7 @@ pub struct Normaliser {
     pub reading: Reading,
     /// The tolerances that read hexadecimal.
     pub(super) hex_rules: NormalisationSet,
+    pub(super) patterns: RulePatterns,
     /// The rules that have found something to act on, in any case so far.
     pub matched: Arc<SharedSet>,
 }
@@ -49,6 +51,7 @@ impl Normaliser {
         normaliser.hex_rules = normaliser.rules_that(
             |rule| matches!(&rule.action, Action::Tolerance(tolerance) if tolerance.format.hex_digits().is_some()),
         );
+        normaliser.patterns = RulePatterns::of(&normaliser.rules);
         Ok(normaliser)
     }
 
@@ -61,8 +64,16 @@ impl Normaliser {
             rules: Vec::new(),
             reading: Reading::Current,
             hex_rules: NormalisationSet::EMPTY,
+            patterns: RulePatterns::default(),
             matched: Arc::default(),
         }
+    }
+
+    /// A copy that shares nothing which threads would take turns at. What its rules match from now on is its own.
+    pub fn for_another_thread(&self) -> Self {
+        let matched = Arc::new(SharedSet::default());
+        self.matched.get().iter().for_each(|rule| matched.insert(rule));
+        Self { matched, patterns: RulePatterns::of(&self.rules), ..self.clone() }
     }
 
     /// What the summary calls a normalisation.

@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::apply::{JsonReach, LineStatus, OnDrop, RuleContext, RuleProgress};
 use super::document::JoinedLines;
@@ -29,6 +29,8 @@ pub struct LineReader<'a> {
     after_run: Option<Box<Line>>,
     /// Whether the last canonical line was made of just the last printed one.
     is_in_step: bool,
+    /// Whether the stream ended in a document or a run of unordered lines, which further lines could have joined.
+    pub has_open_end: bool,
 }
 
 struct ReturnedLine {
@@ -55,6 +57,7 @@ impl<'a> LineReader<'a> {
             sorted: VecDeque::new(),
             after_run: None,
             is_in_step: true,
+            has_open_end: false,
         }
     }
 
@@ -92,6 +95,7 @@ impl<'a> LineReader<'a> {
         loop {
             let mut next = Line::default();
             if !self.next_unsorted(normaliser, on_drop, &mut next)? {
+                self.has_open_end = true;
                 break;
             }
             if next.unordered_by != run[0].unordered_by {
@@ -177,6 +181,7 @@ impl<'a> LineReader<'a> {
         let mut next = Line::default();
         while documents.is_unfinished() {
             if !self.read(normaliser, &mut next)? {
+                self.has_open_end = true;
                 self.return_as_text(&joined, as_text);
                 return Ok(());
             }
@@ -216,7 +221,7 @@ impl<'a> LineReader<'a> {
         if line.text.len() > limits::LINE_BYTES {
             return Err(too_large(&line, limits::LINE_BYTES, "without its spacing"));
         }
-        line.form = LineForm::Document(Rc::new(PrintedDocument { text, numbers }));
+        line.form = LineForm::Document(Arc::new(PrintedDocument { text, numbers }));
         let rest = RemainingRules { first: rule + 1, except, reach: JsonReach::WithinLine };
         self.returned.push_back(ReturnedLine { line, rest });
         Ok(())

@@ -46,7 +46,12 @@ pub fn replace(line: &mut Line, parts: &[Range<usize>], pattern: &Regex, with: &
     })
 }
 
-pub fn round(line: &mut Line, numbers: Vec<SelectedNumber>, places: usize, negative_zero: NegativeZero) -> bool {
+pub fn round(
+    line: &mut Line,
+    numbers: impl Iterator<Item = SelectedNumber>,
+    places: usize,
+    negative_zero: NegativeZero,
+) -> bool {
     // A zero that signs a longer quantity is left as it is, or rounding would fold it.
     let signs_quantity = match negative_zero {
         NegativeZero::Fold => zero::signs_quantity,

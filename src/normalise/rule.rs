@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use regex::bytes::Regex;
 
 use crate::error::Result;
@@ -21,6 +22,8 @@ pub struct CompiledRule {
     pub fingerprint: String,
     /// For `json`, the fingerprint in a record of format 1, whose lines it read one at a time.
     pub line_by_line_fingerprint: Option<String>,
+    /// One for each capture group of its `match`, by number. It is empty if none has a name.
+    pub(super) names_of_groups: Vec<Option<CompactString>>,
 }
 
 impl Deref for CompiledRule {
@@ -40,7 +43,9 @@ impl CompiledRule {
             _ => String::new(),
         };
         let place = format!("{}:{}", document.name, rule.span.line);
+        let with_names = rule.lines.iter().filter(|_| rule.group_names().next().is_some());
         Self {
+            names_of_groups: with_names.flat_map(Regex::capture_names).map(|name| name.map(Into::into)).collect(),
             rule: rule.value.clone(),
             label: format!("{} ({place})", describe(rule)).into(),
             place: place.into(),
@@ -70,7 +75,12 @@ impl CompiledRule {
     pub fn reads_across_lines(&self) -> bool {
         let follows_table =
             self.columns.as_ref().is_some_and(|table| table.names.is_none() || table.delimiter.is_some());
-        follows_table || matches!(self.action, Action::Json | Action::Unordered)
+        follows_table || self.joins_lines()
+    }
+
+    /// Whether it may hold lines back until later ones have come.
+    pub fn joins_lines(&self) -> bool {
+        matches!(self.action, Action::Json | Action::Unordered)
     }
 
     pub fn applies_to(&self, text: &[u8]) -> bool {

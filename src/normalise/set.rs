@@ -1,5 +1,6 @@
 //! The normalisations by name, and sets of them.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::limits;
@@ -26,7 +27,10 @@ const WITNESS_BIT: usize = limits::RULES + 2;
 const LAST_NEWLINE_BIT: usize = limits::RULES + 3;
 
 impl Normalisation {
-    fn bit(self) -> usize {
+    pub const COUNT: usize = u64::BITS as usize;
+
+    /// Its place among all normalisations.
+    pub fn bit(self) -> usize {
         match self {
             Self::Rule(number) => number,
             Self::NegativeZero => NEGATIVE_ZERO_BIT,
@@ -54,6 +58,10 @@ impl NormalisationSet {
 
     pub fn of(normalisation: Normalisation) -> Self {
         Self(1 << normalisation.bit())
+    }
+
+    pub fn of_rules(numbers: Range<usize>) -> Self {
+        Self((1 << numbers.end) - (1 << numbers.start))
     }
 
     pub fn insert(&mut self, normalisation: Normalisation) {
@@ -85,6 +93,14 @@ impl NormalisationSet {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Normalisation> {
+        self.bits().map(Normalisation::from_bit)
+    }
+
+    pub fn rule_numbers(self) -> impl Iterator<Item = usize> {
+        self.intersection(Self::RULES).bits()
+    }
+
+    fn bits(self) -> impl Iterator<Item = usize> {
         let mut bits = self.0;
         std::iter::from_fn(move || {
             if bits == 0 {
@@ -92,7 +108,7 @@ impl NormalisationSet {
             }
             let lowest = bits.trailing_zeros() as usize;
             bits &= bits - 1;
-            Some(Normalisation::from_bit(lowest))
+            Some(lowest)
         })
     }
 }

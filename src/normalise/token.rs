@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::scan::digits_end;
+
 /// Each whole decimal number, with its sign, fraction and exponent.
 ///
 /// A unit may follow one. Digits in a word, a hash or a version, such as `t876`, `3fa9` or `1.2.3`, are none.
@@ -52,17 +54,15 @@ fn follows_value(text: &[u8], at: usize) -> bool {
     at > 0 && (is_word(text[at - 1]) || b")].".contains(&text[at - 1]))
 }
 
-fn digits_end(text: &[u8], from: usize) -> usize {
-    from + text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count()
-}
-
 /// The end of the digits and fraction that start at `start`.
+#[inline]
 pub fn fraction_end(text: &[u8], start: usize) -> usize {
     let end = digits_end(text, start);
     if let [b'.', b'0'..=b'9', ..] = text[end..] { digits_end(text, end + 1) } else { end }
 }
 
 /// The end of the exponent, if one follows the digits that stop at `end`.
+#[inline]
 pub fn exponent_end(text: &[u8], end: usize) -> usize {
     match text[end..] {
         [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => digits_end(text, end + 2),

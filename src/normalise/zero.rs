@@ -17,8 +17,8 @@ pub fn fold(line: &mut Line) {
     drop_minuses(line, first, &others);
 }
 
-/// Once a comma is known to separate columns, `-0,5` has no decimal comma.
-pub fn fold_before_commas(line: &mut Line) {
+/// Once a comma is known to separate columns, `-0,5` has no decimal comma. Says whether the line changed.
+pub fn fold_before_commas(line: &mut Line) -> bool {
     let folds_as_a_word = |field: &&NamedSpan| {
         let is_zero = field.kind == FieldKind::DelimitedColumn && line.text[field.span.clone()] == *b"-0";
         let spaced = || {
@@ -35,6 +35,7 @@ pub fn fold_before_commas(line: &mut Line) {
     if let [first, others @ ..] = &minuses[..] {
         drop_minuses(line, *first, others);
     }
+    !minuses.is_empty()
 }
 
 fn drop_minuses(line: &mut Line, first: usize, others: &[usize]) {

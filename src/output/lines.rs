@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 
-use memchr::{memchr, memrchr};
+use memchr::{memchr, memchr_iter, memrchr};
 
 use crate::limits;
 use crate::text::mebibytes;
@@ -14,7 +14,7 @@ pub(super) const READ_SIZE: usize = 128 << 10;
 /// A stream of lines. Each keeps its newline, so a missing last one shows.
 pub struct Lines<'a> {
     buffer: Cow<'a, [u8]>,
-    reader: Option<Box<dyn Read + 'a>>,
+    reader: Option<Box<dyn Read + Send + 'a>>,
     /// `buffer[last..start]` is the line given last, `start..whole` whole lines, `whole..end` part of one.
     last: usize,
     start: usize,
@@ -29,12 +29,17 @@ impl<'a> Lines<'a> {
         Self { buffer: bytes.into(), reader: None, last: 0, start: 0, whole: end, end, number: 0 }
     }
 
-    pub fn from_reader(reader: impl Read + 'a) -> Self {
+    /// Lines that come after `number` others.
+    pub fn after(number: u64, bytes: &'a [u8]) -> Self {
+        Self { number, ..Self::of(bytes) }
+    }
+
+    pub fn from_reader(reader: impl Read + Send + 'a) -> Self {
         Self::from_reader_of_len(reader, u64::MAX)
     }
 
     /// A short stream gets a short buffer.
-    pub fn from_reader_of_len(reader: impl Read + 'a, len: u64) -> Self {
+    pub fn from_reader_of_len(reader: impl Read + Send + 'a, len: u64) -> Self {
         let size = len.saturating_add(1).min(READ_SIZE as u64) as usize;
         Self { buffer: vec![0; size].into(), reader: Some(Box::new(reader)), ..Self::of(b"") }
     }
@@ -42,6 +47,11 @@ impl<'a> Lines<'a> {
     /// How many lines have been read.
     pub fn number(&self) -> u64 {
         self.number
+    }
+
+    /// Whether there may be more to come than one read gives.
+    pub fn may_be_long(&self) -> bool {
+        self.reader.is_some() && self.buffer.len() >= READ_SIZE
     }
 
     /// The line that [`Self::next`] just gave.
@@ -67,6 +77,37 @@ impl<'a> Lines<'a> {
         let len = memchr(b'\n', window).map_or(window.len(), |at| at + 1);
         self.skip(len, u64::from(len > 0));
         Ok((len > 0).then(|| self.last()))
+    }
+
+    /// Moves lines to the end of `taken`, until it has `most_bytes` or `most_lines` have moved. Gives their number.
+    ///
+    /// It takes only lines that end in a newline. It stops before an error, which the next read then meets again.
+    pub fn take(&mut self, most_lines: u64, most_bytes: usize, taken: &mut Vec<u8>) -> u64 {
+        let mut moved = 0;
+        while moved < most_lines && self.fill().is_ok() {
+            let window = self.window();
+            let fitting = &window[..window.len().min(most_bytes - taken.len())];
+            let (bytes, lines) = first_lines(fitting, most_lines - moved);
+            if lines == 0 {
+                break;
+            }
+            taken.extend_from_slice(&fitting[..bytes]);
+            self.skip(bytes, lines);
+            moved += lines;
+        }
+        moved
+    }
+
+    /// Undoes the taking of the last `lines` lines, which are `taken`.
+    pub fn put_back(&mut self, taken: &[u8], lines: u64) {
+        let mut buffer = [taken, &self.buffer[self.start..self.end]].concat();
+        self.whole = taken.len() + self.whole - self.start;
+        self.end = buffer.len();
+        self.last = 0;
+        self.start = 0;
+        self.number -= lines;
+        buffer.resize(buffer.len().max(READ_SIZE), 0);
+        self.buffer = buffer.into();
     }
 
     #[inline]
@@ -123,4 +164,20 @@ impl<'a> Lines<'a> {
         self.end += read;
         Ok(())
     }
+}
+
+/// The bytes in the first whole lines of `text`, up to `most` of them, and their number.
+fn first_lines(text: &[u8], most: u64) -> (usize, u64) {
+    // Counting newlines is many times as fast as finding each.
+    const BLOCK: usize = 4096;
+    let mut lines = 0;
+    for (place, block) in text.chunks(BLOCK).enumerate() {
+        let in_block = memchr_iter(b'\n', block).count() as u64;
+        if lines + in_block >= most {
+            let last = memchr_iter(b'\n', block).nth((most - lines - 1) as usize).expect("it was counted");
+            return (place * BLOCK + last + 1, most);
+        }
+        lines += in_block;
+    }
+    (memrchr(b'\n', text).map_or(0, |last| last + 1), lines)
 }

@@ -41,7 +41,11 @@ fn a_planted_gap_is_measured_and_every_nan_is_equal() {
 fn the_linked_engine_answers_too() {
     let ran = Project::examples().audit("libm --count 1000 --without swift").exits(0).says("rust / node");
     assert_eq!(ran.json["pairs"].as_array().unwrap().len(), 22);
-    assert!(ran.json["pairs"].as_array().unwrap().iter().all(|pair| pair["largest_ulps"].as_u64().unwrap() <= 2));
+    for pair in ran.json["pairs"].as_array().unwrap() {
+        // Rust works `atanh` out by a formula of its own, which loses digits near -1.
+        let most = if pair["function"] == "atanh" { 1000 } else { 2 };
+        assert!(pair["largest_ulps"].as_u64().unwrap() <= most, "{pair}");
+    }
 }
 
 #[test]

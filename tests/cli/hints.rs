@@ -50,7 +50,7 @@ fn a_hint_is_judged_against_lines_with_other_labels_if_its_own_is_rare() {
 
 #[test]
 fn merge_judges_a_hint_against_all_shards() {
-    let project = printing("\"hits \" n", "\"hits \" (n % 2 == 0 && n < 20 ? 3 * n : n + 1)");
+    let project = printing("\"hits \" n", "\"hits \" (n % 4 > 1 && n < 20 ? 3 * n : n + 1)");
     let whole = project.run("").exits(1);
     assert_eq!(hints(&whole).len(), 41);
     project.parity("run --shard 1/2 --json 1.json").exits(1).says("hint[off-by-one]");

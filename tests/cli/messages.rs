@@ -283,9 +283,9 @@ fn compare() {
 #[test]
 fn merge() {
     let project = Project::shell(&[("a", ECHO), ("b", SQUARE)], &cases("0, 1, 2"));
-    project.parity("run --shard 1/2 --json 1.json").exits(1);
+    project.parity("run --shard 2/2 --json 2.json").exits(1);
     let mut transcript = Transcript::of(&project);
-    transcript.parity("run --shard 2/2 --json 2.json", 0);
+    transcript.parity("run --shard 1/2 --json 1.json", 0);
     transcript.parity("merge 1.json 2.json", 1);
     transcript.parity("merge 1.json", 2);
     transcript.matches("merge");

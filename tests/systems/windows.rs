@@ -156,7 +156,9 @@ fn calling_sine() -> Project {
 fn bits_says_that_it_reaches_no_engine_and_still_finds_a_material_difference() {
     let project = calling_sine();
     let ran = project.run("--bits").exits(0);
-    ran.says("node can't be reached").says("python can't be reached").says("this operating system can't preload");
+    ran.says("for node, which can't be reached")
+        .says("for python, which can't be reached")
+        .says("this operating system can't preload");
     project.edit("parity.yaml", "Math.sin(x)", "Math.sin(x) + 1e-5").run("--bits").exits(1);
 }
 

@@ -7,11 +7,11 @@ use compact_str::CompactString;
 use memchr::{memchr, memmem};
 
 use crate::normalise::line::{FieldKind, Line, NamedSpan};
-use crate::normalise::token;
+use crate::normalise::{scan, token};
 use crate::project::rules::Columns;
 
 /// What one `columns` rule has learnt from a source's earlier lines.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct TableReader {
     header: Option<Arc<[CompactString]>>,
     /// The column of a quoted cell that goes on past the last line.
@@ -21,36 +21,44 @@ pub struct TableReader {
 
 impl TableReader {
     /// Gives `line` its columns, in place of any that it had. A header gets none, so it is compared as text.
-    pub fn name_columns(&mut self, columns: &Columns, line: &mut Line) {
+    ///
+    /// `cells` is only room to work in.
+    pub fn name_columns(&mut self, columns: &Columns, line: &mut Line, cells: &mut Vec<Range<usize>>) {
         line.fields.retain(|field| !matches!(field.kind, FieldKind::SpacedColumn | FieldKind::DelimitedColumn));
         let text = line.text.strip_suffix(b"\r").unwrap_or(&line.text);
         let continued_column = self.open_column;
-        let (cells, kind) = match &columns.delimiter {
-            Some(delimiter) => (self.delimited_cells(text, delimiter.as_bytes()), FieldKind::DelimitedColumn),
-            None => (spaced_cells(text), FieldKind::SpacedColumn),
+        cells.clear();
+        let kind = match &columns.delimiter {
+            Some(delimiter) => {
+                self.add_delimited_cells(text, delimiter.as_bytes(), cells);
+                FieldKind::DelimitedColumn
+            }
+            None => {
+                add_spaced_cells(text, cells);
+                FieldKind::SpacedColumn
+            }
         };
         let is_blank = text.trim_ascii().is_empty() && continued_column.is_none();
-        let may_start_table = std::mem::replace(&mut self.is_after_blank_line, is_blank);
+        let may_start_table = std::mem::replace(&mut self.is_after_blank_line, is_blank && columns.names.is_none());
         if columns.names.is_none() && !is_blank {
             let has_number = || cells.iter().any(|cell| token::numbers(&text[cell.clone()]).next().is_some());
             if self.header.is_none() || (may_start_table && !has_number()) {
-                self.header = Some(header_names(text, &cells));
+                self.header = Some(header_names(text, cells));
                 return;
             }
         }
         let Some(names) = columns.names.as_ref().or(self.header.as_ref()).filter(|_| !is_blank) else { return };
         // A cell that runs over lines gets no name. Its quote may be a stray one, with whole rows behind it.
         let closed = cells.len() - usize::from(self.open_column.is_some());
-        let named = names.iter().skip(continued_column.unwrap_or(0)).zip(cells).take(closed);
+        let named = names.iter().skip(continued_column.unwrap_or(0)).zip(cells.drain(..)).take(closed);
         for (name, span) in named.skip(usize::from(continued_column.is_some())) {
             line.fields.push(NamedSpan { name: name.clone(), span, kind });
         }
     }
 
     /// A delimiter between double quotes is text, as in CSV.
-    fn delimited_cells(&mut self, text: &[u8], delimiter: &[u8]) -> Vec<Range<usize>> {
+    fn add_delimited_cells(&mut self, text: &[u8], delimiter: &[u8], cells: &mut Vec<Range<usize>>) {
         let open_column = self.open_column.take();
-        let mut cells = Vec::new();
         let mut start = 0;
         loop {
             let spaces = text[start..].iter().take_while(|&&byte| byte == b' ' && delimiter != b" ").count();
@@ -64,11 +72,15 @@ impl TableReader {
             let Some(from) = unquoted_from else {
                 self.open_column = Some(open_column.unwrap_or(0) + cells.len());
                 cells.push(start..text.len());
-                return cells;
+                return;
             };
-            let Some(len) = memmem::find(&text[from..], delimiter) else {
+            let found = match delimiter {
+                [byte] => memchr(*byte, &text[from..]),
+                _ => memmem::find(&text[from..], delimiter),
+            };
+            let Some(len) = found else {
                 cells.push(start..text.len());
-                return cells;
+                return;
             };
             cells.push(start..from + len);
             start = from + len + delimiter.len();
@@ -87,16 +99,13 @@ fn quote_end(text: &[u8], mut from: usize) -> Option<usize> {
     }
 }
 
-fn spaced_cells(text: &[u8]) -> Vec<Range<usize>> {
-    let mut cells = Vec::new();
-    let mut start = 0;
-    for word in text.split(u8::is_ascii_whitespace) {
-        if !word.is_empty() {
-            cells.push(start..start + word.len());
-        }
-        start += word.len() + 1;
+fn add_spaced_cells(text: &[u8], cells: &mut Vec<Range<usize>>) {
+    let mut end = 0;
+    while let Some(spaces) = text[end..].iter().position(|byte| !byte.is_ascii_whitespace()) {
+        let start = end + spaces;
+        end = scan::next_space(text, start);
+        cells.push(start..end);
     }
-    cells
 }
 
 /// A header may start with a byte-order mark, or with `#` as NumPy's and gnuplot's do.

@@ -17,8 +17,19 @@ use crate::project::rules::FieldPath;
 
 /// The fields of `line` that `paths` name, in order. One that lies inside another is left out.
 pub fn select(line: &Line, paths: &[FieldPath]) -> io::Result<Vec<NamedSpan>> {
-    let is_named = |field: &&NamedSpan| paths.iter().any(|path| path.written == field.name);
-    let mut selected: Vec<NamedSpan> = line.fields.iter().filter(is_named).cloned().collect();
+    let mut selected = Vec::new();
+    select_into(line, paths, &mut selected)?;
+    Ok(selected)
+}
+
+/// The same, in place of what `selected` held.
+pub fn select_into(line: &Line, paths: &[FieldPath], selected: &mut Vec<NamedSpan>) -> io::Result<()> {
+    selected.clear();
+    for field in &line.fields {
+        if paths.iter().any(|path| is_same_name(&path.written, &field.name)) {
+            selected.push(field.clone());
+        }
+    }
     if line.is_json() {
         let name_of = |path: &JsonPath, _: &[u8]| {
             let leads_here = |wanted: &&FieldPath| wanted.steps.as_ref().is_some_and(|steps| path.matches(steps));
@@ -28,7 +39,13 @@ pub fn select(line: &Line, paths: &[FieldPath]) -> io::Result<Vec<NamedSpan>> {
     }
     selected.sort_by_key(|field| (field.span.start, std::cmp::Reverse(field.span.end)));
     selected.dedup_by(|later, earlier| later.span.start < earlier.span.end || later.span == earlier.span);
-    Ok(selected)
+    Ok(())
+}
+
+/// Names are so short that a call of `memcmp`, which `==` makes, would take most of the time.
+#[inline]
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    one.len() == other.len() && one.bytes().zip(other.bytes()).all(|(one, other)| one == other)
 }
 
 /// The JSON lists that `paths` name, also those that lie inside another.
