@@ -169,7 +169,7 @@ impl Invocation {
         let cache = if self.global.rebuild { CacheUse::Rebuild } else { CacheUse::Reuse };
         RunnerOptions {
             links: &self.links,
-            build: BuildOptions { cache, reports, jobs: self.jobs() },
+            build: BuildOptions { cache, reports, jobs: self.jobs(), ..BuildOptions::default() },
             jobs: self.jobs(),
             precision: Precision::Printed,
         }

@@ -159,6 +159,7 @@ fn read_decimal(text: &[u8]) -> Option<BigDecimal> {
 }
 
 /// `None` unless it is a finite number.
+#[inline]
 pub(super) fn read(text: &[u8], format: NumberFormat) -> Option<f64> {
     let hex = || str::from_utf8(token::without_hex_prefix(text)).ok();
     let value = match format {

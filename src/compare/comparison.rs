@@ -28,7 +28,7 @@ pub struct Comparison {
 }
 
 /// For each normalisation, its place among the counts.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct CountPlaces([Option<u8>; Normalisation::COUNT]);
 
 impl Default for CountPlaces {
@@ -68,7 +68,7 @@ pub struct SourceExcerpt {
 }
 
 /// How many lines matched only by one normalisation, or were dropped by it.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct NormalisationCount {
     pub normalisation: Normalisation,
     pub lines: u64,
@@ -76,7 +76,7 @@ pub struct NormalisationCount {
     pub worst_gaps: IndexMap<CompactString, WorstGap, foldhash::fast::RandomState>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct WorstGap {
     /// In the unit of the tolerance's first bound.
     pub size: f64,
@@ -94,17 +94,25 @@ impl NormalisationCount {
 
     /// If a gap of about this size is the widest so far in `field`, gives its place, for the caller to fill in.
     pub(super) fn make_room_for_gap(&mut self, field: &str, estimate: f64) -> Option<usize> {
-        let gaps = &mut self.worst_gaps;
-        let (field, known) = match gaps.first() {
-            // Most rules have one field.
-            Some((first, gap)) if is_same_name(first, field) => (field, Some(gap)),
-            _ if gaps.len() < MOST_FIELDS || gaps.contains_key(field) => (field, gaps.get(field)),
-            _ => ("", gaps.get("")),
-        };
-        if known.is_some_and(|known| known.estimate >= estimate) {
+        if self.has_seen_gap(field, estimate) {
             return None;
         }
-        Some(gaps.insert_full(field.into(), WorstGap { size: estimate, estimate, line: 0, path: None }).0)
+        let gap = WorstGap { size: estimate, estimate, line: 0, path: None };
+        Some(self.worst_gaps.insert_full(self.name_kept_for(field).into(), gap).0)
+    }
+
+    #[inline]
+    fn has_seen_gap(&self, field: &str, estimate: f64) -> bool {
+        let known = match self.worst_gaps.first() {
+            // Most rules have one field.
+            Some((first, gap)) if is_same_name(first, field) => Some(gap),
+            _ => self.worst_gaps.get(self.name_kept_for(field)),
+        };
+        known.is_some_and(|known| known.estimate >= estimate)
+    }
+
+    fn name_kept_for<'a>(&self, field: &'a str) -> &'a str {
+        if self.worst_gaps.len() < MOST_FIELDS || self.worst_gaps.contains_key(field) { field } else { "" }
     }
 }
 
@@ -147,6 +155,19 @@ impl Comparison {
                 }
             }
         }
+    }
+
+    /// One that has no lines yet, but knows the widest gaps of this one.
+    pub(super) fn for_later_lines(&self) -> Self {
+        let counts = self.counts.iter().map(|count| NormalisationCount { lines: 0, ..count.clone() }).collect();
+        Self { counts, count_places: self.count_places.clone(), ..Self::default() }
+    }
+
+    /// Whether `rule` has let a gap through in `field` that is no narrower than about this size.
+    #[inline]
+    pub(super) fn has_seen_gap(&self, rule: Normalisation, field: &str, estimate: f64) -> bool {
+        self.count_places.0[rule.bit()]
+            .is_some_and(|place| self.counts[usize::from(place)].has_seen_gap(field, estimate))
     }
 
     pub(super) fn count_line(&mut self, normalisation: Normalisation) {

@@ -1,10 +1,11 @@
 //! Pairs up what sources have for a case: stdout with stdout, and each file with its namesakes.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 use super::part::{Content, Part, PartHolder, PartKind};
 use super::source::{EXPECT, RecordHistory};
@@ -79,7 +80,8 @@ pub fn parts<'a>(sources: &[SourceFiles<'a>], normaliser: &Normaliser) -> io::Re
         normaliser,
         for_other_engines: normaliser.rules_that(is_for_others),
         main: Vec::with_capacity(sources.len()),
-        files: BTreeMap::new(),
+        files: IndexMap::default(),
+        source_count: sources.len(),
         listing: Vec::new(),
     };
     for (place, source) in sources.iter().enumerate() {
@@ -116,12 +118,13 @@ struct PartSorter<'a, 'n> {
     for_other_engines: NormalisationSet,
     /// Stdout, or the saved files.
     main: Vec<PartHolder<'a>>,
-    files: BTreeMap<FileKey, Part<'a>>,
+    files: IndexMap<FileKey, Part<'a>, foldhash::fast::RandomState>,
+    source_count: usize,
     /// The places of the sources that say which files there are.
     listing: Vec<usize>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct FileKey {
     name: Arc<str>,
     /// A rule may give several files of one source the same name. They are paired in order.
@@ -155,16 +158,16 @@ impl<'a> PartSorter<'a, '_> {
         self.listing.push(place);
         for (name, content) in files {
             let mut key = FileKey { name: canonical_name(name, source, self.normaliser)?, repeat: 0 };
+            let left_out = self.left_out_for(&[name, &key.name]);
             let is_taken = |part: &Part| part.holders.last().is_some_and(|holder| holder.place == place);
             while self.files.get(&key).is_some_and(is_taken) {
                 key.repeat += 1;
             }
-            let left_out = self.left_out_for(&[name, &key.name]);
             let part = self.files.entry(key).or_insert_with(|| Part {
                 name: Some(name.clone()),
                 kind: PartKind::File,
                 left_out,
-                holders: Vec::new(),
+                holders: Vec::with_capacity(self.source_count),
                 lacking: Vec::new(),
             });
             part.holders.push(source.holder(place, content, self.normaliser));
@@ -193,6 +196,7 @@ impl<'a> PartSorter<'a, '_> {
                 lacking: Vec::new(),
             });
         }
+        self.files.sort_keys();
         for mut part in std::mem::take(&mut self.files).into_values() {
             let is_holder = |place: &usize| part.holders.iter().any(|holder| holder.place == *place);
             part.lacking = self.listing.iter().copied().filter(|place| !is_holder(place)).collect();

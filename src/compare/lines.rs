@@ -6,11 +6,12 @@ use std::io;
 
 use super::advance::Advancer;
 use super::comparison::{Comparison, Divergence, SourcePair};
-use super::source::{EXPECT, Source};
+use super::shortcuts::{LinesWanted, Shortcuts};
+use super::source::Source;
 use super::split::{SplitOptions, Splitter};
-use super::{needed, skip, witness, worst};
+use super::{needed, witness, worst};
 use crate::normalise::Normaliser;
-use crate::normalise::line::{Line, LineOrigin};
+use crate::normalise::line::Line;
 use crate::normalise::rule::CompiledRule;
 use crate::normalise::set::{Normalisation, NormalisationSet};
 
@@ -25,19 +26,11 @@ pub(super) struct ComparisonScope<'a> {
     pub on_match: Option<OnMatch<'a>>,
     /// `None` keeps the work on this thread.
     pub split: Option<SplitOptions>,
+    /// What it adds to.
+    pub earlier: Comparison,
 }
 
 pub type OnMatch<'a> = &'a mut dyn FnMut([&Line; 2]);
-
-/// Which lines the rules allow to be passed over.
-struct Shortcuts {
-    /// Equal bytes have equal canonical lines only if they go through the same rules, and dropped lines are counted.
-    skips_equal_lines: bool,
-    /// A rule could empty a line, or change an exact number.
-    has_rewrites: bool,
-    /// Exact numbers are counted only between engines.
-    rounds_between_engines: bool,
-}
 
 /// Compares every pair of `sources`.
 #[cfg(any(test, fuzzing))]
@@ -51,40 +44,35 @@ pub(super) fn compare_within(
     normaliser: &Normaliser,
     mut scope: ComparisonScope,
 ) -> io::Result<Comparison> {
-    let mut comparison = Comparison::default();
+    let mut comparison = std::mem::take(&mut scope.earlier);
     let Some(first) = sources.first() else { return Ok(comparison) };
     let left_out = first.reader.context.left_out;
-    let all_rules = NormalisationSet::of_rules(0..normaliser.rules.len()).without(left_out);
-    let shortcuts = Shortcuts::new(sources, normaliser, &scope);
+    let wanted = if scope.on_match.is_some() { LinesWanted::AllUnequal } else { LinesWanted::Differing };
+    let mut shortcuts = Shortcuts::new(sources, normaliser, scope.are_identical, wanted);
     let joins_lines = !normaliser.rules_that(CompiledRule::joins_lines).without(left_out).is_empty();
     let mut advancer = Advancer::new(joins_lines && scope.split.is_some());
     let mut splitter = scope.split.map(Splitter::new);
     // The pairs that agree so far. Most cases are all equal bytes, and never need the list.
     let mut agreeing = scope.pairs;
     loop {
-        // Only by reading every line can it be said that a rule matched nothing.
-        let all_rules_matched = all_rules.without(normaliser.matched.get()).is_empty();
         let collecting = comparison.divergences.last().is_some_and(Divergence::wants_more_lines);
-        if all_rules_matched && !collecting && all_pairs_differ(&comparison, &agreeing) {
+        let agreeing_pairs = agreeing.as_ref().map_or(sources.len() * (sources.len() - 1) / 2, Vec::len);
+        let is_decided = agreeing_pairs == 0 && !comparison.divergences.is_empty();
+        if is_decided && !collecting && shortcuts.have_all_rules_matched(normaliser) {
             break;
         }
         if !collecting && !sources.iter().any(|source| source.reader.holds_lines()) {
             if let Some(splitter) = splitter.as_mut().filter(|splitter| splitter.is_due()) {
-                let pairs = agreeing.as_ref();
-                let compare_piece = |sources: &mut [Source], normaliser: &Normaliser| {
-                    compare_within(sources, normaliser, ComparisonScope { pairs: pairs.cloned(), ..Default::default() })
+                let compare_piece = |sources: &mut [Source], normaliser: &Normaliser, earlier| {
+                    let scope = ComparisonScope { pairs: agreeing.clone(), earlier, ..Default::default() };
+                    compare_within(sources, normaliser, scope)
                 };
                 splitter.split(sources, normaliser, &compare_piece, &mut comparison);
             }
-            if all_rules_matched && shortcuts.skips_equal_lines && (comparison.has_text || !shortcuts.has_rewrites) {
-                skip::equal_lines(sources, &mut comparison)?;
-                if shortcuts.skips_alike_lines(sources, &agreeing) {
-                    let skipped = skip::lines_that_round_alike(sources, &mut comparison);
-                    if skipped > 0 {
-                        note_lines_read(&mut splitter, skipped);
-                        continue;
-                    }
-                }
+            let skipped = shortcuts.skip(sources, agreeing_pairs, normaliser, &mut comparison)?;
+            if skipped > 0 {
+                note_lines_read(&mut splitter, skipped);
+                continue;
             }
         }
         if !advancer.advance(sources, normaliser, &mut comparison)? {
@@ -113,36 +101,9 @@ pub(super) fn compare_within(
     Ok(comparison)
 }
 
-fn all_pairs_differ(comparison: &Comparison, agreeing: &Option<Vec<SourcePair>>) -> bool {
-    !comparison.divergences.is_empty() && agreeing.as_ref().is_some_and(Vec::is_empty)
-}
-
 fn note_lines_read(splitter: &mut Option<Splitter>, lines: u64) {
     if let Some(splitter) = splitter {
         splitter.note_lines_read(lines);
-    }
-}
-
-impl Shortcuts {
-    fn new(sources: &[Source], normaliser: &Normaliser, scope: &ComparisonScope) -> Self {
-        let left_out = sources[0].reader.context.left_out;
-        let has = |holds: fn(&CompiledRule) -> bool| !normaliser.rules_that(holds).without(left_out).is_empty();
-        let is_engine = |source: &Source| source.reader.origin == LineOrigin::Printed && source.name != EXPECT;
-        Self {
-            skips_equal_lines: !has(CompiledRule::drops_lines)
-                && (scope.are_identical || !has(CompiledRule::reads_across_lines))
-                && sources.iter().all(|source| source.reader.context.done.is_empty()),
-            has_rewrites: has(CompiledRule::rewrites),
-            rounds_between_engines: normaliser.exact_numbers
-                && scope.on_match.is_none()
-                && sources.iter().all(is_engine),
-        }
-    }
-
-    fn skips_alike_lines(&self, sources: &[Source], agreeing: &Option<Vec<SourcePair>>) -> bool {
-        let all_pairs = sources.len() * (sources.len() - 1) / 2;
-        let all_agree = agreeing.as_ref().is_none_or(|pairs| pairs.len() == all_pairs);
-        self.rounds_between_engines && !self.has_rewrites && all_agree
     }
 }
 

@@ -52,6 +52,9 @@ fn common_to_all(window: &[u8], others: &[Source]) -> usize {
 ///
 /// Gives how many there were.
 pub(super) fn lines_that_round_alike(sources: &mut [Source], comparison: &mut Comparison) -> u64 {
+    if sources[0].reader.lines.window().is_empty() {
+        return 0;
+    }
     let mut lengths = [0; crate::limits::ENGINES];
     let mut skipped = 0;
     let mut with_other_doubles = 0;

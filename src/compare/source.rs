@@ -20,7 +20,7 @@ pub struct Source<'a> {
     pub(super) reader: LineReader<'a>,
     history: RecordHistory,
     /// The rules whose `engines` name it.
-    engine_rules: NormalisationSet,
+    pub(super) engine_rules: NormalisationSet,
     line: Line,
     /// How many canonical lines it has given or skipped.
     count: u64,
@@ -108,6 +108,10 @@ impl<'a> Source<'a> {
         self.count += 1;
         label(&mut self.line, self.history, self.engine_rules);
         Ok(Some(&self.line))
+    }
+
+    pub(super) fn was_rewritten(&self) -> bool {
+        self.history.had_rules
     }
 
     /// Gives `line` what holds of all this source's lines.

@@ -33,8 +33,9 @@ pub struct SplitOptions {
     pub piece_bytes: usize,
 }
 
-/// Compares all the lines of some sources.
-pub(super) type ComparePiece<'a> = &'a (dyn Fn(&mut [Source], &Normaliser) -> io::Result<Comparison> + Sync);
+/// Compares all the lines of some sources, and adds to a comparison of earlier ones.
+pub(super) type ComparePiece<'a> =
+    &'a (dyn Fn(&mut [Source], &Normaliser, Comparison) -> io::Result<Comparison> + Sync);
 
 /// Decides when a split is tried. Each that comes to little makes the wait for the next longer.
 pub(super) struct Splitter {
@@ -117,10 +118,13 @@ impl Splitter {
                 let (to_thread, pieces) = mpsc::channel::<Piece>();
                 let (compared, from_thread) = mpsc::channel();
                 let settings = settings.clone();
+                let mut earlier = comparison.for_later_lines();
                 scope.spawn(move || {
                     let normaliser = normaliser.for_another_thread();
                     for mut piece in pieces {
-                        piece.result = piece.compare(&settings, &normaliser, compare);
+                        piece.result = piece.compare(&settings, &normaliser, compare, earlier);
+                        earlier =
+                            piece.result.as_ref().map(|result| result.comparison.for_later_lines()).unwrap_or_default();
                         _ = compared.send(piece);
                     }
                 });
@@ -177,12 +181,13 @@ impl Piece {
         settings: &[SourceSettings],
         normaliser: &Normaliser,
         compare: ComparePiece,
+        earlier: Comparison,
     ) -> Option<PieceResult> {
         let mut sources = Vec::with_capacity(settings.len());
         for (settings, part) in settings.iter().zip(&self.parts) {
             sources.push(settings.source(Lines::after(part.lines_before, &part.text)));
         }
-        let comparison = compare(&mut sources, normaliser).ok()?;
+        let comparison = compare(&mut sources, normaliser, earlier).ok()?;
         let canonical_lines = sources[0].position();
         let ends_as_it_began = |(source, settings): (&Source, &SourceSettings)| {
             source.reader.lines.window().is_empty()

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::batch::Batch;
-use super::build::{self, BuildOptions};
+use super::build::{self, BuildOptions, ReadyBuilds};
 use super::command_env::CommandEnv;
 use super::exec::Exec;
 use super::interface::Engine;
@@ -20,7 +20,6 @@ use crate::error::Result;
 use crate::project::command::Command;
 use crate::project::document::At;
 use crate::project::engine_config::EngineKind;
-use crate::project::lock::LockGuard;
 use crate::project::{ByEngine, EngineId, EngineSet, Project};
 
 /// Engines whose builds are up to date.
@@ -29,7 +28,7 @@ pub struct BuiltEngines<'a> {
     links: &'a Links,
     /// The linked engines whose own command has been run once, and so has nothing more to compile.
     compiled: Mutex<EngineSet>,
-    _in_use: Option<LockGuard>,
+    builds: ReadyBuilds,
     _exit_guard: Option<ExitGuard>,
 }
 
@@ -40,12 +39,22 @@ impl<'a> BuiltEngines<'a> {
             specs.insert(engine, EngineSpec::new(project, engine)?);
         }
         runtimes::drop_python_bytecode(project);
-        let _in_use = build::build_all(project, specs.iter().map(|(_, spec)| spec), options)?;
-        if _in_use.is_some() {
+        let builds = build::build_all(project, specs.iter().map(|(_, spec)| spec), options)?;
+        if builds.in_use.is_some() {
             runtimes::drop_python_bytecode(project);
         }
         let _exit_guard = (!links.functions.is_empty()).then(ExitGuard::new);
-        Ok(Self { specs, links, compiled: Mutex::default(), _in_use, _exit_guard })
+        Ok(Self { specs, links, compiled: Mutex::default(), builds, _exit_guard })
+    }
+
+    /// Runs the `version` commands that were left for later, and says whether every build is still up to date.
+    pub fn confirm_versions(&self) -> Result<bool> {
+        for (engine, assumed) in &self.builds.assumed_versions {
+            if build::version_hash(self.spec(*engine))? != *assumed {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub fn spec(&self, engine: EngineId) -> &EngineSpec<'a> {

@@ -25,7 +25,7 @@ pub mod spec;
 pub mod step;
 mod traced;
 
-pub use build::{BuildOptions, CacheUse};
+pub use build::{BuildOptions, CacheUse, VersionCheck};
 pub use fault::{Breach, Cause, Fault, FaultKind, StartProblem};
 pub use interface::{Answer, AskOptions, BitsAnswer, Engine, Pace, Printed, Session, Timing, Tracing};
 pub use pattern_use::PatternUse;

@@ -22,6 +22,7 @@ use crate::project::{EngineId, Project};
 
 pub struct EngineSpec<'a> {
     pub project: &'a Project,
+    pub id: EngineId,
     pub config: &'a EngineConfig,
     pub env: CommandEnv,
     /// The files of `sources`, then those of `depends`.
@@ -50,7 +51,15 @@ impl<'a> EngineSpec<'a> {
             built_in.push(("out", Value::Text(build_folder(project, config).join("out").to_string_lossy().into())));
         }
         let env = CommandEnv::of_engine(project, config, built_in)?;
-        Ok(Self { project, config, env, declared_files, pattern_use: Arc::default(), version: OnceLock::new() })
+        Ok(Self {
+            project,
+            id: engine,
+            config,
+            env,
+            declared_files,
+            pattern_use: Arc::default(),
+            version: OnceLock::new(),
+        })
     }
 
     /// Gives an error the engine's name, and an excerpt of `parity.yaml`.

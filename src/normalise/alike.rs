@@ -1,7 +1,6 @@
 //! A filter before rounding: two exact numbers that share their digits well past the printed place round alike.
 
-use super::number::Unrounded;
-use super::scan::digits_end;
+use super::scan::{digits_end, digits_start};
 
 /// With no more digits than these in the rounded text, a double is within 0.001 of a unit of its spelling.
 const MOST_ROUNDED_DIGITS: usize = 12;
@@ -47,12 +46,14 @@ impl<'a> AlikeValues<'a> {
     }
 
     /// Whether they are two doubles, and not two spellings of one.
+    #[inline]
     pub fn are_other_doubles(&self) -> bool {
-        let [one, other] = self.spellings.map(|spelling| Unrounded::double(spelling).map(|number| number.value));
-        one != other
+        let read = |spelling| fast_float2::parse::<f64, _>(spelling).ok();
+        read(self.spellings[0]) != read(self.spellings[1])
     }
 }
 
+#[inline]
 fn split_last_digits(text: &[u8]) -> (&[u8], &[u8]) {
-    text.split_at(text.len() - text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count())
+    text.split_at(digits_start(text))
 }

@@ -56,6 +56,7 @@ impl fmt::Debug for RulePatterns {
 }
 
 impl<'a> RuleQueue<'a> {
+    #[inline]
     pub fn new(rules: &'a [CompiledRule], patterns: &'a RulePatterns, waiting: NormalisationSet, text: &[u8]) -> Self {
         let mut queue = Self { rules, patterns, waiting, matching: None };
         queue.note_new_text(text);
@@ -63,6 +64,7 @@ impl<'a> RuleQueue<'a> {
     }
 
     /// It must be called whenever the line's text has changed.
+    #[inline]
     pub fn note_new_text(&mut self, text: &[u8]) {
         self.matching = None;
         if self.waiting.intersection(self.patterns.rules_with_one).len() >= LEAST_PATTERNS && text.len() <= LONGEST_LINE
@@ -73,12 +75,25 @@ impl<'a> RuleQueue<'a> {
     }
 
     /// The number of the next rule that selects the line.
+    #[inline]
     pub fn next(&mut self, text: &[u8]) -> Option<usize> {
-        let missing = self.matching.map(|matching| self.patterns.rules_with_one.without(matching));
-        let mut candidates = self.waiting.without(missing.unwrap_or_default()).rule_numbers();
-        let number = candidates.find(|&number| self.matching.is_some() || self.rules[number].applies_to(text))?;
+        let selects = |&number: &usize| self.matching.is_some() || self.rules[number].applies_to(text);
+        let number = self.candidates().rule_numbers().find(selects)?;
         self.waiting = self.waiting.without(NormalisationSet::of_rules(0..number + 1));
         Some(number)
+    }
+
+    /// All that select the line, if none of them changes it.
+    pub fn into_set(mut self, text: &[u8]) -> NormalisationSet {
+        if self.matching.is_some() {
+            return self.candidates();
+        }
+        std::iter::from_fn(|| self.next(text)).map(Normalisation::Rule).collect()
+    }
+
+    fn candidates(&self) -> NormalisationSet {
+        let missing = self.matching.map(|matching| self.patterns.rules_with_one.without(matching));
+        self.waiting.without(missing.unwrap_or_default())
     }
 }
 
@@ -114,8 +129,11 @@ impl PatternAutomaton {
         let mut matching = NormalisationSet::EMPTY;
         let mut state = dfa.start_state_forward(cache, &Input::new(text)).ok()?;
         for &byte in text {
+            let last_state = state;
+            let clears = cache.clear_count();
             state = dfa.next_state(cache, state, byte).ok()?;
-            if !state.is_tagged() {
+            // A state keeps its id until the cache is cleared.
+            if !state.is_tagged() || (state == last_state && cache.clear_count() == clears) {
                 continue;
             }
             if state.is_match() {

@@ -6,6 +6,7 @@ pub mod alike;
 mod apply;
 mod braces;
 mod decimal;
+mod digit_blind;
 mod document;
 pub mod exact;
 pub mod fields;

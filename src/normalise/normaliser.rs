@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::matching::RulePatterns;
+use super::matching::{RulePatterns, RuleQueue};
 use super::rule::{self, CompiledRule};
 use super::set::{Normalisation, NormalisationSet, SharedSet};
 use crate::error::Result;
@@ -102,6 +102,11 @@ impl Normaliser {
     pub fn rules_that(&self, holds: impl Fn(&CompiledRule) -> bool) -> NormalisationSet {
         let numbered = self.rules.iter().enumerate();
         numbered.filter(|(_, rule)| holds(rule)).map(|(number, _)| Normalisation::Rule(number)).collect()
+    }
+
+    /// Those of `rules` that select a line which none of them changes.
+    pub fn rules_selecting(&self, rules: NormalisationSet, text: &[u8]) -> NormalisationSet {
+        RuleQueue::new(&self.rules, &self.patterns, rules, text).into_set(text)
     }
 
     /// The rules that have found nothing to act on so far.

@@ -1,11 +1,12 @@
 //! A rule that the user wrote, ready to apply.
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use compact_str::CompactString;
 use regex::bytes::Regex;
 
+use super::digit_blind::is_digit_blind;
 use crate::error::Result;
 use crate::project::document::{At, Document};
 use crate::project::rules::{Action, FieldPath, Rule};
@@ -24,6 +25,7 @@ pub struct CompiledRule {
     pub line_by_line_fingerprint: Option<String>,
     /// One for each capture group of its `match`, by number. It is empty if none has a name.
     pub(super) names_of_groups: Vec<Option<CompactString>>,
+    is_digit_blind: OnceLock<bool>,
 }
 
 impl Deref for CompiledRule {
@@ -46,6 +48,7 @@ impl CompiledRule {
         let with_names = rule.lines.iter().filter(|_| rule.group_names().next().is_some());
         Self {
             names_of_groups: with_names.flat_map(Regex::capture_names).map(|name| name.map(Into::into)).collect(),
+            is_digit_blind: OnceLock::new(),
             rule: rule.value.clone(),
             label: format!("{} ({place})", describe(rule)).into(),
             place: place.into(),
@@ -81,6 +84,11 @@ impl CompiledRule {
     /// Whether it may hold lines back until later ones have come.
     pub fn joins_lines(&self) -> bool {
         matches!(self.action, Action::Json | Action::Unordered)
+    }
+
+    /// Whether the groups of its `match` lie in the same places whatever digits a line has.
+    pub fn is_digit_blind(&self) -> bool {
+        *self.is_digit_blind.get_or_init(|| self.lines.as_ref().is_none_or(is_digit_blind))
     }
 
     pub fn applies_to(&self, text: &[u8]) -> bool {

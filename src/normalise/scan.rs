@@ -6,12 +6,28 @@ const HIGH_BITS: u64 = 0x80 * ONES;
 /// The end of the digits that start at `from`.
 #[inline]
 pub fn digits_end(text: &[u8], from: usize) -> usize {
-    let may_stop = |block: u64| {
-        // A digit is now 0 to 9, and anything larger reaches the high bit when 0x76 is added.
-        let values = block ^ (u64::from(b'0') * ONES);
-        values.wrapping_add(0x76 * ONES) | values
-    };
-    run_end(text, from, may_stop, |byte| !byte.is_ascii_digit())
+    run_end(text, from, not_digits, |byte| !byte.is_ascii_digit())
+}
+
+/// The start of the digits that end `text`.
+#[inline]
+pub fn digits_start(mut text: &[u8]) -> usize {
+    while let Some((before, block)) = text.split_last_chunk() {
+        let found = not_digits(u64::from_le_bytes(*block)) & HIGH_BITS;
+        if found != 0 {
+            return text.len() - found.leading_zeros() as usize / 8;
+        }
+        text = before;
+    }
+    text.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)
+}
+
+/// Sets the high bit of each byte that is no digit.
+#[inline]
+fn not_digits(block: u64) -> u64 {
+    // A digit is now 0 to 9, and anything larger reaches the high bit when 0x76 is added.
+    let values = block ^ (u64::from(b'0') * ONES);
+    ((values & !HIGH_BITS) + 0x76 * ONES) | values
 }
 
 /// The first white space from `from` on, or the end.
@@ -52,6 +68,10 @@ mod tests {
         check(2000, vec(prop_oneof![9 => b'0'..=b'9', 1 => any::<u8>(), 1 => 0..=b' '], ..30), |text| {
             let first = |stops: fn(&u8) -> bool| text.iter().position(stops).unwrap_or(text.len());
             assert_eq!(digits_end(&text, 0), first(|byte| !byte.is_ascii_digit()));
+            assert_eq!(
+                digits_start(&text),
+                text.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1)
+            );
             assert_eq!(next_space(&text, 0), first(u8::is_ascii_whitespace));
         });
     }

@@ -18,7 +18,7 @@ pub enum Normalisation {
 }
 
 /// One bit per normalisation: the user's rules, then the built-in ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct NormalisationSet(u64);
 
 const NEGATIVE_ZERO_BIT: usize = limits::RULES;

@@ -78,6 +78,14 @@ fn word_end(text: &[u8], mut at: usize) -> usize {
     at
 }
 
+/// Whether a text that reads as a double is one of [`numbers`] too, unlike `+1`, `1.` or `inf`.
+#[inline]
+pub fn is_plain_spelling(double: &[u8]) -> bool {
+    let start = usize::from(double.starts_with(b"-"));
+    let end = digits_end(double, start);
+    end > start && matches!(double[end..], [] | [b'e' | b'E', ..] | [b'.', b'0'..=b'9', ..])
+}
+
 pub fn is_integer(number: &[u8]) -> bool {
     number.iter().all(|byte| byte.is_ascii_digit() || *byte == b'-')
 }

@@ -63,6 +63,10 @@ fn drop_minuses(line: &mut Line, first: usize, others: &[usize]) {
     }
 }
 
+pub fn would_fold(text: &[u8]) -> bool {
+    folding_minuses(text).next().is_some()
+}
+
 fn folding_minuses(text: &[u8]) -> impl Iterator<Item = usize> {
     memchr_iter(b'-', text).filter(|&at| text.get(at + 1) == Some(&b'0') && folds(&text[..at], &text[at + 1..]))
 }

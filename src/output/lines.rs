@@ -21,12 +21,14 @@ pub struct Lines<'a> {
     whole: usize,
     end: usize,
     number: u64,
+    /// What a file's size says is still to be read.
+    bytes_left: u64,
 }
 
 impl<'a> Lines<'a> {
     pub fn of(bytes: &'a [u8]) -> Self {
         let end = bytes.len();
-        Self { buffer: bytes.into(), reader: None, last: 0, start: 0, whole: end, end, number: 0 }
+        Self { buffer: bytes.into(), reader: None, last: 0, start: 0, whole: end, end, number: 0, bytes_left: 0 }
     }
 
     /// Lines that come after `number` others.
@@ -38,10 +40,10 @@ impl<'a> Lines<'a> {
         Self::from_reader_of_len(reader, u64::MAX)
     }
 
-    /// A short stream gets a short buffer.
+    /// A short stream gets a short buffer. It is read to its end, even if `len` is wrong.
     pub fn from_reader_of_len(reader: impl Read + Send + 'a, len: u64) -> Self {
         let size = len.saturating_add(1).min(READ_SIZE as u64) as usize;
-        Self { buffer: vec![0; size].into(), reader: Some(Box::new(reader)), ..Self::of(b"") }
+        Self { buffer: vec![0; size].into(), reader: Some(Box::new(reader)), bytes_left: len, ..Self::of(b"") }
     }
 
     /// How many lines have been read.
@@ -60,11 +62,13 @@ impl<'a> Lines<'a> {
     }
 
     /// The whole lines that are at hand. After [`Self::fill`] there are none only at the end.
+    #[inline]
     pub fn window(&self) -> &[u8] {
         &self.buffer[self.start..self.whole]
     }
 
     /// Passes over the first `bytes` of the window, which hold `lines` lines.
+    #[inline]
     pub fn skip(&mut self, bytes: usize, lines: u64) {
         self.last = self.start;
         self.start += bytes;
@@ -155,8 +159,11 @@ impl<'a> Lines<'a> {
             buffer.resize((self.end * 2).min(limits::LINE_BYTES + 1), 0);
         }
         let read = reader.read(&mut buffer[self.end..])?;
-        if read == 0 {
-            self.whole = self.end;
+        // A read that stops short, just where the file was to end, spares the one that would find nothing.
+        let is_last = read == 0 || (read as u64 == self.bytes_left && self.end + read < buffer.len());
+        self.bytes_left = self.bytes_left.saturating_sub(read as u64);
+        if is_last {
+            self.whole = self.end + read;
             self.reader = None;
         } else if let Some(at) = memrchr(b'\n', &buffer[self.end..self.end + read]) {
             self.whole = self.end + at + 1;

@@ -32,7 +32,7 @@ pub fn files(folder: &Path, pattern: &str, hidden: HiddenFiles) -> Result<Vec<Pa
     }
     let search = FileSearch {
         base: &base,
-        matcher: matcher(rest)?,
+        matcher: (rest != "**").then(|| matcher(rest)).transpose()?,
         depth: depth(rest),
         wants_hidden: hidden == HiddenFiles::Include || rest.split(is_separator).any(|part| part.starts_with('.')),
     };
@@ -63,7 +63,8 @@ pub fn split<'a>(folder: &Path, pattern: &'a str) -> (PathBuf, &'a str) {
 
 struct FileSearch<'a> {
     base: &'a Path,
-    matcher: GlobMatcher,
+    /// `None` if every file matches.
+    matcher: Option<GlobMatcher>,
     /// `None` if the pattern can match at any depth.
     depth: Option<usize>,
     wants_hidden: bool,
@@ -105,12 +106,16 @@ impl FileSearch<'_> {
                 }
             }
         }
-        found.sort();
+        // This is the order of `Path`, whose own comparison takes each path apart every time.
+        let parts_in_order = |&byte: &u8| if is_separator(byte.into()) { 0 } else { byte };
+        found.sort_by_cached_key(|path| Vec::from_iter(path.as_os_str().as_encoded_bytes().iter().map(parts_in_order)));
         Ok(found)
     }
 
     fn matches(&self, path: &Path) -> bool {
-        path.strip_prefix(self.base).is_ok_and(|inside| self.matcher.is_match(inside))
+        self.matcher
+            .as_ref()
+            .is_none_or(|matcher| path.strip_prefix(self.base).is_ok_and(|inside| matcher.is_match(inside)))
     }
 }
 

@@ -2,19 +2,23 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
 
-use ignore::WalkBuilder;
+use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::state::STATE_FOLDER;
+use crate::parallel;
 use crate::platform::paths::RealPath;
 
-/// Every file and link in `folders` that git doesn't ignore, apart from those in `left_out`.
+/// Every file and link in `folders` that git doesn't ignore, apart from those in `left_out`. They are in no order,
+/// and may repeat.
 ///
 /// A folder is searched even if git ignores it as a whole, and so is one that a link leads to. Outside a repository,
 /// `.gitignore` files count all the same.
-pub fn unignored_files(folders: Vec<PathBuf>, left_out: &[PathBuf]) -> BTreeSet<PathBuf> {
+pub fn unignored_files(folders: Vec<PathBuf>, left_out: &[PathBuf]) -> Vec<PathBuf> {
     let left_out: Vec<PathBuf> = left_out.iter().flat_map(|folder| folder.real_path()).collect();
-    let mut files = BTreeSet::new();
+    let mut files = Vec::new();
     let mut searched = HashSet::new();
     let mut to_search: Vec<PathBuf> = folders.into_iter().rev().collect();
     while let Some(folder) = to_search.pop() {
@@ -22,20 +26,26 @@ pub fn unignored_files(folders: Vec<PathBuf>, left_out: &[PathBuf]) -> BTreeSet<
         if searched.contains(&folder) || left_out.contains(&folder) {
             continue;
         }
-        for entry in walk(&folder, left_out.clone()) {
+        let (entries, tracked) = thread::scope(|scope| {
+            let tracked = scope.spawn(|| tracked_in_spite_of_patterns(&folder));
+            (walk(&folder, left_out.clone()), tracked.join().expect("it doesn't panic"))
+        });
+        let mut linked_folders = Vec::new();
+        for entry in entries {
             let Some(kind) = entry.file_type() else { continue };
             if kind.is_dir() {
                 searched.insert(entry.into_path());
                 continue;
             }
             if kind.is_symlink() && entry.path().is_dir() {
-                to_search.push(entry.path().to_owned());
+                linked_folders.push(entry.path().to_owned());
             }
             if kind.is_file() || kind.is_symlink() {
-                files.insert(entry.into_path());
+                files.push(entry.into_path());
             }
         }
-        let tracked = tracked_in_spite_of_patterns(&folder);
+        linked_folders.sort();
+        to_search.extend(linked_folders);
         files.extend(tracked.into_iter().filter(|file| !left_out.iter().any(|folder| file.starts_with(folder))));
     }
     files
@@ -72,7 +82,8 @@ pub fn folder_within(top: &Path, folder: &Path) -> Option<String> {
     Some(folder.strip_prefix(top).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
 }
 
-fn walk(folder: &Path, left_out: Vec<PathBuf>) -> impl Iterator<Item = ignore::DirEntry> + use<> {
+fn walk(folder: &Path, left_out: Vec<PathBuf>) -> Vec<DirEntry> {
+    let (found, entries) = mpsc::channel();
     let in_repository = is_in_repository(folder);
     WalkBuilder::new(folder)
         .hidden(false)
@@ -82,10 +93,19 @@ fn walk(folder: &Path, left_out: Vec<PathBuf>) -> impl Iterator<Item = ignore::D
         .git_global(in_repository)
         .filter_entry(move |entry| {
             let name = entry.file_name();
-            name != ".git" && name != STATE_FOLDER && !left_out.iter().any(|folder| folder == entry.path())
+            name != ".git"
+                && name != STATE_FOLDER
+                && !left_out.iter().any(|folder| folder.as_os_str() == entry.path().as_os_str())
         })
-        .build()
-        .flatten()
+        .threads(parallel::cores())
+        .build_parallel()
+        .run(|| {
+            Box::new(|entry| {
+                _ = found.send(entry);
+                WalkState::Continue
+            })
+        });
+    entries.try_iter().flatten().collect()
 }
 
 /// Git doesn't ignore a file that has been added, whatever pattern matches it.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use super::confirm::{Receive, while_confirming};
 use super::header::{self, NamedFiles};
 use super::order::{DiffOrder, FailedAnswers, Suspects};
 use super::report::Report;
@@ -14,12 +15,13 @@ use super::summary::Summary;
 use super::tally::Tally;
 use super::trace::{self, Plotting};
 use super::unmatched::Matches;
-use crate::engine::{Answer, AskOptions, Timing};
+use crate::engine::{Answer, AskOptions, Timing, VersionCheck};
 use crate::error::Result;
 use crate::judge::outcome::{Outcome, Status};
 use crate::judge::referee::Referee;
 use crate::plan::{self, Plan, SuiteId};
 use crate::project::ByEngine;
+use crate::schedule::EngineTimes;
 use crate::suite::Case;
 
 #[derive(Clone, Copy, Default)]
@@ -31,11 +33,11 @@ pub struct GateOptions {
 }
 
 /// A runner for `plan`, once it is certain that a pass would mean something.
-fn start<'a, 'p>(stages: &mut Stages<'a>, plan: &'p Plan<'a>) -> Result<Runner<'p>> {
+fn start<'a, 'p>(stages: &mut Stages<'a>, plan: &'p Plan<'a>, versions: VersionCheck) -> Result<Runner<'p>> {
     plan.require_comparisons()?;
     stages.require_two_engines_for_bits()?;
     stages.planner.require_comparison()?;
-    let runner = stages.runner(plan)?;
+    let runner = stages.runner_checking(plan, versions)?;
     plan::require_suites_count(plan)?;
     stages.planner.require_everything_counts()?;
     Ok(runner)
@@ -51,6 +53,21 @@ fn judge(plan: &Plan, suite: SuiteId, case: Case, answers: &mut ByEngine<Answer>
     Ok(JudgedCase { failed_answers: FailedAnswers::take(plan, case, &outcome, answers), outcome })
 }
 
+/// `None` if a cached build turned out to be out of date. `receive` has then got nothing.
+fn run_cases(
+    plan: &Plan,
+    runner: &Runner,
+    timing: Timing,
+    receive: Receive<(JudgedCase, Duration)>,
+) -> Result<Option<EngineTimes>> {
+    let options = AskOptions::default().with_timing(timing);
+    let fails = |(judged, _): &(JudgedCase, Duration)| judged.outcome.status.fails();
+    while_confirming(&runner.built, &options, fails, receive, |receive| {
+        let judge = |suite, case: Case, answers: &mut ByEngine<Answer>| judge(plan, suite, case, answers);
+        runner.run_timed(runner.pool(), &plan.work(), &options, judge, |judged, took| receive((judged, took)))
+    })
+}
+
 /// Runs every stage, and tells `report` of every outcome.
 pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) -> Result<Summary> {
     let mut tally = Tally::before_stages(report);
@@ -62,13 +79,13 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
     let mut room_to_trace = options.cases_to_trace;
     let mut suspects = Suspects::default();
     while let Some(plan) = &stages.next_plan()? {
-        let runner = start(&mut stages, plan)?;
+        let mut runner = start(&mut stages, plan, VersionCheck::Later)?;
         let named_files = NamedFiles::before_cases(plan, &runner);
         tally.start_stage(header::describe(plan, &runner)?, &plan.project.names_in(plan.project.all_engines()));
         let started = Instant::now();
         let mut to_trace = Vec::new();
         let mut has_failed = false;
-        let receive = |JudgedCase { outcome, failed_answers }, took| {
+        let mut receive = |(JudgedCase { outcome, failed_answers }, took)| {
             if let Some(answers) = failed_answers {
                 suspects.consider(&outcome, *answers);
             }
@@ -79,13 +96,13 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
             tally.push(outcome.with_time(took))?;
             Ok(if options.fail_fast && tally.has_failed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        let stage_times = runner.run_timed(
-            runner.pool(),
-            &plan.work(),
-            &AskOptions::default().with_timing(options.timing),
-            |suite, case, answers| judge(plan, suite, case, answers),
-            receive,
-        )?;
+        let stage_times = loop {
+            if let Some(times) = run_cases(plan, &runner, options.timing, &mut receive)? {
+                break times;
+            }
+            drop(runner);
+            runner = start(&mut stages, plan, VersionCheck::First)?;
+        };
         times.extend(Summary::name_times(plan, &stage_times));
         elapsed += started.elapsed();
         for rerun in suspects.look_into(plan, &runner) {
@@ -130,7 +147,7 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
 pub fn diff(mut stages: Stages, after: &[String], plotting: Plotting, report: &mut dyn Report) -> Result<Summary> {
     let plan = &stages.only_plan()?;
     let order = DiffOrder::new(plan, after)?;
-    let mut runner = start(&mut stages, plan)?;
+    let mut runner = start(&mut stages, plan, VersionCheck::First)?;
     let started = Instant::now();
     let inspected = order.inspect(&mut runner)?;
     let mut tally = Tally::new(header::describe(plan, &runner)?, report);

@@ -2,6 +2,7 @@
 
 pub mod bless;
 pub mod cause;
+mod confirm;
 pub mod failed;
 pub mod gate;
 mod header;

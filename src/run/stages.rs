@@ -6,9 +6,9 @@ use std::time::SystemTime;
 use super::runner::{Precision, Runner, RunnerOptions};
 use super::setup::{ActiveSetup, SetupFiles};
 use super::{kept, own_program};
-use crate::engine::CacheUse;
 use crate::engine::launch::BuiltEngines;
 use crate::engine::linked::links::Links;
+use crate::engine::{CacheUse, VersionCheck};
 use crate::error::{Error, Result};
 use crate::notice;
 use crate::plan::{Plan, Planner, RunRequest, more_than_one_case};
@@ -65,8 +65,13 @@ impl<'a> Stages<'a> {
 
     /// The engines of `plan`. Their builds are brought up to date here, since its `setup` may have changed their files.
     pub fn runner<'p>(&mut self, plan: &'p Plan<'a>) -> Result<Runner<'p>> {
+        self.runner_checking(plan, VersionCheck::First)
+    }
+
+    pub(super) fn runner_checking<'p>(&mut self, plan: &'p Plan<'a>, versions: VersionCheck) -> Result<Runner<'p>> {
         static NO_LINKS: LazyLock<Links> = LazyLock::new(Links::default);
         let mut options = self.setups.options_to_build(plan.live);
+        options.build.versions = versions;
         // A linked engine is then left to its own command, which builds it again.
         if self.setups.has_outdated_own_program() {
             options.links = &NO_LINKS;

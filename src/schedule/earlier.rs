@@ -18,7 +18,7 @@ pub struct EarlierCases<'a> {
     pub engines: EngineSet,
 }
 
-/// The cases that one session has been asked for. It holds one range per claim, and the claims are in the plan's order.
+/// The cases that one session has been asked for. It holds one range per claim, in the plan's order.
 #[derive(Clone, Default, PartialEq)]
 pub struct SessionHistory(Vec<(Arc<str>, RangeInclusive<u32>)>);
 
@@ -50,7 +50,9 @@ impl SessionHistory {
     /// `cases` are of one suite.
     pub(super) fn add(&mut self, cases: &[Case]) {
         if let (Some(first), Some(last)) = (cases.first(), cases.last()) {
-            self.0.push((first.suite.name.clone(), first.number..=last.number));
+            let suite = &first.suite.name;
+            let place = self.0.partition_point(|(name, numbers)| (name, *numbers.start()) < (suite, first.number));
+            self.0.insert(place, (suite.clone(), first.number..=last.number));
         }
     }
 

@@ -5,7 +5,9 @@
 mod case_times;
 mod earlier;
 mod health;
+mod lane;
 mod pool;
+mod progress;
 mod scheduler;
 #[cfg(test)]
 mod tests;

@@ -36,6 +36,16 @@ struct PooledSession {
     history: SessionHistory,
 }
 
+/// Is asked before each case whether to go on with it.
+pub(super) type StartNext<'a> = &'a mut dyn FnMut() -> bool;
+
+/// Why an engine wasn't asked for all its cases.
+enum EarlyStop {
+    /// The rest get this fault.
+    Fault(Box<Fault>),
+    TakenBack,
+}
+
 /// What an engine said to some cases.
 pub(super) struct Replies {
     pub answers: Vec<Answer>,
@@ -79,22 +89,31 @@ impl<'a> Pool<'a> {
         self.engines[engine].engine.pace()
     }
 
-    /// One answer for each of `cases`, which are of one suite.
-    pub(super) fn ask(&self, engine: EngineId, cases: &[Case], options: &AskOptions) -> Replies {
+    /// One answer for each of `cases`, which are of one suite, until `start_next` says that the rest aren't wanted.
+    pub(super) fn ask(&self, engine: EngineId, cases: &[Case], options: &AskOptions, start_next: StartNext) -> Replies {
         let pooled = &self.engines[engine];
         let mut replies = Replies { answers: Vec::with_capacity(cases.len()), times: Vec::new() };
         let Some(first) = cases.first() else { return replies };
-        let mut skipping = pooled.health.lock().unwrap().reason_to_skip(&first.suite.name);
-        if skipping.is_none() {
+        let mut stop = pooled.health.lock().unwrap().reason_to_skip(&first.suite.name).map(EarlyStop::Fault);
+        if stop.is_none() {
             let idle = pooled.idle.lock().unwrap().pop();
             let mut lent = idle.unwrap_or_else(|| self.new_session(engine, options));
-            lent.history.add(cases);
-            skipping = self.take_answers(engine, &mut *lent.session, cases, options, &mut replies);
+            stop = self.take_answers(engine, &mut *lent.session, cases, options, start_next, &mut replies);
             lent.session.correct_times(&mut replies.times);
+            lent.history.add(&cases[..replies.answers.len()]);
+            // It may have been sent the rest, and mustn't go on with them.
+            if matches!(stop, Some(EarlyStop::TakenBack)) {
+                lent.session = self.new_session(engine, options).session;
+            }
             pooled.idle.lock().unwrap().push(lent);
         }
-        let unanswered = || Cause::CouldNotRun { text: "it gave no answer".into() }.into();
-        replies.answers.resize_with(cases.len(), || Err(skipping.clone().unwrap_or_else(unanswered)));
+        let for_the_rest = match stop {
+            Some(EarlyStop::TakenBack) => return replies,
+            Some(EarlyStop::Fault(fault)) => fault,
+            None if replies.answers.len() == cases.len() => return replies,
+            None => Cause::CouldNotRun { text: "it gave no answer".into() }.into(),
+        };
+        replies.answers.resize_with(cases.len(), || Err(for_the_rest.clone()));
         replies
     }
 
@@ -110,15 +129,15 @@ impl<'a> Pool<'a> {
         matches!(self.pace(engine), Pace::Batches(_))
     }
 
-    /// If it stops short of the last case, gives the fault that the rest get.
     fn take_answers(
         &self,
         engine: EngineId,
         session: &mut dyn Session,
         cases: &[Case],
         options: &AskOptions,
+        start_next: StartNext,
         Replies { answers, times }: &mut Replies,
-    ) -> Option<Box<Fault>> {
+    ) -> Option<EarlyStop> {
         let pooled = &self.engines[engine];
         let suite = &cases[0].suite.name;
         // A filter's refusal costs several processes, and a broken one refuses everything.
@@ -128,7 +147,12 @@ impl<'a> Pool<'a> {
         let earlier = if self.is_batch(engine) { self.earlier.in_batch(engine, suite) } else { Vec::new() };
         let sent = if earlier.is_empty() { Cow::Borrowed(cases) } else { Cow::Owned([&earlier, cases].concat()) };
         let mut waiting_since = options.timing.now();
-        for (case, answer) in cases.iter().zip(session.ask(&sent, options).skip(earlier.len())) {
+        let mut stream = session.ask(&sent, options).skip(earlier.len());
+        for case in cases {
+            if !start_next() {
+                return Some(EarlyStop::TakenBack);
+            }
+            let answer = stream.next()?;
             if let Some(since) = &mut waiting_since {
                 let now = Instant::now();
                 times.push(now - *since);
@@ -142,7 +166,7 @@ impl<'a> Pool<'a> {
                 Ok(printed)
             }));
             if options.is_cancelled() {
-                return Some(Cause::Cancelled.into());
+                return Some(EarlyStop::Fault(Cause::Cancelled.into()));
             }
             let fault = answers.last().and_then(|answer| answer.as_ref().err());
             let fault = fault.filter(|fault| !fault.cause.is_wrong_refusal());
@@ -155,7 +179,7 @@ impl<'a> Pool<'a> {
             };
             is_on_a_good_run = false;
             if self.stops_at_breakdowns {
-                return Some(Cause::Cancelled.into());
+                return Some(EarlyStop::Fault(Cause::Cancelled.into()));
             }
             let mut health = pooled.health.lock().unwrap();
             // An engine that can't start won't for the next case either, expected or not.
@@ -163,7 +187,7 @@ impl<'a> Pool<'a> {
                 health.note_failure(suite, fault);
             }
             if let Some(skipping) = health.reason_to_skip(suite) {
-                return Some(skipping);
+                return Some(EarlyStop::Fault(skipping));
             }
         }
         None

@@ -2,12 +2,15 @@
 //!
 //! The cases of all suites form one sequence. Each engine has a lane along it, and a worker claims the next stretch of
 //! the lane that is furthest behind. A case is judged once every lane has passed it.
+//!
+//! A claim that turns out slow loses its remaining cases to idle workers.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::engine::{Answer, Pace, Printed};
+use super::lane::{Lane, Slot, bytes_in};
+use super::progress::Unstarted;
+use crate::engine::Pace;
 use crate::output::Overflow;
 use crate::project::{EngineId, EngineSet};
 
@@ -16,11 +19,6 @@ const CLAIM_TIME: Duration = Duration::from_millis(30);
 const MOST_IN_A_CLAIM: usize = 4096;
 /// How many cases a lane may run ahead of the judging.
 pub const LEAD: usize = 32_768;
-/// What a new session costs, in times its start: under a JIT compiler it is slow long after it is ready.
-const WARM_UP: u32 = 6;
-
-/// An engine's answer to a case, or `None` if the case doesn't run on it.
-pub type Slot = Option<Answer>;
 
 /// One suite's part of the sequence.
 #[derive(Clone, Copy)]
@@ -46,7 +44,10 @@ pub struct Stretch {
 pub struct Claim {
     pub engine: EngineId,
     pub stretch: Stretch,
+    pub unstarted: Unstarted,
     lane: LaneId,
+    /// Where the unclaimed cases ended from which it was taken.
+    source_end: usize,
 }
 
 pub enum Task {
@@ -64,24 +65,6 @@ pub struct Scheduler {
     workers: usize,
 }
 
-struct Lane {
-    engine: EngineId,
-    /// The first case that isn't claimed.
-    next: usize,
-    /// Answers from `judged` on, without a gap.
-    ready: VecDeque<Slot>,
-    /// The finished claims beyond the first gap, by position.
-    ahead: BTreeMap<usize, Vec<Slot>>,
-    held_bytes: u64,
-    /// The section that it last answered in, and how many cases of that fill a claim.
-    measured_section: Option<usize>,
-    claim_size: usize,
-    busy_sessions: usize,
-    allowed_sessions: usize,
-    /// How long workers have idled for want of one more session.
-    wanted_for: Duration,
-}
-
 impl Scheduler {
     pub fn new(sections: Vec<Section>, workers: usize) -> Self {
         let mut ends = Vec::with_capacity(sections.len());
@@ -90,7 +73,14 @@ impl Scheduler {
             ends.push(ends.last().unwrap_or(&0) + section.cases);
             engines = engines.or(section.engines);
         }
-        Self { sections, ends, lanes: engines.iter().map(Lane::new).collect(), judged: 0, workers }
+        let cases = ends.last().copied().unwrap_or(0);
+        Self {
+            sections,
+            ends,
+            lanes: engines.iter().map(|engine| Lane::new(engine, cases)).collect(),
+            judged: 0,
+            workers,
+        }
     }
 
     /// How many tasks could ever run at once.
@@ -102,19 +92,27 @@ impl Scheduler {
         self.judged == self.len()
     }
 
-    /// `None` if there is nothing to do until a claim is finished, or more idle time is noted.
-    pub fn next_task(&mut self, pace_of: impl Fn(EngineId) -> Pace) -> Option<Task> {
-        self.next_to_judge().or_else(|| self.next_to_ask(pace_of).map(Task::Ask))
+    /// `None` if there is nothing to do until a claim is finished, or time has passed. `now` counts from any moment.
+    pub fn next_task(&mut self, now: Duration, pace_of: impl Fn(EngineId) -> Pace) -> Option<Task> {
+        if let Some(task) = self.next_to_judge() {
+            return Some(task);
+        }
+        self.take_back_slow_cases(now, &pace_of);
+        self.next_to_ask(now, pace_of).map(Task::Ask)
     }
 
-    /// Takes a slot for each case of `claim`, and the time that they took.
-    pub fn finish(&mut self, claim: Claim, slots: Vec<Slot>, took: Duration) {
+    /// Takes a slot for each case of `claim` that wasn't taken back, and the time that they took.
+    pub fn finish(&mut self, claim: Claim, mut slots: Vec<Slot>, took: Duration) {
         let lane = &mut self.lanes[claim.lane.0];
-        let asked = slots.iter().flatten().count();
-        let filling = CLAIM_TIME.div_duration_f64(took) * asked as f64;
-        lane.measured_section = Some(claim.stretch.section);
-        lane.claim_size = (filling as usize).clamp(1, (8 * slots.len()).min(MOST_IN_A_CLAIM));
-        lane.busy_sessions -= 1;
+        let place = lane.running.iter().position(|running| running.positions.start == claim.stretch.position);
+        slots.truncate(lane.running.swap_remove(place.expect("it is running")).positions.len());
+        let mut sources = lane.unclaimed.iter_mut().filter(|_| slots.len() == claim.stretch.cases.len());
+        if let Some(source) = sources.find(|source| source.positions.end == claim.source_end) {
+            let asked = slots.iter().flatten().count();
+            let filling = CLAIM_TIME.div_duration_f64(took) * asked as f64;
+            source.measured_section = Some(claim.stretch.section);
+            source.claim_size = (filling as usize).clamp(1, (8 * slots.len()).min(MOST_IN_A_CLAIM));
+        }
         lane.held_bytes += bytes_in(&slots);
         lane.ahead.insert(claim.stretch.position, slots);
         while let Some(slots) = lane.ahead.remove(&(self.judged + lane.ready.len())) {
@@ -125,6 +123,11 @@ impl Scheduler {
     /// The lanes that have work, which an idle worker could do with one more session.
     pub fn lanes_short_of_sessions(&self) -> Vec<LaneId> {
         (0..self.lanes.len()).map(LaneId).filter(|lane| self.has_work(&self.lanes[lane.0])).collect()
+    }
+
+    /// Whether some claim has cases that could be taken back.
+    pub fn has_unstarted_cases(&self) -> bool {
+        self.lanes.iter().flat_map(|lane| &lane.running).any(|claim| claim.unstarted.count() > 0)
     }
 
     /// A busy engine gets another session only once workers have idled for as long as that costs.
@@ -165,69 +168,52 @@ impl Scheduler {
         Some(Task::Judge(stretch, by_engine))
     }
 
+    /// Cases that were taken back get room beyond the answers that have overtaken them, and the case that the judging
+    /// waits for always has room.
     fn has_work(&self, lane: &Lane) -> bool {
-        lane.next < self.len() && lane.next - self.judged < LEAD && lane.held_bytes < Overflow::BUDGET
+        let Some(next) = lane.next() else { return false };
+        let is_behind_answers = lane.ahead.last_key_value().is_some_and(|(&answered, _)| next < answered);
+        let budget = if is_behind_answers { 2 * Overflow::BUDGET } else { Overflow::BUDGET };
+        next == self.judged || (next - self.judged < LEAD && lane.held_bytes < budget)
     }
 
-    fn next_to_ask(&mut self, pace_of: impl Fn(EngineId) -> Pace) -> Option<Claim> {
+    /// The cases that are taken back may be as slow, so their lane may then use every worker.
+    fn take_back_slow_cases(&mut self, now: Duration, pace_of: impl Fn(EngineId) -> Pace) {
+        if self.lanes.iter().any(|lane| self.has_work(lane) && lane.has_free_session()) {
+            return;
+        }
+        let idle_workers = self.workers.saturating_sub(self.lanes.iter().map(|lane| lane.running.len()).sum());
+        for lane in &mut self.lanes {
+            if let Pace::StartsIn(start_time) = pace_of(lane.engine)
+                && lane.take_back_slow_cases(start_time, idle_workers, now)
+            {
+                lane.allowed_sessions = self.workers;
+            }
+        }
+    }
+
+    fn next_to_ask(&mut self, now: Duration, pace_of: impl Fn(EngineId) -> Pace) -> Option<Claim> {
         let can_start = |lane: &Lane| lane.has_free_session() || lane.has_earned_a_session(pace_of(lane.engine));
         let open = self.lanes.iter().enumerate().filter(|(_, lane)| self.has_work(lane) && can_start(lane));
-        let (place, lane) = open.min_by_key(|(_, lane)| (!lane.has_free_session(), lane.next))?;
-        let stretch = self.stretch(lane.next, self.claim_size(lane, pace_of(lane.engine)));
-
+        let (place, lane) = open.min_by_key(|(_, lane)| (!lane.has_free_session(), lane.next()))?;
+        let source = lane.unclaimed[0].positions.clone();
+        let stretch = self.stretch(source.start, self.claim_size(lane, pace_of(lane.engine)).min(source.len()));
         let lane = &mut self.lanes[place];
-        if !lane.has_free_session() {
-            lane.allowed_sessions += 1;
-            lane.wanted_for = Duration::ZERO;
-        }
-        lane.next += stretch.cases.len();
-        lane.busy_sessions += 1;
-        Some(Claim { engine: lane.engine, stretch, lane: LaneId(place) })
+        let unstarted = lane.claim(stretch.cases.len(), now);
+        Some(Claim { engine: lane.engine, stretch, unstarted, lane: LaneId(place), source_end: source.end })
     }
 
     fn claim_size(&self, lane: &Lane, pace: Pace) -> usize {
-        let rest = self.stretch(lane.next, self.len());
+        let source = &lane.unclaimed[0];
+        let rest = self.stretch(source.positions.start, source.positions.len());
         if !self.sections[rest.section].engines.contains(lane.engine) {
             return LEAD;
         }
         match pace {
             Pace::Batches(cases) => cases,
-            _ if lane.measured_section != Some(rest.section) => 1,
+            _ if source.measured_section != Some(rest.section) => 1,
             // Claims shrink toward a suite's end, so that one worker isn't left with all of its slow cases.
-            _ => lane.claim_size.min(rest.cases.len().div_ceil(self.workers.min(4))),
+            _ => source.claim_size.min(rest.cases.len().div_ceil(self.workers.min(4))),
         }
     }
-}
-
-impl Lane {
-    fn new(engine: EngineId) -> Self {
-        Self {
-            engine,
-            next: 0,
-            ready: VecDeque::new(),
-            ahead: BTreeMap::new(),
-            held_bytes: 0,
-            measured_section: None,
-            claim_size: 1,
-            busy_sessions: 0,
-            allowed_sessions: 1,
-            wanted_for: Duration::ZERO,
-        }
-    }
-
-    fn has_free_session(&self) -> bool {
-        self.busy_sessions < self.allowed_sessions
-    }
-
-    fn has_earned_a_session(&self, pace: Pace) -> bool {
-        match pace {
-            Pace::StartsIn(time) => self.wanted_for >= time * WARM_UP,
-            Pace::Unknown => false,
-            Pace::Batches(_) => true,
-        }
-    }
-}
-
-fn bytes_in(slots: &[Slot]) -> u64 {
-    slots.iter().flatten().flatten().map(Printed::bytes).sum()
 }

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::scheduler::{Claim, LEAD, Scheduler, Section, Slot, Task};
+use super::lane::Slot;
+use super::scheduler::{Claim, LEAD, Scheduler, Section, Task};
 use crate::engine::{Pace, Printed};
 use crate::output::{Output, Overflow};
 use crate::project::{EngineId, EngineSet};
 
 const MILLISECOND: Duration = Duration::from_millis(1);
+const SLOW_CASE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 struct FakeEngine {
@@ -16,10 +18,48 @@ struct FakeEngine {
     pace: Pace,
     /// Each answer is the case's position, padded to this length.
     bytes: usize,
+    /// From which position on, so many cases take [`SLOW_CASE`].
+    slow: (usize, usize),
+}
+
+impl FakeEngine {
+    fn time_for(&self, position: usize) -> Duration {
+        let (first, count) = self.slow;
+        if (first..first + count).contains(&position) { SLOW_CASE } else { self.per_case }
+    }
+}
+
+struct Work {
+    claim: Claim,
+    since: Duration,
+    /// How many of its cases have been started, and when the last of those ends.
+    started: usize,
+    until: Duration,
+}
+
+impl Work {
+    /// Says whether it has ended by `now`.
+    fn go_on(&mut self, engine: &FakeEngine, now: Duration) -> bool {
+        while self.until <= now {
+            if !self.claim.unstarted.start(1) {
+                return true;
+            }
+            self.until += engine.time_for(self.claim.stretch.position + self.started);
+            self.started += 1;
+        }
+        false
+    }
+
+    /// When it ends if nothing is taken back.
+    fn end(&self, engine: &FakeEngine) -> Duration {
+        let next = self.claim.stretch.position + self.started;
+        self.until
+            + (next..next + self.claim.unstarted.count()).map(|position| engine.time_for(position)).sum::<Duration>()
+    }
 }
 
 fn engine(per_case: Duration) -> FakeEngine {
-    FakeEngine { per_case, pace: Pace::StartsIn(Duration::ZERO), bytes: 8 }
+    FakeEngine { per_case, pace: Pace::StartsIn(Duration::ZERO), bytes: 8, slow: (0, 0) }
 }
 
 #[derive(Default)]
@@ -38,9 +78,9 @@ fn simulate(engines: &[FakeEngine], sections: &[Section], workers: usize) -> Tri
     let pace_of = |engine: EngineId| engines[engine.place()].pace;
     let mut scheduler = Scheduler::new(sections.to_vec(), workers);
     let mut trial = Trial::default();
-    let mut running: Vec<(Duration, Duration, Claim)> = Vec::new();
+    let mut running: Vec<Work> = Vec::new();
     while !scheduler.is_finished() {
-        let task = if running.len() < workers { scheduler.next_task(pace_of) } else { None };
+        let task = if running.len() < workers { scheduler.next_task(trial.took, pace_of) } else { None };
         match task {
             Some(Task::Judge(stretch, slots)) => {
                 assert_eq!(stretch.position, trial.judged.len());
@@ -53,24 +93,32 @@ fn simulate(engines: &[FakeEngine], sections: &[Section], workers: usize) -> Tri
                 let cases = claim.stretch.cases.len();
                 let mut cost = Duration::ZERO;
                 if sections[claim.stretch.section].engines.contains(claim.engine) {
-                    cost = engines[claim.engine.place()].per_case * cases as u32;
+                    cost = engines[claim.engine.place()].time_for(claim.stretch.position);
                     trial.claims.entry(claim.engine).or_default().push(cases);
                     trial.most_ahead = trial.most_ahead.max(claim.stretch.position + cases - trial.judged.len());
+                } else {
+                    claim.unstarted.start(cases - 1);
                 }
-                let sessions = 1 + running.iter().filter(|(.., other)| other.engine == claim.engine).count();
+                let sessions = 1 + running.iter().filter(|other| other.claim.engine == claim.engine).count();
                 let most = trial.most_sessions.entry(claim.engine).or_default();
                 *most = sessions.max(*most);
-                running.push((trial.took + cost, cost, claim));
+                running.push(Work { claim, since: trial.took, started: 1, until: trial.took + cost });
             }
             None => {
-                let next_end = running.iter().map(|(end, ..)| *end).min().expect("nothing runs, and nothing can start");
+                let next_end = running
+                    .iter()
+                    .map(|work| work.end(&engines[work.claim.engine.place()]))
+                    .min()
+                    .expect("nothing runs, and nothing can start");
                 let step = (next_end - trial.took).min(5 * MILLISECOND);
                 let idle_workers = (workers - running.len()) as u32;
                 scheduler.note_idle(&scheduler.lanes_short_of_sessions(), step * idle_workers, pace_of);
                 trial.took += step;
-                for (_, cost, claim) in running.extract_if(.., |(end, ..)| *end <= trial.took) {
+                for Work { claim, since, .. } in
+                    running.extract_if(.., |work| work.go_on(&engines[work.claim.engine.place()], trial.took))
+                {
                     let slots = answer(&engines[claim.engine.place()], &claim, sections);
-                    scheduler.finish(claim, slots, cost);
+                    scheduler.finish(claim, slots, trial.took - since);
                 }
             }
         }
@@ -167,4 +215,23 @@ fn a_fast_engine_runs_only_so_far_ahead_of_a_slow_one() {
     let stalled = FakeEngine { per_case: 100 * MILLISECOND, ..slow };
     let held = simulate(&[stalled, large], &section(2000), 2).most_ahead * bytes;
     assert!(held < 2 * Overflow::BUDGET as usize, "{held}");
+}
+
+#[test]
+fn slow_cases_amid_fast_ones_are_shared_among_all_workers() {
+    let section = [Section { cases: 6040, engines: set(&[0]) }];
+    for (start, bytes) in [(0, 8), (40, 8), (40, 8 << 10)] {
+        let pace = Pace::StartsIn(start * MILLISECOND);
+        let trial = simulate(&[FakeEngine { pace, bytes, slow: (3000, 40), ..engine(MILLISECOND / 200) }], &section, 8);
+        assert_eq!(trial.judged.len(), 6040);
+        assert!(trial.took < (SLOW_CASE * 40 / 8).mul_f64(1.15), "{:?}", trial.took);
+    }
+}
+
+#[test]
+fn a_slow_case_costs_an_engine_its_session_only_if_a_new_one_is_cheaper_than_waiting() {
+    let slow_starter =
+        FakeEngine { pace: Pace::StartsIn(500 * MILLISECOND), slow: (3000, 4), ..engine(MILLISECOND / 200) };
+    let trial = simulate(&[slow_starter], &[Section { cases: 6000, engines: set(&[0]) }], 2);
+    assert_eq!(trial.claims[&EngineId::at(0)].iter().sum::<usize>(), 6000);
 }

@@ -7,15 +7,16 @@ use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use super::case_times::CaseTimes;
+use super::lane::Slot;
 use super::pool::{Pool, Replies};
-use super::scheduler::{Claim, Scheduler, Section, Slot, Stretch, Task};
+use super::scheduler::{Claim, Scheduler, Section, Stretch, Task};
 use crate::engine::{Answer, AskOptions, Timing};
 use crate::error::Result;
 use crate::plan::{SuiteId, SuiteWork};
 use crate::project::{ByEngine, EngineId};
 use crate::suite::Case;
 
-/// How often an idle worker looks again while some engine is short of sessions.
+/// How often an idle worker looks again while some engine is short of sessions, or some claim could turn out slow.
 const IDLE_TICK: Duration = Duration::from_millis(5);
 
 /// The time that each engine spent on each suite, added up over its sessions.
@@ -46,6 +47,7 @@ pub fn run<T: Send>(
         work,
         options,
         scheduler: Mutex::new(scheduler),
+        started: Instant::now(),
         changed: Condvar::new(),
         times: Mutex::default(),
         case_times: Mutex::default(),
@@ -90,6 +92,7 @@ struct Workers<'a> {
     work: &'a [SuiteWork<'a>],
     options: &'a AskOptions,
     scheduler: Mutex<Scheduler>,
+    started: Instant,
     changed: Condvar,
     times: Mutex<EngineTimes>,
     case_times: Mutex<CaseTimes>,
@@ -119,13 +122,13 @@ impl<'a> Workers<'a> {
         let pace_of = |engine| self.pool.pace(engine);
         let mut scheduler = self.scheduler.lock().unwrap();
         while !scheduler.is_finished() && !self.options.is_cancelled() {
-            if let Some(task) = scheduler.next_task(pace_of) {
+            if let Some(task) = scheduler.next_task(self.started.elapsed(), pace_of) {
                 self.changed.notify_all();
                 return Some(task);
             }
             let short = scheduler.lanes_short_of_sessions();
             let idle_since = Instant::now();
-            let limit = if short.is_empty() { Duration::MAX } else { IDLE_TICK };
+            let limit = if short.is_empty() && !scheduler.has_unstarted_cases() { Duration::MAX } else { IDLE_TICK };
             scheduler = self.changed.wait_timeout(scheduler, limit).unwrap().0;
             scheduler.note_idle(&short, idle_since.elapsed(), pace_of);
         }
@@ -142,7 +145,15 @@ impl<'a> Workers<'a> {
         let engine = claim.engine;
         let work = self.part_of(&claim.stretch);
         let asked: Vec<Case> = work.cases().filter(|case| work.asks(engine, *case)).collect();
-        let Replies { answers, times } = self.pool.ask(engine, &asked, self.options);
+        // The claim's count includes the cases that aren't for this engine. Its first case is started already.
+        let mut places = work.cases().enumerate().filter(|(_, case)| work.asks(engine, *case)).map(|(place, _)| place);
+        let mut last_started = 0;
+        let mut start_next = || {
+            let place = places.next().expect("a place for each case that is asked");
+            claim.unstarted.start(place - std::mem::replace(&mut last_started, place))
+        };
+        let Replies { answers, times } = self.pool.ask(engine, &asked, self.options, &mut start_next);
+        drop(places);
         let mut answers = answers.into_iter();
         let slots: Vec<Slot> =
             work.cases().map(|case| if work.asks(engine, case) { answers.next() } else { None }).collect();

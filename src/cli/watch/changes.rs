@@ -208,7 +208,7 @@ fn pause_after(rounds: u32) -> Duration {
 }
 
 fn unignored_files(root: &Path) -> BTreeSet<PathBuf> {
-    tree::unignored_files(vec![root.to_owned()], &GENERATED.map(|name| root.join(name)))
+    tree::unignored_files(vec![root.to_owned()], &GENERATED.map(|name| root.join(name))).into_iter().collect()
 }
 
 /// `None` for a file that is gone.

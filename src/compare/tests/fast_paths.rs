@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::compare::lines::{ComparisonScope, compare_within};
+use crate::compare::near::NearLines;
 use crate::compare::source::Source;
 use crate::compare::split::SplitOptions;
 use crate::compare::{Comparison, skip};
@@ -109,4 +110,69 @@ fn exact_numbers_are_passed_over_only_if_rounding_makes_them_equal() {
         assert_eq!(comparison.counts, plain.counts, "{texts:?}");
     });
     assert!(passed_over.get() > 300, "{passed_over:?}");
+}
+
+#[test]
+fn near_lines_are_passed_over_only_as_the_rules_would_pass_them() {
+    let settings = [
+        (" ", "[{ tolerance: { abs: 0.1 } }]"),
+        (" ", "[{ columns: [kind, x, y] }, { field: x, tolerance: { abs: 0.01 } }, { match: '^a', tolerance: { rel: 0.1 } }]"),
+        (" ", r"[{ match: '^a (\S+)', tolerance: { abs: 0.1 } }, { match: '(?<y>\d+)$', field: y, tolerance: { abs: 1 } }]"),
+        (" ", r"[{ match: '(\S*1)\b', tolerance: { abs: 0.1 } }, { match: '^b|5 ', tolerance: { abs: 0.1 } }]"),
+        (" ", r"[{ match: '^b \d\.(\d+)', tolerance: { abs: 2 } }, { match: '^. (\S+ \S+)', tolerance: { abs: 0.01 } }]"),
+        (",", "[{ columns: header, delimiter: ',' }, { field: [x, y], tolerance: { abs: 0.1 } }]"),
+        (", ", "[{ match: '^[ak]', columns: header, delimiter: ',' }, { tolerance: { abs: 0.1 } }]"),
+    ]
+    .map(|(separator, rules)| (separator, normaliser(&format!("rules: {rules}"))));
+    let near = [["1.50", "1.51"], ["1.51", "1.52"], ["-2.5", "-2.5"], ["9.99", "10.0"], ["1e-3", "2e-3"], ["7", "7"]];
+    let odd = [
+        ["1.50", "1.70"],
+        ["1.5", "1.50"],
+        ["1.5", "+1.5"],
+        ["1.0", "1."],
+        ["7", "8"],
+        ["100", "101"],
+        ["-0", "0"],
+        ["-0.01", "-0.00"],
+        ["-0 30", "-0 70"],
+        ["1.5m", "1.51m"],
+        ["nan", "nan"],
+        ["1.5", "inf"],
+        ["", ""],
+        ["1.5", " 1.5"],
+        ["{1.5:.0}", "{1.51:.0}"],
+        ["\"", "\""],
+        ["1.5\n", "1.5\n"],
+        ["\n\nkind,y", "\n\nkind,y"],
+        ["1.5\r", "1.51\r"],
+        ["1.501", "1.502"],
+        ["1.5", "1.5 2"],
+    ];
+    let cell = prop_oneof![9 => select(near.to_vec()), 1 => select(odd.to_vec())];
+    let rows = vec((select(vec!["a", "b"]), [cell.clone(), cell]), 1..12);
+    check(2500, (0..settings.len(), rows, vec(0..2_usize, 2..=3)), |(setting, rows, ways)| {
+        let (separator, normaliser) = &settings[setting];
+        let text_in = |&way: &usize| {
+            let lines = rows.iter().map(|(kind, [x, y])| [kind, x[way], y[way]].join(separator) + "\n");
+            ["kind", "x", "y\n"].join(separator) + &lines.collect::<String>()
+        };
+        let texts: Vec<String> = ways.iter().map(text_in).collect();
+        let every_line = ComparisonScope { on_match: Some(&mut |_| {}), ..Default::default() };
+        let plain = described(&texts, normaliser, every_line);
+        assert_eq!(described(&texts, normaliser, ComparisonScope::default()), plain, "{texts:?}");
+    });
+}
+
+#[test]
+fn a_table_under_tolerances_takes_the_shortcut() {
+    for rule in
+        ["{ columns: [kind, x], field: x, tolerance: { abs: 1 } }", r"{ match: '^a1 (\S+)', tolerance: { abs: 1 } }"]
+    {
+        let normaliser = normaliser(&format!("rules: [{rule}]"));
+        let texts = ["a1 1.5\n", "a1 1.6\n"].map(|line| line.repeat(5));
+        let mut comparison = compare_within(&mut sources_of(&texts), &normaliser, ComparisonScope::default()).unwrap();
+        let mut sources = sources_of(&texts);
+        sources.iter_mut().for_each(|source| source.fill().unwrap());
+        assert_eq!(NearLines::new(&sources, &normaliser).unwrap().skip(&mut sources, &normaliser, &mut comparison), 5);
+    }
 }

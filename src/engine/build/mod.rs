@@ -15,10 +15,11 @@ use std::path::PathBuf;
 use super::spec::EngineSpec;
 use crate::error::Result;
 use crate::parallel;
-use crate::project::Project;
 use crate::project::lock::{Access, Lock, LockGuard};
+use crate::project::{EngineId, Project};
 use record::Reason;
 use steps::Build;
+pub use steps::{VersionCheck, version_hash};
 
 #[derive(Clone)]
 pub struct BuildOptions {
@@ -27,11 +28,21 @@ pub struct BuildOptions {
     pub reports: Vec<PathBuf>,
     /// How many builds may run at once.
     pub jobs: usize,
+    pub versions: VersionCheck,
+}
+
+/// Builds that are taken to be up to date.
+#[derive(Default)]
+pub struct ReadyBuilds {
+    /// It keeps other runs from building while this one uses them.
+    pub in_use: Option<LockGuard>,
+    /// The engines whose `version` hasn't been run, each with the hash of what it printed at their last build.
+    pub assumed_versions: Vec<(EngineId, String)>,
 }
 
 impl Default for BuildOptions {
     fn default() -> Self {
-        Self { cache: CacheUse::default(), reports: Vec::new(), jobs: parallel::cores() }
+        Self { cache: CacheUse::default(), reports: Vec::new(), jobs: parallel::cores(), versions: VersionCheck::First }
     }
 }
 
@@ -42,15 +53,15 @@ pub enum CacheUse {
     Rebuild,
 }
 
-/// Brings every engine's build up to date. The guard keeps other runs from building while this one uses them.
+/// Brings every engine's build up to date.
 pub fn build_all<'a>(
     project: &Project,
     specs: impl Iterator<Item = &'a EngineSpec<'a>>,
     options: &BuildOptions,
-) -> Result<Option<LockGuard>> {
+) -> Result<ReadyBuilds> {
     let specs: Vec<_> = specs.filter(|spec| spec.config.build.is_some()).collect();
     if specs.is_empty() {
-        return Ok(None);
+        return Ok(ReadyBuilds::default());
     }
     let reports = all_reports(project, &options.reports)?;
     let mut builds = Vec::new();
@@ -58,27 +69,38 @@ pub fn build_all<'a>(
         builds.extend(Build::of(spec, &reports)?);
     }
     clash::refuse_shared_programs(&builds)?;
-    let in_use = bring_up_to_date(project, &builds, options)?;
+    let ready = bring_up_to_date(project, &builds, options)?;
     clash::refuse_shared_objects(&builds)?;
-    Ok(Some(in_use))
+    Ok(ready)
 }
 
-fn bring_up_to_date(project: &Project, builds: &[Build], options: &BuildOptions) -> Result<LockGuard> {
-    let lock = Lock::new(&project.state, "build");
-    let in_use = lock.acquire(Access::Shared, "is building")?;
-    let due = due_builds(builds, options.cache)?;
-    if due.is_empty() {
-        return Ok(in_use);
+fn bring_up_to_date(project: &Project, builds: &[Build], options: &BuildOptions) -> Result<ReadyBuilds> {
+    let in_use = Lock::new(&project.state, "build").acquire(Access::Shared, "is building")?;
+    if due_builds(builds, options.cache, options.versions)?.is_empty() {
+        let assumed = builds.iter().filter(|_| options.versions == VersionCheck::Later);
+        let assumed_versions = assumed.filter_map(|build| Some((build.spec.id, build.recorded_version()?))).collect();
+        return Ok(ReadyBuilds { in_use: Some(in_use), assumed_versions });
     }
+    let in_use = build_those_due(project, builds, options, in_use)?;
+    Ok(ReadyBuilds { in_use: Some(in_use), assumed_versions: Vec::new() })
+}
+
+fn build_those_due(
+    project: &Project,
+    builds: &[Build],
+    options: &BuildOptions,
+    in_use: LockGuard,
+) -> Result<LockGuard> {
+    let lock = Lock::new(&project.state, "build");
     // A `setup` may call parity. The caller runs no engine until that ends, and its lock keeps all others out.
     if lock.is_held_by_caller() {
-        run_all(due, options.jobs)?;
+        run_all(due_builds(builds, options.cache, VersionCheck::First)?, options.jobs)?;
         return Ok(in_use);
     }
     // A lock can't change its kind in one step, so builders take turns, and no other can build in the gap.
     drop(in_use);
     let _turn = Lock::new(&project.state, "builder").acquire(Access::Exclusive, "is about to build")?;
-    let due = due_builds(builds, options.cache)?;
+    let due = due_builds(builds, options.cache, VersionCheck::First)?;
     if !due.is_empty() {
         let _alone = lock.acquire(Access::Exclusive, "is running the last build")?;
         run_all(due, options.jobs)?;
@@ -99,9 +121,13 @@ fn all_reports(project: &Project, own: &[PathBuf]) -> Result<BTreeSet<PathBuf>> 
     Ok(reports)
 }
 
-fn due_builds<'b>(builds: &'b [Build<'b>], cache: CacheUse) -> Result<Vec<(&'b Build<'b>, Reason)>> {
+fn due_builds<'b>(
+    builds: &'b [Build<'b>],
+    cache: CacheUse,
+    versions: VersionCheck,
+) -> Result<Vec<(&'b Build<'b>, Reason)>> {
     let check = |build: &Build| match cache {
-        CacheUse::Reuse => build.reason_to_run(),
+        CacheUse::Reuse => build.reason_to_run(versions),
         CacheUse::Rebuild => Ok(Some(Reason::NothingCached)),
     };
     let mut due = Vec::new();

@@ -66,8 +66,8 @@ impl<'a> BuildReach<'a> {
     }
 
     /// The files that git doesn't ignore in the project, in the engine's folder, in those of its sources, and where
-    /// its steps or `pointed_at` lead.
-    pub fn files(&self, pointed_at: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    /// its steps or `pointed_at` lead. They are in no order, and may repeat.
+    pub fn files(&self, pointed_at: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
         let project = self.spec.project;
         let mut folders = vec![project.root.clone(), self.spec.env.folder.clone()];
         folders.extend(self.source_folders());
@@ -112,7 +112,8 @@ impl<'a> BuildReach<'a> {
         let mut files = BTreeSet::new();
         for (folder, depth) in beside_sources.chain(named) {
             let walk = WalkDir::new(folder).max_depth(depth).into_iter();
-            let entries = walk.filter_entry(|entry| !own_folders.iter().any(|own| own == entry.path()));
+            let entries =
+                walk.filter_entry(|entry| !own_folders.iter().any(|own| own.as_os_str() == entry.path().as_os_str()));
             let paths = entries.flatten().map(walkdir::DirEntry::into_path);
             files.extend(paths.filter(|path| glob::has_ending(path, &LIBRARY_ENDINGS) && path.is_file()));
         }

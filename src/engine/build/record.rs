@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
-use std::io;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -13,11 +14,15 @@ use crate::replace::Replacement;
 /// Everything but files that steers a build. Each has a name for the user, and a hash of its value.
 pub type Settings = BTreeMap<String, String>;
 
+/// It is kept as two lines of JSON. The second has `files`, and is read only if `stamps` doesn't settle the matter.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct BuildRecord {
     /// Why the build can't be reused, whatever the rest says.
     pub doubt: Option<Reason>,
     pub settings: Settings,
+    /// A hash of the stamps of all its files and libraries, from a time when they were as recorded.
+    pub stamps: Option<String>,
+    #[serde(skip)]
     pub files: Snapshot,
     /// Those of the files that the build made itself.
     pub products: BTreeSet<String>,
@@ -55,13 +60,28 @@ impl Display for Reason {
 
 impl BuildRecord {
     pub fn read(path: &Path) -> Self {
-        let record = std::fs::read(path).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        record.unwrap_or(Self { doubt: Some(Reason::NothingCached), ..Self::default() })
+        let read = || {
+            let text = std::fs::read_to_string(path).ok()?;
+            let (first, second) = text.split_once('\n')?;
+            Some(Self { files: serde_json::from_str(second).ok()?, ..serde_json::from_str(first).ok()? })
+        };
+        read().unwrap_or_else(Self::none)
+    }
+
+    pub fn read_without_files(path: &Path) -> Self {
+        let read = || serde_json::from_str(&BufReader::new(File::open(path).ok()?).lines().next()?.ok()?).ok();
+        read().unwrap_or_else(Self::none)
+    }
+
+    fn none() -> Self {
+        Self { doubt: Some(Reason::NothingCached), ..Self::default() }
     }
 
     pub fn write(&self, path: &Path) -> io::Result<()> {
         let mut file = Replacement::start(path)?;
         serde_json::to_writer(&mut file.out, self)?;
+        file.out.write_all(b"\n")?;
+        serde_json::to_writer(&mut file.out, &self.files)?;
         file.commit()
     }
 

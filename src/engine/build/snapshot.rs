@@ -1,7 +1,7 @@
 //! The state of every file that a build could read.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -31,27 +31,77 @@ pub struct FileState {
 
 impl Snapshot {
     /// Reads only the files whose stamp isn't the one in `earlier`.
-    pub fn take(project: &Project, files: Vec<PathBuf>, earlier: &Self) -> Self {
+    pub fn take(project: &Project, files: &[PathBuf], earlier: &Self) -> Self {
         let now = SystemTime::now();
-        let state_of = |path: PathBuf| {
-            let name = project.name_of(&path);
-            let state = FileState::of(&path, earlier.0.get(&name), now)?;
+        let state_of = |path: &PathBuf| {
+            let name = project.name_of(path);
+            let state = FileState::of(path, earlier.0.get(&name), now)?;
             Some((name, state))
         };
-        Self(parallel::map(files, parallel::cores(), state_of).into_iter().flatten().collect())
+        Self(parallel::map(files.iter().collect(), parallel::cores(), state_of).into_iter().flatten().collect())
     }
 }
 
-impl FileState {
+/// One hash of the names and stamps of `files`, in whatever order. While it stays the same, so does their snapshot.
+///
+/// `None` if some file is too new for its stamp to prove that.
+pub fn hash_of_stamps(files: &[&Path]) -> Option<String> {
+    const FILES_PER_JOB: usize = 1000;
+    let now = SystemTime::now();
+    let sum_of = |files: &[&Path]| {
+        let mut sum: u128 = 0;
+        let mut description = Vec::new();
+        for (path, found) in files.iter().filter_map(|path| Some((path, FoundFile::at(path)?))) {
+            if !found.is_old(now) {
+                return None;
+            }
+            description.clear();
+            serde_json::to_writer(&mut description, &found.stamp).expect("it is memory");
+            description.extend_from_slice(path.as_os_str().as_encoded_bytes());
+            description.push(0);
+            description.extend(found.leads_to.iter().flat_map(|target| target.as_os_str().as_encoded_bytes()));
+            let hash = *blake3::hash(&description).as_bytes().first_chunk().expect("a hash is longer");
+            sum = sum.wrapping_add(u128::from_le_bytes(hash));
+        }
+        Some(sum)
+    };
+    let sums = parallel::map(files.chunks(FILES_PER_JOB).collect(), parallel::cores(), sum_of);
+    let sum = sums.into_iter().try_fold(0_u128, |all, sum| Some(all.wrapping_add(sum?)))?;
+    Some(format!("{sum:032x}"))
+}
+
+/// What can be known of a file without reading it.
+struct FoundFile {
+    /// For a link to a file, that file's.
+    metadata: Metadata,
+    stamp: FileStamp,
+    /// Only a link has it. It is empty if that leads nowhere.
+    leads_to: Option<PathBuf>,
+}
+
+impl FoundFile {
     /// `None` for a file that is gone, or that parity's own output goes to.
-    fn of(path: &Path, earlier: Option<&Self>, now: SystemTime) -> Option<Self> {
+    fn at(path: &Path) -> Option<Self> {
         let own = path.symlink_metadata().ok()?;
         if is_own_output(path, &own) {
             return None;
         }
+        let leads_to = own.is_symlink().then(|| path.real_path().unwrap_or_default());
         let linked_file = if own.is_symlink() { path.metadata().ok().filter(|target| target.is_file()) } else { None };
-        let metadata = linked_file.as_ref().unwrap_or(&own);
-        let stamp = FileStamp::of(path, metadata);
+        let metadata = linked_file.unwrap_or(own);
+        Some(Self { stamp: FileStamp::of(path, &metadata), metadata, leads_to })
+    }
+
+    fn is_old(&self, now: SystemTime) -> bool {
+        self.stamp.changed() + CLOCK_GRAIN < now
+    }
+}
+
+impl FileState {
+    fn of(path: &Path, earlier: Option<&Self>, now: SystemTime) -> Option<Self> {
+        let found = FoundFile::at(path)?;
+        let is_settled = found.leads_to.is_none() && found.is_old(now);
+        let FoundFile { metadata, stamp, leads_to } = found;
         if let Some(earlier) = earlier.filter(|earlier| earlier.is_settled && earlier.stamp == stamp) {
             return Some(earlier.clone());
         }
@@ -60,10 +110,9 @@ impl FileState {
             // A file that can't be read can't be built from either, which is a state like any other.
             _ = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
         }
-        if own.is_symlink() {
-            hasher.update(path.real_path().unwrap_or_default().as_os_str().as_encoded_bytes());
+        if let Some(target) = leads_to {
+            hasher.update(target.as_os_str().as_encoded_bytes());
         }
-        let is_settled = !own.is_symlink() && stamp.changed() + CLOCK_GRAIN < now;
         Some(Self { content: hasher.finalize().to_hex()[..32].into(), stamp, is_settled })
     }
 

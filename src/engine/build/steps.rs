@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::reach::{self, BuildReach, TEXT_BYTES};
 use super::record::{BuildRecord, Reason, Settings};
-use super::snapshot::Snapshot;
+use super::snapshot::{self, Snapshot};
 use super::toolchain;
 use super::turns::{self, BuildClaim};
 use crate::engine::spec::{EngineSpec, build_folder};
@@ -19,6 +19,28 @@ use crate::project::words::Words;
 
 /// How often a build is tried while its sources keep changing under it.
 const TRIES: usize = 3;
+
+const VERSION_SETTING: &str = "what its `version` prints";
+
+/// When an engine's `version` command is run, if nothing else has outdated a build.
+#[derive(Clone, Copy, PartialEq)]
+pub enum VersionCheck {
+    First,
+    /// The caller runs it, and trusts no answer until then.
+    Later,
+}
+
+/// Runs the engine's `version` command, if it has one.
+pub fn version_hash(spec: &EngineSpec) -> Result<String> {
+    Ok(toolchain::hash(spec.version()?))
+}
+
+/// What a build could read. A file may be listed twice.
+struct BuildInputs {
+    files: Vec<PathBuf>,
+    /// The headers and libraries within its reach, ignored or not.
+    libraries: BTreeSet<PathBuf>,
+}
 
 pub struct Build<'a> {
     pub spec: &'a EngineSpec<'a>,
@@ -59,29 +81,55 @@ impl<'a> Build<'a> {
     }
 
     /// `None` if the last build can be reused.
-    pub fn reason_to_run(&self) -> Result<Option<Reason>> {
+    pub fn reason_to_run(&self, versions: VersionCheck) -> Result<Option<Reason>> {
         if !self.is_cached {
             return Ok(Some(Reason::NothingCached));
         }
-        let mut record = self.read_record();
+        let record = BuildRecord::read_without_files(&self.record_path());
         if record.doubt.is_some() {
             return Ok(record.doubt);
         }
         if record.outputs.is_empty() || record.outputs.iter().any(|name| !self.folder.join(name).exists()) {
             return Ok(Some(Reason::NothingCached));
         }
-        let files = self.snapshot(&record.pointed_at, &record.files);
-        let mut libraries = self.ignored_libraries(&files, &record.libraries);
+        let inputs = self.inputs(&record.pointed_at);
+        let stamps = self.hash_of_stamps(&inputs, &record.own_libraries);
+        if (stamps.is_none() || stamps != record.stamps)
+            && let Some(reason) = self.changed_file(&inputs, stamps)
+        {
+            return Ok(Some(reason));
+        }
+        let version = match record.settings.get(VERSION_SETTING) {
+            Some(recorded) if versions == VersionCheck::Later => recorded.clone(),
+            _ => version_hash(self.spec)?,
+        };
+        Ok(record.changed_setting(&self.settings(version)))
+    }
+
+    /// Reads each file whose stamp has changed. `stamps` is the hash of all, from before this.
+    fn changed_file(&self, inputs: &BuildInputs, stamps: Option<String>) -> Option<Reason> {
+        let mut record = self.read_record();
+        if record.doubt.is_some() {
+            return record.doubt;
+        }
+        let files = Snapshot::take(self.spec.project, &inputs.files, &record.files);
+        let mut libraries = self.ignored_libraries(inputs, &files, &record.libraries);
         libraries.0.retain(|name, _| !record.own_libraries.contains(name));
-        let settings = self.settings()?;
-        let reason = record.changed_file(&files, &libraries).or_else(|| record.changed_setting(&settings));
-        if reason.is_none() && (files != record.files || libraries != record.libraries) {
+        let reason = record.changed_file(&files, &libraries);
+        if reason.is_none() && (stamps != record.stamps || files != record.files || libraries != record.libraries) {
             // With the new stamps, the next run needn't read those files again.
+            record.stamps = stamps;
             record.files = files;
             record.libraries = libraries;
             _ = record.write(&self.record_path());
         }
-        Ok(reason)
+        reason
+    }
+
+    /// The hash of what its `version` command printed at its last build. `None` if it has no such command.
+    pub fn recorded_version(&self) -> Option<String> {
+        self.spec.config.version.as_ref()?;
+        BuildRecord::read_without_files(&self.record_path()).settings.remove(VERSION_SETTING)
     }
 
     pub fn run(&self, reason: &Reason) -> Result<()> {
@@ -104,13 +152,17 @@ impl<'a> Build<'a> {
         let last = BuildRecord { doubt: Some(Reason::NothingCached), ..self.read_record() };
         self.spec.project.state.prepare("build/records")?;
         last.write(&self.record_path()).context(recording)?;
-        let settings = self.settings()?;
+        let settings = self.settings(version_hash(self.spec)?);
         let pointed_at = self.reach().map(|reach| reach.pointed_at()).unwrap_or_default();
-        let before = self.snapshot(&pointed_at, &last.files);
-        let libraries_before = self.ignored_libraries(&before, &last.libraries);
+        let inputs = self.inputs(&pointed_at);
+        let before = Snapshot::take(self.spec.project, &inputs.files, &last.files);
+        let libraries_before = self.ignored_libraries(&inputs, &before, &last.libraries);
         let result = self.run_steps();
-        let mut record = last.next(settings, &before, self.snapshot(&pointed_at, &before));
-        record.note_libraries(&libraries_before, self.ignored_libraries(&record.files, &libraries_before));
+        let inputs = self.inputs(&pointed_at);
+        let stamps = self.hash_of_stamps(&inputs, &BTreeSet::new());
+        let mut record = last.next(settings, &before, Snapshot::take(self.spec.project, &inputs.files, &before));
+        record.note_libraries(&libraries_before, self.ignored_libraries(&inputs, &record.files, &libraries_before));
+        record.stamps = stamps;
         record.pointed_at = pointed_at;
         record.outputs = self.outputs();
         if result.is_err() {
@@ -179,27 +231,33 @@ impl<'a> Build<'a> {
         self.spec.config.depends.is_none().then(|| BuildReach::of(self.spec, &self.steps))
     }
 
-    fn snapshot(&self, pointed_at: &BTreeSet<PathBuf>, earlier: &Snapshot) -> Snapshot {
-        let mut files = self.reach().map(|reach| reach.files(pointed_at)).unwrap_or_default();
+    fn inputs(&self, pointed_at: &BTreeSet<PathBuf>) -> BuildInputs {
+        let reach = self.reach();
+        let mut files = reach.as_ref().map(|reach| reach.files(pointed_at)).unwrap_or_default();
         files.retain(|file| !self.reports.contains(file));
         files.extend(self.spec.declared_files.iter().cloned());
         files.extend(self.named_files());
-        Snapshot::take(self.spec.project, files.into_iter().collect(), earlier)
+        BuildInputs { files, libraries: reach.map(|reach| reach.libraries()).unwrap_or_default() }
     }
 
-    /// The headers and libraries within its reach that aren't among its other `files`.
-    fn ignored_libraries(&self, files: &Snapshot, earlier: &Snapshot) -> Snapshot {
+    fn hash_of_stamps(&self, inputs: &BuildInputs, own_libraries: &BTreeSet<String>) -> Option<String> {
+        let is_own = |library: &&PathBuf| own_libraries.contains(&self.spec.project.name_of(library));
+        let libraries = inputs.libraries.iter().filter(|library| !is_own(library));
+        snapshot::hash_of_stamps(&Vec::from_iter(inputs.files.iter().chain(libraries).map(PathBuf::as_path)))
+    }
+
+    /// The libraries of `inputs` that aren't among its other `files`.
+    fn ignored_libraries(&self, inputs: &BuildInputs, files: &Snapshot, earlier: &Snapshot) -> Snapshot {
         let project = self.spec.project;
-        let mut libraries = self.reach().map(|reach| reach.libraries()).unwrap_or_default();
-        libraries.retain(|library| !files.0.contains_key(&project.name_of(library)));
-        Snapshot::take(project, libraries.into_iter().collect(), earlier)
+        let ignored = inputs.libraries.iter().filter(|library| !files.0.contains_key(&project.name_of(library)));
+        Snapshot::take(project, &Vec::from_iter(ignored.cloned()), earlier)
     }
 
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, version_hash: String) -> Settings {
         let EngineSpec { env, config, project, .. } = self.spec;
         let mut settings = Settings::new();
         toolchain::add(&mut settings, "its command".into(), (&self.steps, &env.folder));
-        toolchain::add(&mut settings, "what its `version` prints".into(), self.spec.version()?);
+        settings.insert(VERSION_SETTING.into(), version_hash);
         for name in config.env.keys() {
             toolchain::add(&mut settings, format!("{name} in its `env`"), env.variable(name));
         }
@@ -207,7 +265,7 @@ impl<'a> Build<'a> {
         let programs = self.steps.iter().map(|step| step[0].as_str());
         let not_built = programs.filter(|program| !program.starts_with(&*project.state.path().to_string_lossy()));
         toolchain::add_compilers(&mut settings, env, &not_built.collect::<Vec<_>>());
-        Ok(settings)
+        settings
     }
 
     /// The text of its steps, of the scripts that they name, and of a Makefile.

@@ -51,7 +51,11 @@ const VARIABLE_ENDS: [&str; 5] = ["FLAGS", "_DEPLOYMENT_TARGET", "_INCLUDE_PATH"
 const VERSION_MANAGERS: [&str; 7] = ["asdf", "goenv", "jenv", "mise", "nodenv", "pyenv", "rbenv"];
 
 pub fn add(settings: &mut Settings, name: String, value: impl std::fmt::Debug) {
-    settings.insert(name, blake3::hash(format!("{value:?}").as_bytes()).to_hex()[..32].into());
+    settings.insert(name, hash(value));
+}
+
+pub fn hash(value: impl std::fmt::Debug) -> String {
+    blake3::hash(format!("{value:?}").as_bytes()).to_hex()[..32].into()
 }
 
 /// Adds the variables that compilers obey, and those that `scripts` read.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parity_kit::Request;
 use parity_kit::call::{CallFailure, STACK_BYTES, Sink, call};
@@ -114,6 +114,8 @@ struct EngineThread {
     jobs: mpsc::Sender<(Vec<Job>, AskOptions)>,
     done: mpsc::Receiver<()>,
     answers: Arc<Mutex<Vec<TimedAnswer>>>,
+    /// How many of its jobs' answers have yet to be taken.
+    awaited: usize,
 }
 
 impl EngineThread {
@@ -128,36 +130,29 @@ impl EngineThread {
                 _ = finished.send(());
             }
         })?;
-        Ok(Self { jobs, done, answers })
+        Ok(Self { jobs, done, answers, awaited: 0 })
     }
 
-    /// Waits for `cases` to be answered. It wakes only every tick, since waking for each light case would cost more
-    /// than the case. If one is never answered, its fault comes last and the thread is lost.
-    fn wait(self, cases: &[Case], timeout: Duration, options: &AskOptions) -> (Vec<TimedAnswer>, Option<Self>) {
-        let mut answered = 0;
+    /// Waits up to `limit` for the next answers. It wakes only every tick, and once all jobs are done, since waking for
+    /// each light case would cost more than the case.
+    fn wait(&mut self, limit: Duration, options: &AskOptions) -> std::result::Result<Vec<TimedAnswer>, Cause> {
         let mut case_time = Stopwatch::start();
         loop {
             let waited = self.done.recv_timeout(TICK);
-            let mut answers = self.answers.lock().unwrap();
-            if answers.len() > answered {
-                answered = answers.len();
-                case_time = Stopwatch::start();
+            let answers = std::mem::take(&mut *self.answers.lock().unwrap());
+            if !answers.is_empty() {
+                self.awaited -= answers.len();
+                return Ok(answers);
             }
-            let limit = cases.get(answered).map(|case| case.entry.timeout.unwrap_or(timeout));
-            let cause = match (waited, limit) {
-                (Ok(()), _) => {
-                    let all = std::mem::take(&mut *answers);
-                    drop(answers);
-                    return (all, Some(self));
-                }
-                (Err(_), None) => continue,
-                (Err(RecvTimeoutError::Disconnected), _) => Cause::CouldNotRun { text: "its thread ended".into() },
-                _ if options.is_cancelled() => Cause::Cancelled,
-                (_, Some(limit)) if case_time.elapsed() > limit => Cause::TimedOut { limit },
-                _ => continue,
-            };
-            answers.push((Err(cause.into()), case_time.elapsed()));
-            return (std::mem::take(&mut *answers), None);
+            if waited == Err(RecvTimeoutError::Disconnected) {
+                return Err(Cause::CouldNotRun { text: "its thread ended".into() });
+            }
+            if options.is_cancelled() {
+                return Err(Cause::Cancelled);
+            }
+            if case_time.elapsed() > limit {
+                return Err(Cause::TimedOut { limit });
+            }
         }
     }
 }
@@ -170,16 +165,24 @@ struct InProcessSession {
 }
 
 impl InProcessSession {
-    /// The answers to `cases`, as far as the first that times out.
-    fn answer_all(&mut self, cases: &[Case], options: &AskOptions) -> Vec<TimedAnswer> {
-        let thread = match self.thread.take().map_or_else(|| EngineThread::start(self.engine.clone()), Ok) {
+    /// The answers to the first few of `cases`. If the thread has no jobs, it gets them all. After a fault it is lost.
+    fn next_answers(&mut self, cases: &[Case], options: &AskOptions) -> Vec<TimedAnswer> {
+        let mut thread = match self.thread.take().map_or_else(|| EngineThread::start(self.engine.clone()), Ok) {
             Ok(thread) => thread,
             Err(error) => return vec![(Err(error.into()), Duration::ZERO)],
         };
-        _ = thread.jobs.send((cases.iter().map(|case| self.engine.job(case)).collect(), options.clone()));
-        let (answers, thread) = thread.wait(cases, self.engine.timeout, options);
-        self.thread = thread;
-        answers
+        if thread.awaited == 0 {
+            _ = thread.jobs.send((cases.iter().map(|case| self.engine.job(case)).collect(), options.clone()));
+            thread.awaited = cases.len();
+        }
+        let started = Instant::now();
+        match thread.wait(cases[0].entry.timeout.unwrap_or(self.engine.timeout), options) {
+            Ok(answers) => {
+                self.thread = Some(thread);
+                answers
+            }
+            Err(cause) => vec![(Err(cause.into()), started.elapsed())],
+        }
     }
 }
 
@@ -187,9 +190,11 @@ impl Session for InProcessSession {
     fn ask<'a>(&'a mut self, cases: &'a [Case<'a>], options: &'a AskOptions) -> AnswerStream<'a> {
         let mut ready = VecDeque::new();
         self.times.clear();
+        // Answers that nobody took would be taken for those of later cases.
+        self.thread.take_if(|thread| thread.awaited > 0);
         Box::new((0..cases.len()).map(move |at| {
             if ready.is_empty() {
-                ready = self.answer_all(&cases[at..], options).into();
+                ready = self.next_answers(&cases[at..], options).into();
             }
             let (answer, took) = ready.pop_front().expect("at least one case was answered");
             self.times.push(took);

@@ -27,17 +27,7 @@ impl TableReader {
         line.fields.retain(|field| !matches!(field.kind, FieldKind::SpacedColumn | FieldKind::DelimitedColumn));
         let text = line.text.strip_suffix(b"\r").unwrap_or(&line.text);
         let continued_column = self.open_column;
-        cells.clear();
-        let kind = match &columns.delimiter {
-            Some(delimiter) => {
-                self.add_delimited_cells(text, delimiter.as_bytes(), cells);
-                FieldKind::DelimitedColumn
-            }
-            None => {
-                add_spaced_cells(text, cells);
-                FieldKind::SpacedColumn
-            }
-        };
+        let kind = self.split(text, columns.delimiter.as_deref(), cells);
         let is_blank = text.trim_ascii().is_empty() && continued_column.is_none();
         let may_start_table = std::mem::replace(&mut self.is_after_blank_line, is_blank && columns.names.is_none());
         if columns.names.is_none() && !is_blank {
@@ -53,6 +43,21 @@ impl TableReader {
         let named = names.iter().skip(continued_column.unwrap_or(0)).zip(cells.drain(..)).take(closed);
         for (name, span) in named.skip(usize::from(continued_column.is_some())) {
             line.fields.push(NamedSpan { name: name.clone(), span, kind });
+        }
+    }
+
+    /// Makes `cells` those of `text`, and gives their kind.
+    pub fn split(&mut self, text: &[u8], delimiter: Option<&str>, cells: &mut Vec<Range<usize>>) -> FieldKind {
+        cells.clear();
+        match delimiter {
+            Some(delimiter) => {
+                self.add_delimited_cells(text, delimiter.as_bytes(), cells);
+                FieldKind::DelimitedColumn
+            }
+            None => {
+                add_spaced_cells(text, cells);
+                FieldKind::SpacedColumn
+            }
         }
     }
 
