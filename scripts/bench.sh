@@ -5,6 +5,8 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
 need_cargo_and_node
 need_swift
+need cc build-essential
+need jq jq
 
 cd "$root"
 cargo build --release --quiet --locked -p example-engines

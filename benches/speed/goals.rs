@@ -14,8 +14,8 @@ type Row = fn(&str, &Path);
 pub fn run(benchmark: &Benchmark) {
     let rows: [(&str, Row); 14] = [
         ("This repository's gate, by `scripts/parity.sh`", beside_a_script),
-        ("The gate, without cargo's check", |work, folder| beside_the_engines(work, folder, 1)),
-        ("The gate, with 30 copies of each suite", |work, folder| beside_the_engines(work, folder, 30)),
+        ("The gate, without cargo's check", beside_its_own_cpu_time),
+        ("The gate, with 30 copies of each suite", beside_the_engines),
         ("`run --bits` on ten cases of `keepers`, 330,000 steps", bits),
         ("1,000 light cases, two Node engines", thousand_cases),
         ("1,000,000 light matrix cases, two Node engines", million_cases),
@@ -65,8 +65,16 @@ fn beside_a_script(work: &str, folder: &Path) {
     race(work, &gate, "swiftc, each engine in turn, diff", &Job::script(folder, &script), Goal::Faster(4.0));
 }
 
-fn beside_the_engines(work: &str, folder: &Path, copies: u32) {
-    let engines = Job::script(folder, &examples(folder, copies));
+fn beside_its_own_cpu_time(work: &str, folder: &Path) {
+    examples(folder, 1);
+    let gate = Job::new(folder, example_parity(), "run");
+    let [ours] = medians([&gate]);
+    let ideal = ours.cpu / std::thread::available_parallelism().unwrap().get() as f64;
+    print_goal(work, ours.wall, "its CPU time per core", ideal, Goal::Within(1.15), &gate.memory());
+}
+
+fn beside_the_engines(work: &str, folder: &Path) {
+    let engines = Job::script(folder, &examples(folder, 30));
     let gate = Job::new(folder, example_parity(), "run");
     let [ours, alone] = medians([&gate, &engines]);
     let ideal = alone.cpu / std::thread::available_parallelism().unwrap().get() as f64;

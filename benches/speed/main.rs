@@ -5,6 +5,8 @@ mod inputs;
 mod libraries;
 mod measure;
 mod others;
+mod rules;
+mod scaling;
 
 use measure::Benchmark;
 
@@ -13,6 +15,8 @@ fn main() {
     println!("| Work | parity | Beside | Its time | Ratio | Goal | Met | Memory |");
     println!("| --- | ---: | --- | ---: | ---: | --- | --- | ---: |");
     goals::run(&benchmark);
+    rules::run(&benchmark);
+    scaling::run(&benchmark);
     libraries::run(&benchmark);
     println!("\n| Work | Small | Large | Memory, large |\n| --- | ---: | ---: | ---: |");
     others::run(&benchmark);

@@ -13,7 +13,7 @@ const LARGE: u64 = 100_000;
 type Row = fn(&Path, u64) -> Job;
 
 pub fn run(benchmark: &Benchmark) {
-    let rows: [(&str, Row); 24] = [
+    let rows: [(&str, Row); 23] = [
         ("`list`, a matrix", |folder, cases| light(folder, cases, "", "list")),
         ("`list`, written cases", |folder, cases| {
             inputs::light_engines(folder);
@@ -97,16 +97,6 @@ pub fn run(benchmark: &Benchmark) {
         }),
         ("the same: `unordered`", |folder, cases| {
             ruled(folder, cases, "{ unordered: true }", |n, side| format!("pair {}", (n - 1) ^ side as u64))
-        }),
-        ("`compare`, folders with one file per five cases", |folder, cases| {
-            for name in ["a", "b"] {
-                for n in 0..cases / 5 {
-                    let inner = folder.join(name).join((n % 100).to_string());
-                    std::fs::create_dir_all(&inner).unwrap();
-                    std::fs::write(inner.join(n.to_string()), timeline(n, "1.25")).unwrap();
-                }
-            }
-            Job::parity(folder, "compare a b")
         }),
     ];
     for (work, row) in rows.into_iter().filter(|(work, _)| benchmark.wants(work)) {

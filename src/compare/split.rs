@@ -46,7 +46,7 @@ pub(super) struct Splitter {
 
 /// Some lines of each source.
 #[derive(Default)]
-struct Piece {
+struct SplitPiece {
     parts: Vec<PiecePart>,
     /// `None` until it has been compared, and then if its result doesn't count.
     result: Option<PieceResult>,
@@ -115,7 +115,7 @@ impl Splitter {
             // The pieces go to the threads in turn, and so come back in order.
             let mut channels = Vec::new();
             for _ in 0..threads {
-                let (to_thread, pieces) = mpsc::channel::<Piece>();
+                let (to_thread, pieces) = mpsc::channel::<SplitPiece>();
                 let (compared, from_thread) = mpsc::channel();
                 let settings = settings.clone();
                 let mut earlier = comparison.for_later_lines();
@@ -133,7 +133,7 @@ impl Splitter {
             let receive = |number: usize| channels[number % threads].1.recv().expect("a thread gives each piece back");
             let mut sent = 0;
             let mut counted = 0;
-            let mut spare = Piece::default();
+            let mut spare = SplitPiece::default();
             let mut has_more = true;
             loop {
                 while has_more && sent - counted < threads * PIECES_PER_THREAD {
@@ -157,7 +157,7 @@ impl Splitter {
     }
 }
 
-impl Piece {
+impl SplitPiece {
     /// Takes as many lines from each source as fit in `bytes` of the first. Says whether all of them had that many.
     fn take_from(&mut self, sources: &mut [Source], bytes: usize) -> bool {
         self.parts.resize_with(sources.len(), PiecePart::default);
@@ -213,7 +213,7 @@ impl PieceResult {
 }
 
 /// `pieces` are the last that were taken, in order.
-fn put_back(pieces: &[Piece], sources: &mut [Source]) {
+fn put_back(pieces: &[SplitPiece], sources: &mut [Source]) {
     for (place, source) in sources.iter_mut().enumerate() {
         let texts: Vec<&[u8]> = pieces.iter().map(|piece| &piece.parts[place].text[..]).collect();
         let lines = pieces.iter().map(|piece| piece.parts[place].lines).sum();

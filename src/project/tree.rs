@@ -1,10 +1,12 @@
 //! Lists the files that git doesn't ignore.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 
+use foldhash::HashSet;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::state::STATE_FOLDER;
@@ -19,7 +21,7 @@ use crate::platform::paths::RealPath;
 pub fn unignored_files(folders: Vec<PathBuf>, left_out: &[PathBuf]) -> Vec<PathBuf> {
     let left_out: Vec<PathBuf> = left_out.iter().flat_map(|folder| folder.real_path()).collect();
     let mut files = Vec::new();
-    let mut searched = HashSet::new();
+    let mut searched = HashSet::default();
     let mut to_search: Vec<PathBuf> = folders.into_iter().rev().collect();
     while let Some(folder) = to_search.pop() {
         let Ok(folder) = folder.real_path() else { continue };
@@ -27,7 +29,7 @@ pub fn unignored_files(folders: Vec<PathBuf>, left_out: &[PathBuf]) -> Vec<PathB
             continue;
         }
         let (entries, tracked) = thread::scope(|scope| {
-            let tracked = scope.spawn(|| tracked_in_spite_of_patterns(&folder));
+            let tracked = scope.spawn(|| if is_in_repository(&folder) { tracked_files(&folder) } else { Vec::new() });
             (walk(&folder, left_out.clone()), tracked.join().expect("it doesn't panic"))
         });
         let mut linked_folders = Vec::new();
@@ -46,7 +48,11 @@ pub fn unignored_files(folders: Vec<PathBuf>, left_out: &[PathBuf]) -> Vec<PathB
         }
         linked_folders.sort();
         to_search.extend(linked_folders);
-        files.extend(tracked.into_iter().filter(|file| !left_out.iter().any(|folder| file.starts_with(folder))));
+        // Git doesn't ignore a file that has been added, whatever pattern matches it.
+        let found: HashSet<&OsStr> = files.iter().map(|file| file.as_os_str()).collect();
+        let mut added: Vec<PathBuf> = tracked.into_iter().filter(|file| !found.contains(file.as_os_str())).collect();
+        added.retain(|file| !searched.contains(file) && !left_out.iter().any(|folder| file.starts_with(folder)));
+        files.extend(added);
     }
     files
 }
@@ -58,7 +64,9 @@ pub fn outermost(folders: BTreeSet<PathBuf>) -> Vec<PathBuf> {
 }
 
 pub fn tracked_files(folder: &Path) -> Vec<PathBuf> {
-    listed_by_git(folder, &["--cached"])
+    let git = duct::cmd!("git", "ls-files", "-z", "--cached");
+    let listed = git.dir(folder).stdin_null().stderr_null().read().unwrap_or_default();
+    listed.split_terminator('\0').map(|name| folder.join(name)).collect()
 }
 
 /// Whether git ignores `folder` as a whole.
@@ -106,18 +114,4 @@ fn walk(folder: &Path, left_out: Vec<PathBuf>) -> Vec<DirEntry> {
             })
         });
     entries.try_iter().flatten().collect()
-}
-
-/// Git doesn't ignore a file that has been added, whatever pattern matches it.
-fn tracked_in_spite_of_patterns(folder: &Path) -> Vec<PathBuf> {
-    if !is_in_repository(folder) {
-        return Vec::new();
-    }
-    listed_by_git(folder, &["--cached", "--ignored", "--exclude-standard"])
-}
-
-fn listed_by_git(folder: &Path, options: &[&str]) -> Vec<PathBuf> {
-    let git = duct::cmd("git", ["ls-files", "-z"].iter().chain(options));
-    let listed = git.dir(folder).stdin_null().stderr_null().read().unwrap_or_default();
-    listed.split_terminator('\0').map(|name| folder.join(name)).collect()
 }

@@ -75,6 +75,7 @@ pub fn table(summary: &Summary) -> ReportTable {
     let mut heading = vec!["suite", "cases", "lines", "failed"];
     heading.extend(header.engines.iter().map(String::as_str));
     let mut table = ReportTable::new(heading);
+    let seconds = summary.seconds();
     for (suite, totals) in header.suites.iter().zip(&summary.suites) {
         if totals.cases == 0 {
             continue;
@@ -83,7 +84,7 @@ pub fn table(summary: &Summary) -> ReportTable {
         row.extend([totals.cases, totals.lines, totals.failed].map(grouped).map(TableCell::plain));
         for (engine, totals) in header.engines.iter().zip(&totals.by_engine) {
             if suite.engines.contains(engine) {
-                row.push(engine_cell(totals, summary.seconds(&suite.name, engine)));
+                row.push(engine_cell(totals, seconds.get(&(&suite.name, engine)).copied().unwrap_or(0.0)));
             } else {
                 row.push(TableCell::plain("-"));
             }

@@ -177,7 +177,12 @@ impl Summary {
         self.suites.iter().map(|suite| suite.failed).sum()
     }
 
-    pub fn seconds(&self, suite: &str, engine: &str) -> f64 {
-        self.times.iter().filter(|time| time.suite == suite && time.engine == engine).map(|time| time.seconds).sum()
+    /// By suite and engine. Each shard of a merged run has a time of its own.
+    pub fn seconds(&self) -> BTreeMap<(&str, &str), f64> {
+        let mut totals = BTreeMap::new();
+        for time in &self.times {
+            *totals.entry((&*time.suite, &*time.engine)).or_default() += time.seconds;
+        }
+        totals
     }
 }

@@ -10,7 +10,7 @@ use crate::project::EngineId;
 
 /// What a new session costs, in times its start: under a JIT compiler it is slow long after it is ready.
 const WARM_UP: u32 = 6;
-/// How long a claim is watched before it can count as slow. A shorter stall may be the machine's.
+/// How long a claim must look slow before it counts as slow. A shorter stall may be the machine's.
 const WATCH_TIME: Duration = Duration::from_millis(100);
 
 /// An engine's answer to a case, or `None` if the case doesn't run on it.
@@ -42,11 +42,9 @@ pub(super) struct Unclaimed {
 pub(super) struct RunningClaim {
     pub positions: Range<usize>,
     pub unstarted: Unstarted,
-    /// When its speed was last worked out, and how many cases were unstarted then.
+    /// When it last looked quick, and how many cases were unstarted then.
     watched_since: Duration,
     unstarted_then: usize,
-    /// How long it has kept workers idle.
-    idle_time: Duration,
 }
 
 impl Lane {
@@ -98,7 +96,6 @@ impl Lane {
             unstarted: unstarted.clone(),
             watched_since: now,
             unstarted_then: unstarted.count(),
-            idle_time: Duration::ZERO,
         });
         unstarted
     }
@@ -113,15 +110,15 @@ impl Lane {
         let mut has_taken = false;
         for claim in &mut self.running {
             let watched = now - claim.watched_since;
-            if watched < WATCH_TIME {
-                continue;
-            }
             let unstarted = claim.unstarted.count();
-            let time_left = watched.mul_f64(unstarted as f64 / (claim.unstarted_then - unstarted + 1) as f64);
-            claim.idle_time += WATCH_TIME * idle_workers as u32;
-            claim.watched_since = now;
-            claim.unstarted_then = unstarted;
-            if claim.idle_time < cost || time_left < cost.max(WATCH_TIME) {
+            let started = claim.unstarted_then - unstarted;
+            let time_left = watched.mul_f64(unstarted as f64 / (started + 1) as f64);
+            let looks_quick = time_left < cost.max(WATCH_TIME);
+            if looks_quick && started > 0 {
+                claim.watched_since = now;
+                claim.unstarted_then = unstarted;
+            }
+            if looks_quick || watched < WATCH_TIME || watched * (idle_workers as u32) < cost {
                 continue;
             }
             let end = claim.positions.end;

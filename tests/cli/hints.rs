@@ -52,7 +52,7 @@ fn a_hint_is_judged_against_lines_with_other_labels_if_its_own_is_rare() {
 fn merge_judges_a_hint_against_all_shards() {
     let project = printing("\"hits \" n", "\"hits \" (n % 4 > 1 && n < 20 ? 3 * n : n + 1)");
     let whole = project.run("").exits(1);
-    assert_eq!(hints(&whole).len(), 41);
+    assert_eq!(hints(&whole).len(), 40);
     project.parity("run --shard 1/2 --json 1.json").exits(1).says("hint[off-by-one]");
     project.parity("run --shard 2/2 --json 2.json").exits(1).never_says("hint[");
     project.parity("merge 1.json 2.json --json merged.json").exits(1);

@@ -11,6 +11,7 @@ mod layout;
 mod messages;
 mod normalise;
 mod script;
+mod uneven_work;
 mod verdict;
 
 // Inspecting a case.

@@ -87,6 +87,33 @@ fn a_rebuild_names_its_cause_and_nothing_else_starts_one() {
 }
 
 #[test]
+fn files_that_are_old_enough_to_go_unread_still_count() {
+    type Change = fn(&Project);
+    let changes: [(Change, &str); 5] = [
+        (
+            |project| _ = project.write("include/k.h", project.read("include/k.h").replace('1', "2")),
+            "include/k.h changed",
+        ),
+        (|project| std::fs::rename(project.path("old.h"), project.path("src/k.h")).unwrap(), "src/k.h is new"),
+        (|project| std::fs::remove_file(project.path("old.h")).unwrap(), "old.h is gone"),
+        (|project| _ = project.write("builds.txt", ""), "builds.txt is new"),
+        (|project| _ = project.write("src/ignored.h", "2"), "src/ignored.h changed"),
+    ];
+    let projects = changes.map(|_| project());
+    for project in &projects {
+        project.write("old.h", "#define K 2").write("src/ignored.h", "1").append(".gitignore", "ignored.h\n");
+        relink(project, "link", "include");
+    }
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    for (project, (change, reason)) in projects.iter().zip(changes) {
+        project.run("").exits(0);
+        project.run("").exits(0).never_says("building");
+        change(project);
+        project.run("").says(reason);
+    }
+}
+
+#[test]
 fn depends_says_all_that_the_build_reads() {
     let project = project();
     project.append("parity.yaml", "    depends: []").run("").exits(0);
