@@ -1,5 +1,6 @@
 //! Times parity side by side with its peers, and prints Markdown tables. `scripts/bench.sh` runs it.
 
+mod browsers;
 mod goals;
 mod inputs;
 mod libraries;
@@ -14,6 +15,7 @@ fn main() {
     println!("| --- | ---: | --- | ---: | ---: | --- | --- | ---: |");
     goals::run(&benchmark);
     libraries::run(&benchmark);
+    browsers::run(&benchmark);
     println!("\n| Work | Small | Large | Memory, large |\n| --- | ---: | ---: | ---: |");
     others::run(&benchmark);
 }

@@ -1,5 +1,7 @@
 //! The runtimes that are large to install. `scripts/test-runtimes.sh` installs them, and runs this.
 
+#[cfg(unix)]
+mod browsers;
 #[path = "../cli/support/portable.rs"]
 mod portable;
 #[allow(dead_code, reason = "tests/cli uses the rest")]

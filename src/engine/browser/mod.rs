@@ -2,6 +2,7 @@
 
 mod server;
 mod site;
+mod websocket;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -15,16 +16,18 @@ use crate::process::cleanup::TempFolder;
 use crate::process::piped::PipedChild;
 use crate::project::value::Value;
 use crate::project::words::Words;
-use server::PageServer;
+use server::{PageEnding, PageServer};
 pub use site::Site;
 
-const CHROMIUM_OPTIONS: [&str; 12] = [
+const CHROMIUM_OPTIONS: [&str; 13] = [
     "--headless",
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--no-first-run",
     "--use-mock-keychain",
     "--log-level=3",
+    // Even without a window, it would spend most of its start on pages for its own toolbar.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI",
     // It is to reach nothing but parity's page.
     "--disable-background-networking",
     "--disable-component-update",
@@ -132,9 +135,11 @@ impl BrowserCommand {
 impl OpenPage {
     /// How the page has ended, given how the browser's command has. A command such as `open` ends at once.
     pub fn ending(&self, command: Option<Ending>) -> Option<Ending> {
-        if self.server.has_finished() {
-            return Some(Ending::SUCCESS);
+        let failure = command.filter(|ending| *ending != Ending::SUCCESS);
+        match self.server.page_ending() {
+            Some(PageEnding::Finished) => Some(Ending::SUCCESS),
+            Some(PageEnding::Lost) => failure.or(Some(Ending::SUCCESS)),
+            None => failure,
         }
-        command.filter(|ending| *ending != Ending::SUCCESS)
     }
 }

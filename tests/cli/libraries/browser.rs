@@ -43,17 +43,23 @@ fn the_server_needs_its_token_and_serves_only_the_project() {
         r#"import http.client, sys, urllib.parse
 url = urllib.parse.urlsplit(sys.argv[1])
 assert url.hostname == "127.0.0.1" and len(url.path) == 34
-def status(method, path):
+def status(method, path, headers={{}}):
     connection = http.client.HTTPConnection(url.netloc)
-    connection.request(method, path)
+    connection.request(method, path, headers=headers)
     return connection.getresponse().status
 inside = ["a.js", "link/note.txt", "../{name}/note.txt", "%2e%2e%2f{name}/note.txt", "{absolute}"]
 found = [status("GET", url.path + "project/" + name) for name in inside]
 found += [status("GET", "/"), status("GET", "/" + "0" * 32 + "/project/a.js"), status("POST", "/stdout")]
+upgrade = {{"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Key": "a2V5"}}
+found += [status("GET", start + "requests", upgrade) for start in ["/" + "0" * 32 + "/", url.path, url.path]]
 sys.exit(str(found))"#,
         absolute = outside.path("note.txt").display()
     );
-    project.write("ask.py", script).parity("run").exits(2).says("[200, 404, 404, 404, 404, 404, 404, 404]");
+    project
+        .write("ask.py", script)
+        .parity("run")
+        .exits(2)
+        .says("[200, 404, 404, 404, 404, 404, 404, 404, 404, 101, 404]");
 }
 
 #[test]

@@ -4,14 +4,17 @@ import { connect } from "./parity-kit.mjs";
 import { serveLibrary } from "./serve-library.mjs";
 
 const SERVER = new URL("..", import.meta.url).href;
-const NO_MORE_REQUESTS = 204;
+/** These pass a message on at once, even if the script then never yields. Others may not. */
+const SENDS_AT_ONCE = /Chrome\/|Firefox\//.test(navigator.userAgent);
+/** The characters that may be on their way. Chromium holds back what doesn't fit a 64 KiB pipe. */
+const SOCKET_ALLOWANCE = SENDS_AT_ONCE ? 20_000 : 0;
+const NORMAL_CLOSURE = 1000;
 // A classic script may replace these.
-const { XMLHttpRequest, document } = window;
-const fetch = window.fetch.bind(window);
+const { XMLHttpRequest, Promise, document } = window;
 const closePage = window.close.bind(window);
 
 /**
- * It waits for the reply. So an answer is out before the next case starts, which may hang.
+ * It waits for the reply.
  * @param {string} method
  * @param {string} url
  * @param {string} [body]
@@ -23,12 +26,68 @@ function send(method, url, body) {
   return request;
 }
 
-async function* requests() {
-  for (;;) {
-    const response = await fetch(`${SERVER}requests`, { method: "POST" });
-    if (response.status === NO_MORE_REQUESTS || !response.ok) return;
-    yield (await response.text()).split("\n").slice(0, -1);
+/** @param {string} name */
+function openSocket(name) {
+  return new WebSocket(SERVER.replace("http", "ws") + name);
+}
+
+/** Gives batches of lines, until there are no more. */
+function openRequests() {
+  const socket = openSocket("requests");
+  /** @type {string[][]} */
+  const batches = [];
+  let isOpen = true;
+  let wake = () => {};
+  socket.onmessage = ({ data }) => {
+    batches.push(data.split("\n").slice(0, -1));
+    wake();
+  };
+  socket.onclose = () => {
+    isOpen = false;
+    wake();
+  };
+  return async function* () {
+    while (isOpen) {
+      const batch = batches.shift();
+      if (batch) yield batch;
+      else await new Promise((resolve) => (wake = () => resolve(undefined)));
+    }
+  };
+}
+
+/**
+ * What is written has left the page when the call returns, since the next case may hang. Small
+ * pieces go by the socket. Any other waits until parity has taken it, and all that came before it.
+ */
+async function openOutput() {
+  const socket = openSocket("stdout");
+  await new Promise((resolve, reject) => {
+    socket.onopen = resolve;
+    socket.onerror = reject;
+  });
+  let messages = 0;
+  let characters = 0;
+  /**
+   * @param {"stdout" | "stderr"} stream
+   * @param {string} text
+   */
+  function post(stream, text) {
+    send("POST", `${SERVER}${stream}?${messages}`, text);
+    messages = 0;
+    characters = 0;
   }
+  /** @param {string} text */
+  function write(text) {
+    characters += text.length;
+    if (characters > SOCKET_ALLOWANCE) return post("stdout", text);
+    messages += 1;
+    socket.send(text);
+  }
+  function close() {
+    socket.onclose = () => closePage();
+    socket.close(NORMAL_CLOSURE);
+  }
+  return { post, write, close };
 }
 
 /** @param {string} path From the project's folder. */
@@ -90,15 +149,12 @@ function watchRejections() {
 
 /** @param {import("./serve-library.mjs").Settings} settings */
 export async function start(settings) {
+  const requests = openRequests();
+  const output = await openOutput();
   console.warn = console.error = (...values) => {
-    send("POST", `${SERVER}stderr`, `${values.map(String).join(" ")}\n`);
+    output.post("stderr", `${values.map(String).join(" ")}\n`);
   };
-  await connect({
-    requests,
-    write: (text) => send("POST", `${SERVER}stdout`, text),
-    pieceSize: 1 << 20,
-    close: closePage,
-  });
+  await connect({ requests, write: output.write, pieceSize: 1 << 20, close: output.close });
   const lostRejections = watchRejections();
   await serveLibrary(
     { condition: "browser", read, urlOf, runScript, fetchFrom, lostRejections },
