@@ -13,7 +13,7 @@ const LARGE: u64 = 100_000;
 type Row = fn(&Path, u64) -> Job;
 
 pub fn run(benchmark: &Benchmark) {
-    let rows: [(&str, Row); 23] = [
+    let rows: [(&str, Row); 27] = [
         ("`list`, a matrix", |folder, cases| light(folder, cases, "", "list")),
         ("`list`, written cases", |folder, cases| {
             inputs::light_engines(folder);
@@ -60,6 +60,12 @@ pub fn run(benchmark: &Benchmark) {
         ("the same, with `--json`", |folder, cases| failing(folder, cases, "--json report")),
         ("the same, with `--junit`", |folder, cases| failing(folder, cases, "--junit report")),
         ("the same, with `--html`", |folder, cases| failing(folder, cases, "--html report")),
+        ("`run --bits`, two `serve` engines", |folder, cases| light(folder, cases, "", "run --bits")),
+        ("`fuzz`, that many inputs", |folder, cases| {
+            light(folder, 1_000_000, "", &format!("fuzz light --seed 1 --cases {cases}"))
+        }),
+        ("`audit ties`", |folder, cases| light(folder, cases, "", "audit ties")),
+        ("`audit repeat`", |folder, cases| light(folder, cases, "", "audit repeat")),
         ("`merge`, two shards", |folder, cases| {
             for shard in 1..=2 {
                 light(folder, cases, "", &format!("run --shard {shard}/2 --json {shard}.json")).run();

@@ -1,5 +1,6 @@
 //! The bytes of a source: in memory while they are few, on disk beyond that, and read as lines.
 
+mod disk;
 mod lines;
 pub mod steps;
 pub mod transcript;
@@ -7,10 +8,11 @@ pub mod transcript;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use crate::platform::files::{FileStamp, read_at, write_at};
+use crate::platform::files::{FileStamp, write_at};
+pub use disk::DiskFile;
 pub use lines::Lines;
 use lines::READ_SIZE;
 
@@ -20,28 +22,6 @@ const IN_MEMORY: usize = 1 << 20;
 pub enum Output {
     Memory(Vec<u8>),
     File(Arc<DiskFile>, Range<u64>),
-}
-
-#[derive(Debug)]
-pub enum DiskFile {
-    Open(File),
-    /// It is opened for each read, since a project may have more such files than a process can keep open.
-    Named(PathBuf, FileStamp),
-}
-
-impl DiskFile {
-    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        match self {
-            Self::Open(file) => read_at(file, buffer, offset),
-            Self::Named(path, stamp) => {
-                let file = File::open(path)?;
-                if FileStamp::of(path, &file.metadata()?) != *stamp {
-                    return Err(io::Error::other(format!("{} changed while it was being read", path.display())));
-                }
-                read_at(&file, buffer, offset)
-            }
-        }
-    }
 }
 
 impl Output {
