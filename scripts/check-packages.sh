@@ -102,7 +102,12 @@ check wheel "$work/venv/bin/parity"
 mkdir npm
 cd npm
 echo '{}' >package.json
-exits 0 npm install --offline --cache ../npm-cache "$dist"/*.tgz
+# A colleague's package, for another system, must not get in the way.
+mkdir ../other
+echo '{ "name": "parity-runner-aix-ppc64", "version": "0.0.0", "os": ["aix"] }' >../other/package.json
+exits 0 npm pack --offline --cache ../npm-cache --pack-destination ../other ../other
+exits 0 npm install --offline --cache ../npm-cache --save-optional "$dist"/parity-runner-*-*-*.tgz ../other/*.tgz
+exits 0 npm install --offline --cache ../npm-cache --save-dev "$dist"/parity-runner-[0-9]*.tgz
 exits 0 npm ci --offline --cache ../npm-cache
 for package in node_modules/parity-runner*; do
   carries_licences "$package"

@@ -45,6 +45,15 @@ fn each_system_gets_its_own_archive_whatever_the_files_line_ends_are() {
 }
 
 #[test]
+fn the_pins_may_have_a_byte_order_mark_or_be_utf_16() {
+    let repository = repository();
+    let pins = format!("\u{feff}{}", repository.read("pins"));
+    for bytes in [pins.encode_utf16().flat_map(u16::to_le_bytes).collect(), pins.into_bytes()] {
+        set_up(repository.write("pins", bytes), "macOS", "ARM64").exits(0).says("later: parity for darwin-arm64");
+    }
+}
+
+#[test]
 fn a_download_is_used_only_if_it_has_the_pinned_checksum() {
     let repository = repository();
     let archive = |system| std::fs::read(repository.path(&format!("my tools/parity-1-{system}.tar.gz"))).unwrap();

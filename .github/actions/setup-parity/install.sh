@@ -22,6 +22,10 @@ case $RUNNER_OS in
 esac
 ending=-$system-$(lower_case "$RUNNER_ARCH").tar.gz
 
+# Windows's tools may write CRLF, a byte-order mark, or UTF-16.
+lines=$(LC_ALL=C tr -d '\r\000\376\377' <"$pins")
+lines=${lines#$'\xef\xbb\xbf'}
+
 source=''
 while read -r checksum place; do
   [[ $checksum != '#'* && $place == *"$ending" ]] || continue
@@ -29,7 +33,7 @@ while read -r checksum place; do
   # Some tools put a star before the name.
   source=${place#\*}
   wanted=$(lower_case "$checksum")
-done <<<"$(tr -d '\r' <"$pins")"
+done <<<"$lines"
 [[ -n $source ]] || fail "$pins names no archive that ends in $ending"
 
 folder=$(mktemp -d "$RUNNER_TEMP/parity.XXXXXX")
