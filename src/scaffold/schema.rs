@@ -23,7 +23,8 @@ pub enum SchemaKind {
 impl SchemaKind {
     pub fn schema(self) -> String {
         // Draft 7 is the one that every YAML language server reads.
-        let generator = SchemaSettings::draft07().with_transform(RecursiveTransform(widen_types)).into_generator();
+        let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(widen_types));
+        let generator = settings.with_transform(RecursiveTransform(drop_number_format)).into_generator();
         let schema = match self {
             Self::Parity => generator.into_root_schema_for::<ConfigFile>(),
             Self::Suite => generator.into_root_schema_for::<SuiteFile>(),
@@ -44,6 +45,11 @@ impl SchemaKind {
         let up = "../".repeat(Path::new(name).components().count() - 1);
         format!("# yaml-language-server: $schema={up}{}\n", self.file())
     }
+}
+
+/// Formats such as `uint64` are no part of JSON Schema, and a strict validator refuses them.
+fn drop_number_format(schema: &mut Schema) {
+    schema.remove("format");
 }
 
 /// An editor gives `7`, `true` and an empty value types of their own, where parity reads them as the key requires.

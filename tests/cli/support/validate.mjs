@@ -6,7 +6,7 @@ import Ajv from "ajv";
 import { parseDocument } from "yaml";
 
 const [schema, ...files] = process.argv.slice(2);
-const ajv = new Ajv({ allowUnionTypes: true, validateFormats: false });
+const ajv = new Ajv({ allowUnionTypes: true });
 const validate = ajv.compile(JSON.parse(readFileSync(schema, "utf8")));
 for (const file of files) {
   const document = parseDocument(readFileSync(file, "utf8"), { merge: true });
