@@ -7,7 +7,7 @@ use super::mark::{self, Marked, NO_NEWLINE};
 use super::survey::{DifferenceDetail, DifferingPlace, LineSurvey};
 use super::unordered;
 use crate::compare::outlier::{Outlier, outliers};
-use crate::compare::{Comparison, Divergence, SourceExcerpt};
+use crate::compare::{Comparison, Divergence, SourceExcerpt, witness};
 use crate::normalise::Normaliser;
 use crate::normalise::line::{Line, LineForm};
 use crate::normalise::token;
@@ -140,7 +140,7 @@ fn in_first_lines(excerpts: [&SourceExcerpt; 2], normaliser: &Normaliser) -> Dif
             difference.detail = first.detail.clone();
         }
         difference.marked = (!survey.allowed.is_empty()).then(|| mark::lines(lines, &survey));
-        difference.hint = hint_for(excerpts, &survey);
+        difference.hint = hint_for(excerpts, &survey, normaliser);
     }
     let Difference { column, carets, expected, actual, .. } = at_bytes([&expected.lines, &actual.lines], bytes);
     Difference { column, carets, expected, actual, ..difference }
@@ -165,7 +165,7 @@ pub(super) fn at_bytes(lines: [&[Line]; 2], bytes: [usize; 2]) -> Difference {
 }
 
 /// Both excerpts have a line.
-fn hint_for(excerpts: [&SourceExcerpt; 2], survey: &LineSurvey) -> Option<Hint> {
+fn hint_for(excerpts: [&SourceExcerpt; 2], survey: &LineSurvey, normaliser: &Normaliser) -> Option<Hint> {
     let lines = excerpts.map(|excerpt| &excerpt.lines[0]);
     let Some(place) = survey.places.first() else {
         let text = "only one of them ends its last line with a newline; end every line with one, or put \
@@ -174,6 +174,16 @@ fn hint_for(excerpts: [&SourceExcerpt; 2], survey: &LineSurvey) -> Option<Hint> 
     };
     if let Some(hint) = broken_json_hint(lines) {
         return Some(hint);
+    }
+    if let Some(alone) = survey_alone(lines, normaliser) {
+        let Some(first) = alone.places.first() else {
+            let text = "These two agree by themselves, since a tie or a zero may be printed either way. They are held \
+                        apart only because a third source has another exact number here, so look at that one.";
+            return Some(Hint::new(HintKind::ThirdSource, text));
+        };
+        if first.bytes != place.bytes {
+            return None;
+        }
     }
     let is_exact = |side: usize| {
         let byte = place.bytes[side];
@@ -198,6 +208,16 @@ fn hint_for(excerpts: [&SourceExcerpt; 2], survey: &LineSurvey) -> Option<Hint> 
     let [expected, mut actual] = excerpts.map(texts);
     actual[0] = &settled;
     hint_from(&expected, &actual)
+}
+
+/// How the lines would differ with no other source beside them, if an exact number in one would then settle the other.
+fn survey_alone(lines: [&Line; 2], normaliser: &Normaliser) -> Option<LineSurvey> {
+    if !lines.into_iter().any(witness::may_witness) {
+        return None;
+    }
+    let mut lines = lines.map(Line::clone);
+    witness::settle(&mut lines.each_mut(), normaliser.negative_zero)
+        .then(|| LineSurvey::of(lines.each_ref(), normaliser))
 }
 
 fn only_values_count(place: &DifferingPlace, lines: [&Line; 2]) -> bool {

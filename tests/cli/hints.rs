@@ -102,3 +102,11 @@ fn javascript_against_python_at_the_limits_of_their_types() {
     project.write("e.py", format!("from datetime import datetime\nevery = [{}]", pairs.map(|pair| pair.2).join(", ")));
     assert_eq!(hints(&project.run("").exits(1)), pairs.map(|pair| pair.0));
 }
+
+#[test]
+fn a_tie_that_only_a_third_engine_leaves_unexcused_points_at_that_engine() {
+    let engines = [("plain", "echo 0.13"), ("exact", "echo '{0.125:.2}'"), ("wrong", "echo '{7.0:.2}'")];
+    let project = Project::shell(&engines, "cases: [{ name: c, input: { n: 1 } }]");
+    project.run("--without wrong").exits(0);
+    project.run("").exits(1).says("hint[third-source]").never_says("print the exact number");
+}

@@ -36,6 +36,7 @@ pub enum HintKind {
     Signed,
     Spelling,
     Swapped,
+    ThirdSource,
     Wrapped,
 }
 
@@ -68,6 +69,7 @@ impl HintKind {
             | Self::Precision53
             | Self::Saturated
             | Self::Spelling
+            | Self::ThirdSource
             | Self::Wrapped => false,
         }
     }
