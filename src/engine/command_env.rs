@@ -15,6 +15,7 @@ use crate::platform::locale;
 use crate::platform::paths::RealPath;
 use crate::platform::programs::{self, variable_key};
 use crate::platform::system::System;
+use crate::platform::words::path_with_backslashes;
 use crate::project::Project;
 use crate::project::engine_config::EngineConfig;
 use crate::project::value::Value;
@@ -32,6 +33,8 @@ pub struct CommandEnv {
     /// `{out}` and `{sources}`, where it has them.
     built_in: Vec<(&'static str, Value)>,
     found_programs: Arc<Mutex<HashMap<String, PathBuf>>>,
+    /// The text of `parity.yaml`.
+    settings: Arc<str>,
 }
 
 impl CommandEnv {
@@ -40,8 +43,13 @@ impl CommandEnv {
         let mut variables = environment::of_caller().clone();
         variables
             .retain(|name, _| name.to_str().is_none_or(|name| !name.starts_with("LC_") && !DROPPED.contains(&name)));
-        let mut env =
-            Self { folder: project.root.clone(), variables, built_in: Vec::new(), found_programs: Arc::default() };
+        let mut env = Self {
+            folder: project.root.clone(),
+            variables,
+            built_in: Vec::new(),
+            found_programs: Arc::default(),
+            settings: project.document.text.clone(),
+        };
         env.set("TZ", "UTC");
         for (name, value) in locale::plain_variables(System::THIS) {
             env.set(name, value);
@@ -185,12 +193,20 @@ impl CommandEnv {
     fn not_found(&self, program: &str) -> Error {
         let missing = format!("the program `{program}` was not found");
         if !self.folder.join(program).is_file() {
-            Error::new(missing).help("put it on PATH, or leave out its engine with `--without NAME`")
+            let error = Error::new(missing).help("put it on PATH, or leave out its engine with `--without NAME`");
+            self.explain_backslashes(program, error)
         } else if program.contains(std::path::is_separator) {
             Error::new(format!("`{program}` is not executable"))
         } else {
             Error::new(format!("{missing} on PATH; for the file of that name write `./{program}`"))
         }
+    }
+
+    /// `error` says that `path` was not found. It may have been written for Windows.
+    pub fn explain_backslashes(&self, path: &str, error: Error) -> Error {
+        let Some(written) = path_with_backslashes(path, &self.settings, System::THIS) else { return error };
+        let portable = written.replace(r"\\", "/").replace('\\', "/");
+        error.help(format!("a backslash separates folders only on Windows; `{portable}` works on every system"))
     }
 
     /// A command that is about to be run, and that reads nothing or whatever it is sent later.

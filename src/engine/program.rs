@@ -91,7 +91,7 @@ impl Program {
             words.map_while(|word| fill_text(word, &self.env.folder, |name| self.env.placeholder(name)).ok());
         match fixed.find(is_script) {
             Some(script) if !self.env.folder.join(&script).exists() => {
-                Err(Error::new(format!("the script `{script}` was not found")))
+                Err(self.env.explain_backslashes(&script, Error::new(format!("the script `{script}` was not found"))))
             }
             _ => Ok(()),
         }

@@ -7,24 +7,37 @@ use super::system::System;
 /// `line`, for splitting as a POSIX shell would.
 ///
 /// On Windows a backslash separates folders. It escapes only a quote, white space, or one of a shell's operators.
+/// It stays before `${NAME}`, which is filled in whatever comes before it.
 pub fn with_posix_backslashes(line: &str, system: System) -> Cow<'_, str> {
     if system != System::Windows {
         return line.into();
     }
-    let can_be_escaped = |next: &char| next.is_whitespace() || "\"'$`;&|<>".contains(*next);
     let mut written = String::new();
-    let mut characters = line.chars().peekable();
+    let mut characters = line.chars();
     let mut quote = None;
     while let Some(character) = characters.next() {
         written.push(character);
         match (quote, character) {
-            (None | Some('"'), '\\') => written.push(characters.next_if(can_be_escaped).unwrap_or('\\')),
+            (None | Some('"'), '\\') if starts_with_escapable(characters.as_str()) => written.extend(characters.next()),
+            (None | Some('"'), '\\') => written.push('\\'),
             (Some(open), _) if open == character => quote = None,
             (None, '"' | '\'') => quote = Some(character),
             _ => {}
         }
     }
     written.into()
+}
+
+fn starts_with_escapable(text: &str) -> bool {
+    let is_variable = text.starts_with("${") && !text.starts_with("${{");
+    !is_variable && text.starts_with(|next: char| next.is_whitespace() || "\"'$`;&|<>".contains(next))
+}
+
+/// The path in `text` that became `word`, if it has backslashes and they don't separate folders on `system`.
+pub fn path_with_backslashes<'a>(word: &str, text: &'a str, system: System) -> Option<&'a str> {
+    let bare = |path: &str| path.replace('\\', "");
+    let mut paths = text.split(|c: char| c.is_whitespace() || "\"',[]{}".contains(c));
+    paths.find(|path| system != System::Windows && path.contains('\\') && bare(path) == bare(word))
 }
 
 /// `word` as it has to be typed in the system's shell.
@@ -68,6 +81,7 @@ mod tests {
         for (line, words) in [
             (r".\build\new.exe {tmp}\{name}", vec![r".\build\new.exe", r"{tmp}\{name}"]),
             (r#""C:\Program Files\x.exe" \\server\share"#, vec![r"C:\Program Files\x.exe", r"\\server\share"]),
+            (r#"a\${B:-c}\d "e\${F}""#, vec![r"a\${B:-c}\d", r"e\${F}"]),
             (r"a 'C:\out\' b\", vec!["a", r"C:\out\", r"b\"]),
             (r#"a\ b "it's \"c\d\" \$x" \;"#, vec!["a b", r#"it's "c\d" $x"#, ";"]),
         ] {

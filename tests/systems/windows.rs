@@ -24,6 +24,11 @@ fn a_command_may_hold_backslashes() {
 }
 
 #[test]
+fn a_backslash_stays_before_a_variable() {
+    printing(r"node .\${NO_SUCH:-tools}\new.js a", "cases: [{ name: a, expect: [a] }]").run("").exits(0);
+}
+
+#[test]
 fn a_batch_file_is_found_however_it_is_named() {
     for program in ["gradlew", "./gradlew", r".\gradlew", "gradlew.bat"] {
         printing(&format!("{program} run"), "cases: [{ name: a, expect: [run] }]").run("").exits(0);

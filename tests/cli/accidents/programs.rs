@@ -116,3 +116,12 @@ fn any_bytes_are_compared_as_bytes_and_shown_as_escapes() {
         );
     }
 }
+
+#[test]
+fn a_path_with_backslashes_is_told_to_be_for_windows() {
+    for command in [r".\tools\e.sh", r"sh .\tools\e.sh", r"['.\tools\e.sh']"] {
+        let project =
+            Project::new(&format!("engines:\n  a:\n    exec: {command}"), "cases: [{ name: c, refused: true }]");
+        project.script("tools/e.sh", "echo x").run("").exits(2).says("only on Windows; `./tools/e.sh` works");
+    }
+}
