@@ -56,6 +56,11 @@ impl Error {
         &self.0.message
     }
 
+    /// The file, as messages give it, and the line that it points at.
+    pub fn place(&self) -> Option<(&str, usize)> {
+        self.0.excerpt.as_ref().map(|excerpt| (&*excerpt.file, excerpt.line))
+    }
+
     /// Starts the message with what it is about.
     pub fn about(mut self, subject: impl Display) -> Self {
         self.0.message = format!("{subject}: {}", self.0.message);

@@ -139,7 +139,7 @@ impl Parity {
     ///
     /// # Panics
     ///
-    /// Unless parity holds. The message is the gate's report.
+    /// Unless parity holds. The message is the gate's report. Also if an engine that was linked here runs no case.
     #[track_caller]
     pub fn test(self, folder: impl AsRef<Path>, filters: &[&str]) {
         let result = cli::test(&Links { host: Host::Test, ..self.links }, folder.as_ref(), filters);

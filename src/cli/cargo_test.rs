@@ -110,12 +110,16 @@ fn take_over(links: &Links, receiver: &HandoverReceiver) -> Result<TestResult> {
 
 fn gate(links: &Links, task: &TestTask) -> Result<TestResult> {
     let project = Project::find(&task.project)?;
+    links.require_test_engines_linked(&project)?;
     let request = RunRequest::new(Filters::new(&task.filters), project.all_engines(), Goldens::Read);
     let options =
         RunnerOptions { links, build: BuildOptions::default(), jobs: parallel::cores(), precision: Precision::Printed };
     let stages = Stages::new(&project, request, &options, SetupFiles::Fresh)?;
     let mut styled = Vec::new();
     let summary = gate::run(stages, GateOptions::default(), &mut Terminal::new(&mut styled, Flags::default()))?;
+    if summary.exit == Exit::Holds {
+        links.require_test_engines_ran(&summary.header.engines)?;
+    }
     let styled = String::from_utf8(styled).context(|| "the report is not text")?;
     Ok(TestResult { holds: summary.exit == Exit::Holds, report: anstream::adapter::strip_str(&styled).to_string() })
 }

@@ -35,6 +35,8 @@ use crate::report::screen::{self, Colours};
 /// The hidden option that names the shared folder.
 const OPTION: &str = "--handover=";
 const SLOW_START: Duration = Duration::from_secs(3);
+/// How cargo ends if a crate doesn't compile, and a Rust program if it panics.
+const RUST_FAILURE: Ending = Ending::Code(101);
 const VERSION_FILE: &str = "version";
 const MESSAGE_FILE: &str = "letter";
 const STARTED_FILE: &str = "started";
@@ -175,6 +177,9 @@ pub fn to_linked_command(
     exit.ok_or_else(|| {
         let message = format!("engine `{}`: its command never started parity {VERSION}", config.name);
         let error = project.document.error(command.span, message);
+        if ending == RUST_FAILURE {
+            return error.help(format!("it {ending}; fix the error that it printed above"));
+        }
         let error = error.help(format!("it {ending}; it must build and run a program that calls `Parity::main`"));
         if ending == Ending::Code(Exit::NoVerdict as i32) {
             return error

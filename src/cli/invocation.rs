@@ -122,6 +122,11 @@ impl Invocation {
         self.global.folder.as_ref().map_or_else(|| self.here.clone(), |folder| self.here.join(folder))
     }
 
+    /// The project's folder, even if the project doesn't load.
+    pub fn root(&self) -> Option<PathBuf> {
+        Project::root_around(&self.folder().real_path().ok()?)
+    }
+
     pub fn project(&self) -> Result<Project> {
         Project::find(&self.folder())
     }

@@ -19,8 +19,10 @@ mod schema;
 mod show;
 mod watch;
 
+use std::io::Write;
+
 use clap::{CommandFactory, Parser, Subcommand};
-use parity_kit::link::{SERVE_COMMAND, VERSION, require_same_version};
+use parity_kit::link::{HOLDS_LINE, SERVE_COMMAND, VERSION, require_same_version};
 use parity_kit::server;
 
 use crate::engine::linked::kit_program::KitProgram;
@@ -121,7 +123,11 @@ fn parse_and_execute(links: Links, receiver: Option<&HandoverReceiver>) -> Resul
     }
     let here = std::env::current_dir().unwrap_or_default();
     let invocation = Invocation { global, links, was_handed_over: receiver.is_some(), here };
-    execute(command, &invocation).map_err(|error| error.with_options(&invocation.flags().text()))
+    let exit = execute(command, &invocation).map_err(|error| error.with_options(&invocation.flags().text()))?;
+    if exit == Exit::Holds && invocation.links.is_test() && !invocation.was_handed_over {
+        screen::raw().write_all(HOLDS_LINE.as_bytes())?;
+    }
+    Ok(exit)
 }
 
 fn execute(command: Subcommands, invocation: &Invocation) -> Result<Exit> {

@@ -18,7 +18,7 @@ const MARK_BYTES: u64 = 80;
 /// Call it before any of `reports` is opened.
 pub fn refuse_inputs(invocation: &Invocation, reports: &[PathBuf]) -> Result<()> {
     // The project may not load, and its files count all the same.
-    let root = Project::find_root(&invocation.folder()).ok();
+    let root = invocation.root();
     for (place, report) in reports.iter().enumerate() {
         if reports[..place].contains(report) && !report.starts_with("/dev") {
             return Err(refusal(report, "the path of another report"));

@@ -1,6 +1,6 @@
 //! The options that ask for report files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -48,13 +48,12 @@ impl ReportFiles {
     pub fn report<'a>(
         &self,
         invocation: &Invocation,
-        project: Option<&Path>,
         flags: &Flags,
         command: impl FnOnce(&mut Reports<'a>) -> Result<Exit>,
     ) -> Result<Exit> {
         self.write(invocation, flags, |reports| {
             reports.add(Terminal::new(screen::styled(), flags.clone()).with_progress());
-            if let Some(github) = Github::detect(project, flags.clone()) {
+            if let Some(github) = Github::detect(invocation.root(), flags.clone()) {
                 reports.add(github);
             }
             command(reports)
@@ -74,7 +73,7 @@ impl ReportFiles {
             reports.add(JsonReport::create(&invocation.path(path))?);
         }
         if let Some(path) = &self.junit {
-            reports.add(Junit::create(&invocation.path(path), flags.clone())?);
+            reports.add(Junit::create(&invocation.path(path), invocation.root(), flags.clone())?);
         }
         if let Some(path) = &self.html {
             reports.add(Html::create(&invocation.path(path), flags.clone())?);

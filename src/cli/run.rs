@@ -56,10 +56,10 @@ impl RunArgs {
             let watch = Watch { invocation, reports: paths, filters: &self.filters, only_failed: self.failed };
             return watch.run(&project?.root);
         }
-        let root = project.as_ref().ok().map(|project| &*project.root);
         let options = self.bits.apply(invocation.runner_options(paths));
-        self.files.report(invocation, root, &self.set.extend(self.bits.extend(invocation.flags())), |reports| {
+        self.files.report(invocation, &self.set.extend(self.bits.extend(invocation.flags())), |reports| {
             let project = project.as_ref().map_err(Clone::clone)?;
+            invocation.links.require_test_engines_linked(project)?;
             let engines = invocation.engines(project)?;
             invocation.with_engines(project, engines, &options, || self.gate(project, engines, &options, reports))
         })
@@ -82,6 +82,10 @@ impl RunArgs {
         let cases_to_trace = if self.files.has_page() { TRACED_FOR_PAGE } else { 0 };
         // A shard's times are for `merge`.
         let timing = if self.files.has_case_times() || self.shard.is_some() { Timing::EachCase } else { Timing::Off };
-        Ok(gate::run(stages, GateOptions { fail_fast: self.fail_fast, cases_to_trace, timing }, reports)?.exit)
+        let summary = gate::run(stages, GateOptions { fail_fast: self.fail_fast, cases_to_trace, timing }, reports)?;
+        if summary.exit == Exit::Holds {
+            options.links.require_test_engines_ran(&summary.header.engines)?;
+        }
+        Ok(summary.exit)
     }
 }

@@ -8,6 +8,7 @@ use super::command_env::CommandEnv;
 use super::exec::Exec;
 use super::interface::Engine;
 use super::library::Library;
+use super::linked::build_choice::selects_other_code;
 use super::linked::guard::ExitGuard;
 use super::linked::in_process::InProcess;
 use super::linked::links::{Links, serve_arguments};
@@ -108,12 +109,14 @@ impl<'a> BuiltEngines<'a> {
     }
 
     /// Whether the engine is that of the program in [`Links`]. Engines that are built in different ways, say with and
-    /// without `--release`, can't both be that program, so each of those is left to its own command.
+    /// without `--release`, can't both be that program, so each of those is left to its own command. So is one
+    /// whose command selects other code than a test may have been built with.
     fn is_own(&self, spec: &EngineSpec) -> bool {
         let project = spec.project;
         let is_alike = |other| spec.config.is_linked_like(project.engine(other));
         spec.config.is_linked()
             && self.links.names().contains(&spec.config.name.as_str())
             && self.links.engines_of(project).iter().all(is_alike)
+            && !(self.links.is_test() && selects_other_code(spec))
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! A file is read through any link, but moved only through a link that was there before the case. Any other link is
 //! moved itself, and what it leads to is left alone.
+//!
+//! Where the disk ignores letter case, so does this search: a program's `a.txt` would be written over `A.TXT`.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
@@ -13,6 +15,7 @@ use globset::GlobMatcher;
 use crate::error::Result;
 use crate::platform::paths::RealPath;
 use crate::project::glob::{self, HiddenFiles};
+use crate::project::letter_case;
 
 /// One of `outputs` that is outside `{tmp}`.
 pub struct SharedPattern {
@@ -51,6 +54,7 @@ impl OutputPlace {
                 pattern,
                 base: &base,
                 matcher: glob::matcher(rest)?,
+                folded_matcher: glob::matcher(&letter_case::folded(rest)).ok(),
                 is_base_a_match: rest == "**",
                 depth: glob::depth(rest),
                 before,
@@ -79,6 +83,8 @@ struct PlaceSearch<'a> {
     /// What the pattern spells out before its first wildcard.
     base: &'a Path,
     matcher: GlobMatcher,
+    /// `None` if the pattern means nothing in lower case, as with `[Z-a]`.
+    folded_matcher: Option<GlobMatcher>,
     is_base_a_match: bool,
     depth: Option<usize>,
     before: Option<&'a OutputPlace>,
@@ -90,7 +96,10 @@ impl PlaceSearch<'_> {
     fn enter(&mut self, written: &Path, real: &Path) {
         let Ok(inside) = written.strip_prefix(self.base) else {
             let next = self.base.iter().nth(written.iter().count()).expect("it leads to the base");
-            return self.visit(&written.join(next), real.join(next));
+            let written = written.join(next);
+            let real = real.join(next);
+            let is_spelt_by_user = !self.pattern.folder.starts_with(&written);
+            return self.visit(&written, if is_spelt_by_user { letter_case::as_on_disk(&real) } else { real });
         };
         if self.depth.is_some_and(|depth| inside.iter().count() >= depth) {
             return;
@@ -141,7 +150,10 @@ impl PlaceSearch<'_> {
         if written == self.base {
             return self.is_base_a_match;
         }
-        written.strip_prefix(self.base).is_ok_and(|inside| self.matcher.is_match(inside))
+        let Ok(inside) = written.strip_prefix(self.base) else { return false };
+        let matches_folded = |matcher: &GlobMatcher| matcher.is_match(letter_case::folded(inside));
+        self.matcher.is_match(inside)
+            || (self.folded_matcher.as_ref().is_some_and(matches_folded) && letter_case::is_ignored_at(written))
     }
 
     fn leads_to_a_match(&self, link: &Path) -> bool {

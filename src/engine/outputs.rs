@@ -19,6 +19,7 @@ use crate::project::by_op::ByOp;
 use crate::project::document::{At, Span};
 use crate::project::engine_config::ProgramConfig;
 use crate::project::glob::{self, HiddenFiles};
+use crate::project::letter_case;
 use crate::project::state::StateFolder;
 use crate::project::template::Template;
 use crate::project::words::{fill_text, with_variables};
@@ -200,6 +201,9 @@ impl OutputPattern {
 
     fn files(&self) -> Result<Vec<PathBuf>> {
         let mut files = glob::files(&self.folder, &self.glob, HiddenFiles::Include)?;
+        // A name without wildcards is looked up by the disk, which may ignore its letter case.
+        let (spelt_out, _) = glob::split(&self.folder, &self.glob);
+        files.retain(|file| *file != spelt_out || letter_case::is_as_on_disk(file));
         if self.is_shared {
             files.retain(|file| !self.protected.iter().any(|protected| file.starts_with(protected)));
         }

@@ -15,7 +15,7 @@ use super::output_search::{OutputPlace, SharedPattern};
 use crate::error::{Error, ErrorContext, Result};
 use crate::notice;
 use crate::platform::files::{link, rename};
-use crate::platform::paths::{with_root, without_root};
+use crate::platform::paths::{with_root, with_slashes, without_root};
 use crate::process::cleanup::{self, Registration, Resource};
 use crate::project::state::StateFolder;
 
@@ -75,7 +75,8 @@ impl RemovedFiles {
             _ = fs::remove_dir(folder);
         }
         if !after.matches.is_empty() {
-            let folder = self.folder.strip_prefix(&self.root).unwrap_or(&self.folder).display();
+            let folder = with_slashes(self.folder.strip_prefix(&self.root).unwrap_or(&self.folder).into());
+            let folder = folder.display();
             let text = format!("files that match `outputs` go to {folder}/ after each case, also any that you save");
             SAID.call_once(|| notice::say(&text));
         }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::PathBuf;
+use std::io::{self, BufWriter, ErrorKind};
+use std::path::{Path, PathBuf};
 
 use super::format::{self, FormatVersion, Writer};
 use super::{Golden, Record};
@@ -18,6 +18,7 @@ use crate::replace::Replacement;
 use crate::suite::case::Spelling;
 use crate::suite::line_ends::LineEnds;
 use crate::suite::{Case, Suite};
+use crate::text::shell_command;
 
 const DRAFT_NAME: &str = ".bless.tmp";
 
@@ -102,9 +103,9 @@ impl GoldenFile {
         (0..has_case.len()).filter(|&place| !has_case[place]).collect()
     }
 
-    /// Writes the file's bytes.
-    pub fn copy_to(&self, out: &mut impl Write) -> io::Result<()> {
-        self.golden.as_ref().map_or(Ok(()), |golden| golden.content.copy_to(out))
+    /// The file's bytes, if there is one.
+    pub fn content(&self) -> Option<&Output> {
+        self.golden.as_ref().map(|golden| &golden.content)
     }
 
     /// The lock keeps out other runs, but not git or an editor.
@@ -136,17 +137,31 @@ pub fn strays(project: &Project, suites: &[&str]) -> Result<Vec<String>> {
     let mut strays = Vec::new();
     for file in glob::files(&folder, "**/*.txt", HiddenFiles::Skip)? {
         let name = Spelling::Composed.of(&glob::relative(&file.with_extension(""), &folder).to_string_lossy());
-        // Where letter case doesn't count, a renamed suite still opens its golden under the old name.
-        let owns = |suite: &&str| *suite == name || is_same_file(&path_of(project, suite), &file);
-        if by_folded_name.get(&name.to_lowercase()).is_some_and(owns) {
+        let suite = by_folded_name.get(&name.to_lowercase());
+        if suite.is_some_and(|suite| *suite == name) {
             continue;
         }
         let content = Output::from_path(&file).context(|| format!("can't read {}", project.name_of(&file)))?;
         if format::is_golden(&content).unwrap_or(false) {
+            if let Some(suite) = suite {
+                refuse_other_letter_case(project, suite, &file)?;
+            }
             strays.push(name);
         }
     }
     Ok(strays)
+}
+
+/// `file` would be the golden of `suite` on a disk that ignores letter case, and an orphan on any other.
+fn refuse_other_letter_case(project: &Project, suite: &str, file: &Path) -> Result<()> {
+    let own = path_of(project, suite);
+    if own.exists() && !is_same_file(&own, file) {
+        return Ok(());
+    }
+    let [found, wanted] = [file, &own].map(|path| project.name_of(path));
+    Err(Error::new(format!("{found} differs from the suite `{suite}` in letter case, so only some systems find it"))
+        .help("rename it, in the project's folder")
+        .command(&shell_command(["git", "mv", &found, &wanted])))
 }
 
 /// The right to write goldens. Read them only after taking it.

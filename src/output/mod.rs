@@ -94,6 +94,13 @@ impl Output {
         }
     }
 
+    pub fn reader(&self) -> Box<dyn Read + '_> {
+        match self {
+            Self::Memory(bytes) => Box::new(&bytes[..]),
+            Self::File(file, part) => Box::new(FilePart { file, range: part.clone() }),
+        }
+    }
+
     /// Whether it is more than white space.
     pub fn has_text(&self) -> io::Result<bool> {
         for start in (0..self.len()).step_by(READ_SIZE) {

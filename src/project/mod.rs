@@ -10,6 +10,7 @@ pub mod engine_id;
 pub mod glob;
 pub mod id_index;
 pub mod id_pattern;
+pub mod letter_case;
 pub mod lock;
 pub mod rules;
 pub mod runtime;
@@ -30,6 +31,7 @@ use indexmap::IndexSet;
 use crate::error::{Error, ErrorContext, Result};
 use crate::limits;
 use crate::platform::paths::RealPath;
+use crate::text::shell_command;
 use config::{ConfigFile, KnownFailure};
 use document::{At, Document};
 use engine_config::EngineConfig;
@@ -56,12 +58,12 @@ impl Project {
     /// `start`, or the nearest folder above it, that has a `parity.yaml`.
     pub fn find_root(start: &Path) -> Result<PathBuf> {
         let start = start.real_path().context(|| format!("can't open {}", start.display()))?;
-        let root = start.ancestors().find(|folder| folder.join(CONFIG_FILE).exists()).ok_or_else(|| {
-            Error::new(format!("there is no {CONFIG_FILE} in {} or above it", start.display()))
-                .help("to write a working project, run")
-                .parity_command("init")
-        })?;
-        Ok(root.to_owned())
+        Self::root_around(&start).ok_or_else(|| no_project(&start))
+    }
+
+    /// The same, from a path that is absolute and without links.
+    pub fn root_around(start: &Path) -> Option<PathBuf> {
+        start.ancestors().find(|folder| folder.join(CONFIG_FILE).exists()).map(Path::to_owned)
     }
 
     /// Opens the project in `start` or the nearest folder above it.
@@ -141,4 +143,17 @@ impl Project {
     pub fn own_folders(&self) -> [PathBuf; 3] {
         [self.root.join(SUITES_FOLDER), self.root.join(GOLDEN_FOLDER), self.state.path().to_owned()]
     }
+}
+
+fn no_project(start: &Path) -> Error {
+    const NAMED: usize = 3;
+    let error = Error::new(format!("there is no {CONFIG_FILE} in {} or above it", start.display()));
+    let here = Path::new(".").real_path().unwrap_or_default();
+    let below = tree::folders_near(start).filter(|folder| folder.join(CONFIG_FILE).is_file());
+    let option = |root: PathBuf| shell_command(["-C", &glob::relative(&root, &here).to_string_lossy()]);
+    let options: Vec<String> = below.take(NAMED).map(option).collect();
+    if options.is_empty() {
+        return error.help("to write a working project, run").parity_command("init");
+    }
+    error.help(format!("for a project below it, add `{}`", options.join("` or `")))
 }

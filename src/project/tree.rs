@@ -8,8 +8,8 @@ use std::thread;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::state::STATE_FOLDER;
-use crate::parallel;
 use crate::platform::paths::RealPath;
+use crate::{environment, parallel};
 
 /// Every file and link in `folders` that git doesn't ignore, apart from those in `left_out`. They are in no order,
 /// and may repeat.
@@ -77,9 +77,27 @@ pub fn repository_of(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|folder| folder.join(".git").exists())
 }
 
-/// The way from `top` down to `folder`, with a `/` after each part on every system.
-pub fn folder_within(top: &Path, folder: &Path) -> Option<String> {
-    Some(folder.strip_prefix(top).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
+/// The root of the repository, or else of GitHub's workspace, which may have been checked out without git.
+pub fn checkout_of(folder: &Path) -> Option<PathBuf> {
+    let workspace = || Path::new(environment::variable("GITHUB_WORKSPACE")?).real_path().ok();
+    repository_of(folder).map(Path::to_owned).or_else(workspace).filter(|top| folder.starts_with(top))
+}
+
+/// The way from the root of its checkout down to `folder`, with a `/` after each part on every system.
+pub fn folder_in_checkout(folder: &Path) -> Option<String> {
+    let parts = folder.strip_prefix(checkout_of(folder)?).ok()?;
+    Some(parts.iter().map(|part| format!("{}/", part.display())).collect())
+}
+
+/// The folders a few levels below `top` that are neither hidden nor ignored. In a large tree it gives only the first.
+pub fn folders_near(top: &Path) -> impl Iterator<Item = PathBuf> {
+    const DEPTH: usize = 3;
+    const MOST_FOLDERS: usize = 2000;
+    let is_wanted =
+        |entry: &DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir()) && entry.file_name() != "node_modules";
+    let mut walk = WalkBuilder::new(top);
+    walk.max_depth(Some(DEPTH)).same_file_system(true).sort_by_file_name(Ord::cmp).filter_entry(is_wanted);
+    walk.build().take(MOST_FOLDERS).flatten().map(DirEntry::into_path)
 }
 
 fn walk(folder: &Path, left_out: Vec<PathBuf>) -> Vec<DirEntry> {

@@ -2,17 +2,16 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::command::Flags;
+use super::error_place::ErrorPlace;
 use super::summary::{self, OrphanNotice, VerdictLine};
 use super::table::{ReportTable, TableCell};
 use super::{failure, normalised, screen};
 use crate::error::{Error, Result};
 use crate::judge::outcome::Outcome;
 use crate::notice;
-use crate::platform::paths::RealPath;
-use crate::project::tree;
 use crate::run::Report;
 use crate::run::summary::{Header, Summary};
 use crate::text::printable;
@@ -26,19 +25,18 @@ const GAP: &str = " [...] ";
 
 pub struct Github {
     flags: Flags,
-    /// The project's folder from the root of the workspace, for a checkout that was made without git.
-    folder_in_workspace: String,
+    /// The project's, if there is one.
+    root: Option<PathBuf>,
     first: Vec<Outcome>,
 }
 
 impl Github {
     /// `None` anywhere but on GitHub Actions.
-    pub fn detect(project: Option<&Path>, flags: Flags) -> Option<Self> {
+    pub fn detect(root: Option<PathBuf>, flags: Flags) -> Option<Self> {
         if std::env::var_os("GITHUB_ACTIONS")? != "true" {
             return None;
         }
-        let folder_in_workspace = project.and_then(path_in_workspace).unwrap_or_default();
-        Some(Self { flags, folder_in_workspace, first: Vec::new() })
+        Some(Self { flags, root, first: Vec::new() })
     }
 
     fn markdown(&self, summary: &Summary) -> String {
@@ -62,17 +60,11 @@ impl Github {
     }
 
     fn case_annotation(&self, outcome: &Outcome, header: &Header) -> String {
-        let folder = header.folder.as_ref().unwrap_or(&self.folder_in_workspace);
-        let file = property(&printable(format!("{folder}{}", header.suite_of(outcome).file)));
+        let file = property(&printable(header.path_in_repository(&header.suite_of(outcome).file)));
         let title = shortened(&printable(&outcome.id), TITLE_BYTES, property);
         let details = screen::unstyled(|out| failure::write_details(out, outcome, header, &self.flags));
         annotation(&format!("file={file},line={},title={title}", outcome.line), details.trim())
     }
-}
-
-fn path_in_workspace(project: &Path) -> Option<String> {
-    let workspace = Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).real_path().ok()?;
-    tree::folder_within(&workspace, project)
 }
 
 /// For what belongs to no case.
@@ -185,6 +177,12 @@ impl Report for Github {
 
     fn abort(&mut self, error: &Error) -> Result<()> {
         let text = error.to_string();
-        publish(&[run_annotation(&text)], &format!("### No verdict\n{}", fenced(&text)))
+        let annotation = match ErrorPlace::of(error, self.root.as_deref()) {
+            Some(ErrorPlace { file, line }) => {
+                annotation(&format!("file={},line={line},title=parity", property(&printable(file))), &text)
+            }
+            None => run_annotation(&text),
+        };
+        publish(&[annotation], &format!("### No verdict\n{}", fenced(&text)))
     }
 }

@@ -49,6 +49,9 @@ pub struct JsonSummary {
     /// Only a shard has them, so that two whole reports of one project are the same bytes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub times: Vec<EngineTime>,
+    /// How long a shard took.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub microseconds: Option<u64>,
 }
 
 impl JsonReport {
@@ -86,6 +89,7 @@ impl Report for JsonReport {
             idle_rules: summary.idle_rules.clone(),
             counts: Status::ALL.into_iter().zip(summary.counts).collect(),
             times: summary.header.shard.map(|_| summary.times.clone()).unwrap_or_default(),
+            microseconds: summary.header.shard.map(|_| summary.elapsed.as_micros() as u64),
         };
         self.write(summary.exit, &rest)
     }

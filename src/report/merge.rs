@@ -5,7 +5,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{BufReader, Write};
 use std::path::Path;
-use std::time::Instant;
+use std::time::Duration;
 
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -71,8 +71,8 @@ impl<'de> Visitor<'de> for SpooledCases {
 }
 
 impl ShardReport {
-    pub fn has_bits(&self) -> bool {
-        self.rest.header.bits
+    pub fn header(&self) -> &Header {
+        &self.rest.header
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -100,7 +100,6 @@ impl ShardReport {
 }
 
 pub fn merge(mut parts: Vec<ShardReport>, report: &mut dyn Report) -> Result<Summary> {
-    let started = Instant::now();
     parts.sort_by_key(|part| part.shard.index);
     check_complete(&parts)?;
     let header = &parts[0].rest.header;
@@ -123,7 +122,8 @@ pub fn merge(mut parts: Vec<ShardReport>, report: &mut dyn Report) -> Result<Sum
         }
     }
     let times = parts.iter().flat_map(|part| part.rest.times.clone()).collect();
-    let mut summary = tally.finish(faults, times, started.elapsed())?;
+    let slowest = parts.iter().filter_map(|part| part.rest.microseconds).max().unwrap_or(0);
+    let mut summary = tally.finish(faults, times, Duration::from_micros(slowest))?;
     summary.idle_rules = parts[0].rest.idle_rules.clone();
     summary.idle_rules.retain(|rule| parts.iter().all(|part| part.rest.idle_rules.contains(rule)));
     if parts.iter().any(|part| part.failed) {

@@ -6,6 +6,7 @@ pub mod bless;
 pub mod command;
 pub mod diff;
 pub mod difference;
+mod error_place;
 pub mod failure;
 mod file;
 pub mod fuzz;

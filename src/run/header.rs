@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::runner::{Precision, Runner};
@@ -12,6 +13,7 @@ use crate::plan::{Orphans, Plan, PlannedSuite};
 use crate::platform::files::FileStamp;
 use crate::project::{glob, tree};
 use crate::suite::case::Spelling;
+use crate::suite::line_ends::LineEnds;
 
 /// Files that a program could import.
 const SCRIPT_ENDINGS: [&str; 13] = ["py", "js", "mjs", "cjs", "ts", "rb", "lua", "pl", "pm", "php", "sh", "R", "wasm"];
@@ -36,7 +38,7 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         left_out: project.names_in(plan.left_out),
         overridden: plan.suites[0].suite.overrides.iter().map(|(key, _)| key.to_string()).collect(),
         bits: runner.precision == Precision::Bits,
-        folder: tree::repository_of(&project.root).and_then(|top| tree::folder_within(top, &project.root)),
+        folder: tree::folder_in_checkout(&project.root),
         suites: plan.suites.iter().map(suite_header).collect(),
         selected: plan.suites.iter().map(|planned| planned.selected.len() as u64).sum(),
         share: plan.shard.map(|_| plan.work().iter().map(|work| work.numbers.len() as u64).sum()),
@@ -56,22 +58,24 @@ fn absent_reference(plan: &Plan, planned: &PlannedSuite) -> Option<String> {
 }
 
 /// A hash of the suites, goldens and engines' sources, which is the same on any machine with the same checkout.
+/// Line ends don't count, since git may have rewritten them.
 fn fingerprint(plan: &Plan, runner: &Runner) -> Result<String> {
     let project = plan.project;
     let mut hasher = blake3::Hasher::new();
     let suite_texts = plan.suites.iter().map(|planned| &*planned.suite.document.text);
     for text in [env!("CARGO_PKG_VERSION"), &project.document.text].into_iter().chain(suite_texts) {
-        hasher.update(blake3::hash(text.as_bytes()).as_bytes());
+        hasher.update(text_hash(text.as_bytes())?.as_bytes());
     }
     for planned in &plan.suites {
         for case in planned.cases() {
-            hasher.update(case.id().as_bytes()).update(&case.input_hash(Spelling::Composed)?.to_be_bytes());
+            let input = case.input_hash_with(Spelling::Composed, LineEnds::Lf)?;
+            hasher.update(case.id().as_bytes()).update(&input.to_be_bytes());
             if let Some(lines) = case.expected(&project.root)? {
-                lines.copy_to(&mut hasher)?;
+                LineEnds::Lf.copy(lines.reader(), &mut hasher)?;
             }
         }
-        if let Some(golden) = &planned.golden {
-            golden.copy_to(&mut hasher)?;
+        if let Some(golden) = planned.golden.as_ref().and_then(|golden| golden.content()) {
+            LineEnds::Lf.copy(golden.reader(), &mut hasher)?;
         }
     }
     for spec in plan.live.iter().map(|engine| runner.spec(engine)) {
@@ -85,8 +89,14 @@ fn fingerprint(plan: &Plan, runner: &Runner) -> Result<String> {
     Ok(hasher.finalize().to_hex()[..32].into())
 }
 
-fn content_hash(path: &Path) -> std::io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_hex()[..32].into())
+fn content_hash(path: &Path) -> io::Result<String> {
+    text_hash(File::open(path)?)
+}
+
+fn text_hash(text: impl Read) -> io::Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    LineEnds::Lf.copy(text, &mut hasher)?;
+    Ok(hasher.finalize().to_hex()[..32].into())
 }
 
 /// The files that a shard's commands name and the code around them, as they were before its cases. One that the cases

@@ -27,7 +27,7 @@ pub struct Header {
     /// Whether the run has `--bits`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bits: bool,
-    /// The project's folder from the root of its repository, with a `/` after each part. `None` outside a repository.
+    /// The project's folder from the root of its checkout, with a `/` after each part. `None` outside one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
     pub suites: Vec<SuiteHeader>,

@@ -23,8 +23,9 @@ impl LineEnds {
         }
         let mut out = io::BufWriter::new(out);
         let mut holds_return = false;
-        for byte in reader.bytes() {
-            let byte = byte?;
+        while let ahead @ &[byte, ..] = reader.fill_buf()? {
+            // A line's end is taken byte by byte, and the text up to it at once.
+            let length = memchr::memchr2(b'\r', b'\n', ahead).unwrap_or(ahead.len()).max(1);
             if holds_return && byte != b'\n' {
                 out.write_all(b"\r")?;
             }
@@ -32,8 +33,9 @@ impl LineEnds {
             match byte {
                 b'\r' => {}
                 b'\n' => out.write_all(line_end)?,
-                _ => out.write_all(&[byte])?,
+                _ => out.write_all(&ahead[..length])?,
             }
+            reader.consume(length);
         }
         if holds_return {
             out.write_all(b"\r")?;

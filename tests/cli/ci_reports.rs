@@ -178,6 +178,38 @@ fn annotations_are_relative_to_the_repository_wherever_it_and_the_project_are() 
 }
 
 #[test]
+fn an_error_is_reported_at_its_own_file_and_line() {
+    let project = project();
+    into_subfolder(project.append("suites/s.yaml", "\ngoldn: true"));
+    let commands = commands(&on_github(&project, "-C games/golf run --junit report.xml").exits(2));
+    assert!(commands[0].starts_with("::error file=games/golf/suites/s.yaml,line=5,"), "{commands:?}");
+    let place = || from_junit(&project, "cases[0].get('file'), cases[0].get('line')");
+    assert_eq!(place(), "games/golf/suites/s.yaml 5");
+    project.parity("-C games/golf run --set n=[ --junit report.xml").exits(2);
+    assert_eq!(place(), "games/golf/parity.yaml 1");
+}
+
+#[test]
+fn a_project_in_a_subfolder_is_named_and_merge_keeps_its_folder_and_time_without_git() {
+    let project = project();
+    into_subfolder(&project);
+    std::fs::remove_dir_all(project.path(".git")).unwrap();
+    project.parity("run").exits(2).says("add `-C games/golf`").never_says("parity init");
+    let mut shard = project.command("-C games/golf run --shard 1/1 --json 1.json");
+    Ran::of(shard.env("GITHUB_WORKSPACE", project.path(""))).exits(1);
+    let mut saved = project.json("1.json");
+    assert!(saved["microseconds"].as_u64().unwrap() > 0);
+    saved["microseconds"] = 7_000_000.into();
+    project.write("1.json", saved.to_string());
+
+    let merged = project.parity("merge 1.json --junit report.xml").exits(1);
+    assert!(merged.suggestions()[0].ends_with(" -C games/golf"), "{}", merged.all());
+    assert_eq!(from_junit(&project, "cases[0].get('file'), root.get('time')"), "games/golf/suites/s.yaml 7.000");
+    on_github(&project, "merge 1.json").says("::error file=games/golf/suites/s.yaml,line=3,");
+    Ran::of(&mut project.bash("cd games/golf && parity merge ../../1.json")).exits(1).never_says("-C");
+}
+
+#[test]
 fn a_long_annotation_loses_its_middle_and_keeps_its_command() {
     let noisy = "for line in $(seq 40); do printf '%0300d\\n' $line | tr 0 %; done >&2; exit 1";
     let engines = ["a", "b", "c", "d"].map(|name| (name, noisy));
@@ -200,7 +232,7 @@ fn a_failed_build_is_one_annotation_whatever_it_prints() {
     let project = project();
     project.write("build.sh", format!("{HOSTILE}; exit 1")).edit("parity.yaml", "a: {", "a: { build: sh build.sh,");
     let commands = commands(&on_github(&project, "run").exits(2));
-    assert!(matches!(&commands[..], [only] if only.starts_with("::error title=parity::")), "{commands:?}");
+    assert!(matches!(&commands[..], [only] if only.contains("/parity.yaml,line=2,title=parity::")), "{commands:?}");
 }
 
 #[test]

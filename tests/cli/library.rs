@@ -46,9 +46,28 @@ fn no_verdict_fails_the_test_too() {
 }
 
 #[test]
-#[should_panic(expected = "linked engine `rust`")]
+#[should_panic(expected = "the test links `rsut`, but parity.yaml has no `linked` engine")]
 fn an_engine_linked_under_another_name_is_not_passed_over() {
     Parity::new().engine("rsut", half).test(project().path(""), &["s/n2"]);
+}
+
+#[test]
+#[should_panic(expected = "the test links `rust`, but none of its cases runs on that engine")]
+fn an_engine_that_gets_no_case_fails_the_test() {
+    let project = project();
+    project.write("suites/t.yaml", "cases: [{ name: c, input: { n: 2 }, engines: [shell], expect: [1] }]");
+    Parity::new().engine("rust", half).test(project.path(""), &["t"]);
+}
+
+#[test]
+#[should_panic(expected = "rust differs")]
+fn a_command_that_selects_features_answers_in_place_of_the_tests_own_build() {
+    let project = project();
+    let serve =
+        r"printf '\036ready 1\n'; while read -r request; do id=${request#*:}; printf '7\n\036%s ok\n' ${id%%,*}; done";
+    project.write("link.sh", serve).edit("parity.yaml", "'false'", "sh link.sh --features fast");
+    project.append("parity.yaml", "\nreference: shell");
+    Parity::new().engine("rust", half).test(project.path(""), &["s/n2"]);
 }
 
 #[test]

@@ -48,6 +48,18 @@ fn a_golden_from_a_checkout_with_crlf_passes_in_one_without() {
 }
 
 #[test]
+fn shards_from_checkouts_with_other_line_ends_merge_by_a_pattern_that_no_shell_expands() {
+    let project = recorded_on_linux();
+    project.write("lib.js", "// one\n// two\n").parity("run --engine node --shard 1/2 --json shard-1.json").exits(0);
+    let files = ["parity.yaml", "suites/nested/words.yaml", "lib.js", GOLDEN, INPUTS[0], INPUTS[1]];
+    replace_in(&project, &files, "\n", "\r\n");
+    project.parity("run --engine node --shard 2/2 --json shard-2.json").exits(0);
+    project.parity("merge shard-*.json").exits(0).says("2 cases");
+    project.parity("merge shard-*.json --json shard-1.json").exits(2).says("a file that this command reads");
+    project.parity("merge none-*.json").exits(2).says("can't read none-*.json");
+}
+
+#[test]
 fn a_golden_that_is_read_from_disk_can_be_replaced() {
     let project = Project::new("engines: { a: { exec: node a.js } }", "cases: [{ name: a }]");
     project.write("a.js", "console.log(('x'.repeat(999) + '\\n').repeat(1200) + 'old')").parity("bless").exits(0);

@@ -10,6 +10,7 @@ mod support;
 
 mod daily_use;
 mod goldens;
+mod letter_case;
 #[cfg(target_os = "macos")]
 mod macos;
 mod processes;

@@ -4,8 +4,9 @@ use parity_kit::link::{CALL_VARIABLE, EngineFunctions, SERVE_COMMAND, SERVE_VARI
 
 use super::kit_program::KitProgram;
 use crate::engine::command_env::CommandEnv;
-use crate::error::Result;
-use crate::project::{EngineSet, Project};
+use crate::error::{Error, Result};
+use crate::project::engine_config::EngineConfig;
+use crate::project::{CONFIG_FILE, EngineSet, Project};
 
 #[derive(Clone, Default)]
 pub struct Links {
@@ -41,6 +42,32 @@ impl Links {
     pub fn engines_of(&self, project: &Project) -> EngineSet {
         let names = self.names();
         project.engines_where(|config| config.is_linked() && names.contains(&config.name.as_str()))
+    }
+
+    /// Whether `Parity::test`, of either crate, made this call.
+    pub fn is_test(&self) -> bool {
+        matches!(self.host, Host::Test | Host::Kit(KitProgram { test: Some(_), .. }))
+    }
+
+    /// A test would pass without an engine that the project doesn't have as `linked`.
+    pub fn require_test_engines_linked(&self, project: &Project) -> Result<()> {
+        let linked = project.names_in(project.engines_where(EngineConfig::is_linked));
+        let Some(name) = self.test_engine_outside(&linked) else { return Ok(()) };
+        let error =
+            Error::new(format!("the test links `{name}`, but {CONFIG_FILE} has no `linked` engine of that name"));
+        let error = error.help(format!("add `{name}: {{ linked: cargo run --quiet -- }}` to its `engines`"));
+        Err(error.nearest(name, linked.iter().map(String::as_str)))
+    }
+
+    /// It would also pass without one that none of its cases is for. `ran` names the engines that had a case.
+    pub fn require_test_engines_ran(&self, ran: &[String]) -> Result<()> {
+        let Some(name) = self.test_engine_outside(ran) else { return Ok(()) };
+        Err(Error::new(format!("the test links `{name}`, but none of its cases runs on that engine"))
+            .help("select a suite that has the engine, or take the engine out of the test"))
+    }
+
+    fn test_engine_outside(&self, engines: &[String]) -> Option<&str> {
+        self.names().into_iter().find(|name| self.is_test() && !engines.iter().any(|engine| engine == name))
     }
 
     /// The path of the program that links the engines.

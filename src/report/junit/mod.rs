@@ -5,14 +5,16 @@ mod document;
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::command::Flags;
+use super::error_place::ErrorPlace;
 use super::summary::OrphanNotice;
 use super::{failure, screen};
 use crate::error::{Error, Result};
 use crate::judge::outcome::{Outcome, Status};
+use crate::project::{CONFIG_FILE, tree};
 use crate::run::Report;
 use crate::run::summary::{Header, Summary};
 use crate::text::{printable, printable_lines};
@@ -25,6 +27,8 @@ const OWN_SUITE: &str = "parity";
 pub struct Junit {
     file: BufWriter<File>,
     flags: Flags,
+    /// The project's, if there is one.
+    root: Option<PathBuf>,
     header: Header,
     /// The path of each of the header's suites, from the root of the repository.
     suite_files: Vec<String>,
@@ -32,18 +36,19 @@ pub struct Junit {
 }
 
 impl Junit {
-    pub fn create(path: &Path, flags: Flags) -> Result<Self> {
+    pub fn create(path: &Path, root: Option<PathBuf>, flags: Flags) -> Result<Self> {
         Ok(Self {
             file: super::file::create(path)?,
             flags,
-            header: Header::default(),
+            header: Header { folder: root.as_deref().and_then(tree::folder_in_checkout), ..Header::default() },
+            root,
             suite_files: Vec::new(),
             document: TestDocument::default(),
         })
     }
 
     fn add_own(&mut self, name: &str, kind: TestResultKind, message: String, details: String) -> Result<()> {
-        self.document.enter_suite(OWN_SUITE, &self.header.path_in_repository("parity.yaml"));
+        self.document.enter_suite(OWN_SUITE, &self.header.path_in_repository(CONFIG_FILE));
         Ok(self.document.add(&TestCase { message, details, ..TestCase::new(name, kind) })?)
     }
 
@@ -104,7 +109,13 @@ impl Report for Junit {
     }
 
     fn abort(&mut self, error: &Error) -> Result<()> {
-        self.add_own("no verdict", TestResultKind::Error, printable(error.message()), error.to_string())?;
+        let place = ErrorPlace::of(error, self.root.as_deref());
+        let ErrorPlace { file, line } =
+            place.unwrap_or_else(|| ErrorPlace { file: self.header.path_in_repository(CONFIG_FILE), line: 1 });
+        let message = printable(error.message());
+        let case = TestCase::new("no verdict", TestResultKind::Error);
+        self.document.enter_suite(OWN_SUITE, &file);
+        self.document.add(&TestCase { line, message, details: error.to_string(), ..case })?;
         self.write(Duration::ZERO)
     }
 }

@@ -91,7 +91,7 @@ fn the_edited_source_runs_and_a_failed_build_gives_no_verdict() {
     project.edit("src/main.rs", "first edition", "later edition");
     run().exits(1).says("later edition");
     project.edit("src/main.rs", r#""later edition""#, "missing");
-    run().exits(2).says("could not compile").says("its command never started parity");
+    run().exits(2).says("could not compile").says("its command never started parity").never_says("Parity::main");
     assert_eq!(project.json("report.json")["exit"], 2);
 
     project.edit("src/main.rs", "missing", r#""first edition""#).edit("parity.yaml", "rust:", "other:");

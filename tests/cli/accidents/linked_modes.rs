@@ -157,6 +157,32 @@ fn twice() {
 }
 
 #[test]
+fn a_test_with_only_the_kit_passes_only_on_a_verdict_about_the_code_that_the_command_selects() {
+    let project = kit_project();
+    project.append("Cargo.toml", "\n[features]\nfast = []");
+    project.edit(
+        "src/main.rs",
+        r#""double" =>"#,
+        r#""double" if cfg!(feature = "fast") => writeln!(out, "quick")?, "double" =>"#,
+    );
+    project.write("suites/s.yaml", "cases: [{ name: c, op: double, input: { x: 1 }, expect: '1.0' }]");
+    let test = |variables: &str| {
+        let script = format!("{variables} cargo test --quiet --offline -- --nocapture || exit 1");
+        Ran::of(&mut with_library(&project, project.bash(&script)))
+    };
+    test("").exits(0).says("Parity holds").never_says("\x1e");
+    test("PARITY_PROGRAM=true").exits(1).says("`true` exited with 0, but gave no verdict");
+    project.edit("parity.yaml", "--offline", "--offline --features fast");
+    test("").exits(1).says("DIFFER s/c").says("quick");
+    project.write("parity.yaml", "engines: { rust: { exec: 'echo {x}.0' } }");
+    test("").exits(1).says("the test links `rust`, but parity.yaml has no `linked` engine");
+    project.write("parity.yaml", CONFIG).append("parity.yaml", "  echo: { exec: 'echo {x}.0' }");
+    project.write("suites/t.yaml", "cases: [{ name: c, input: { x: 1 }, engines: [echo], expect: '1.0' }]");
+    project.edit("src/main.rs", "&[]", r#"&["t"]"#);
+    test("").exits(1).says("none of its cases runs on that engine");
+}
+
+#[test]
 fn the_kit_needs_few_crates_and_no_macro() {
     let mut tree = Command::new(env!("CARGO"));
     tree.args(["tree", "--offline", "--package", "parity-kit", "--edges", "no-dev", "--prefix", "none"]);

@@ -5,18 +5,25 @@ use std::env;
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
-use std::process::{Command, ExitCode, Output};
+use std::process::{Command, ExitCode};
 
 use serde_json::{Value, json};
 
 use crate::link::{
-    self, CALL_VARIABLE, EngineFunctions, KIT_OPTION, LinkError, PROGRAM_VARIABLE, SERVE_COMMAND, SERVE_VARIABLE,
+    self, CALL_VARIABLE, EngineFunctions, HOLDS_LINE, KIT_OPTION, LinkError, PROGRAM_VARIABLE, SERVE_COMMAND,
+    SERVE_VARIABLE,
 };
 use crate::server;
 
 thread_local! {
     /// How often this test has called parity.
     static CALLS: Cell<usize> = const { Cell::new(0) };
+}
+
+/// What the gate found, with its report.
+pub enum GateResult {
+    Holds(String),
+    Fails(String),
 }
 
 pub fn main(functions: &EngineFunctions) -> Result<ExitCode, LinkError> {
@@ -34,7 +41,7 @@ pub fn main(functions: &EngineFunctions) -> Result<ExitCode, LinkError> {
 }
 
 /// Runs the gate. `None` is for an earlier call of a test that was started again to serve a later one.
-pub fn test(functions: &EngineFunctions, folder: &Path, filters: &[&str]) -> Result<Option<Output>, LinkError> {
+pub fn test(functions: &EngineFunctions, folder: &Path, filters: &[&str]) -> Result<Option<GateResult>, LinkError> {
     let call = CALLS.replace(CALLS.get() + 1);
     if let Ok(name) = env::var(SERVE_VARIABLE) {
         if env::var(CALL_VARIABLE)? != call.to_string() {
@@ -44,7 +51,15 @@ pub fn test(functions: &EngineFunctions, folder: &Path, filters: &[&str]) -> Res
     }
     let mut command = parity(functions, json!({ "arguments": link::own_test_arguments()?, "call": call }))?;
     command.arg("-C").arg(folder).args(["run", "--"]).args(filters);
-    command.output().map(Some).map_err(not_started)
+    let ran = command.output().map_err(not_started)?;
+    let report = (String::from_utf8_lossy(&ran.stderr) + String::from_utf8_lossy(&ran.stdout)).into_owned();
+    if !ran.status.success() {
+        return Ok(Some(GateResult::Fails(report)));
+    }
+    let report = report.strip_suffix(HOLDS_LINE).ok_or_else(|| {
+        LinkError::new(format!("`{}` exited with 0, but gave no verdict", program().display())).help(installing())
+    })?;
+    Ok(Some(GateResult::Holds(report.into())))
 }
 
 /// The installed `parity`, told of this program. `test` is null outside a test.

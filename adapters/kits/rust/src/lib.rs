@@ -42,6 +42,7 @@ use std::process::ExitCode;
 
 pub use api::{Printer, Request, Result, exact};
 
+use installed::GateResult;
 use link::EngineFunctions;
 
 /// Your Rust engines, for the installed `parity` to ask.
@@ -90,16 +91,14 @@ impl Parity {
     ///
     /// # Panics
     ///
-    /// Unless parity holds. The message is the gate's report.
+    /// Unless parity holds. The message is the gate's report. Also if an engine that was linked here runs no case.
     #[track_caller]
     pub fn test(self, folder: impl AsRef<Path>, filters: &[&str]) {
-        let ran = match installed::test(&self.functions, folder.as_ref(), filters) {
-            Ok(Some(ran)) => ran,
-            Ok(None) => return,
+        match installed::test(&self.functions, folder.as_ref(), filters) {
+            Ok(Some(GateResult::Holds(report))) => print!("{report}"),
+            Ok(Some(GateResult::Fails(report))) => panic!("\n{report}"),
+            Ok(None) => {}
             Err(error) => panic!("\n{error}"),
-        };
-        let report = String::from_utf8_lossy(&ran.stderr) + String::from_utf8_lossy(&ran.stdout);
-        assert!(ran.status.success(), "\n{report}");
-        print!("{report}");
+        }
     }
 }

@@ -19,6 +19,8 @@ pub const CALL_VARIABLE: &str = "PARITY_SERVE_CALL";
 pub const PROGRAM_VARIABLE: &str = "PARITY_PROGRAM";
 /// The hidden option with which a program that has only this crate describes itself to `parity`, in JSON.
 pub const KIT_OPTION: &str = "--kit=";
+/// Ends what `parity` prints for such a program's test, if parity holds. Any program could exit with 0.
+pub const HOLDS_LINE: &str = "\x1eholds\n";
 
 pub type EngineFunction = Arc<dyn Fn(&Request, &mut Printer) -> api::Result<()> + Send + Sync>;
 
