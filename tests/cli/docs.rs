@@ -187,6 +187,7 @@ pages! {
     libraries: "docs/libraries.md",
     limits: "docs/limits.md",
     normalisation: "docs/normalisation.md",
+    platforms: "docs/platforms.md",
     protocol: "docs/protocol.md",
     replace_a_parity_script: "docs/replace-a-parity-script.md",
     rooms: "docs/rooms.md",
