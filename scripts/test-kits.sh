@@ -5,6 +5,7 @@ set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
 need_cargo_and_node
+need_swift
 need java default-jdk-headless
 need javac default-jdk-headless
 need_conda go go-nocgo

@@ -4,7 +4,7 @@
 #[path = "cli/support/mod.rs"]
 mod support;
 
-use support::{Project, kit_suites};
+use support::{Project, kit_suites, pages};
 
 /// Tries the starter of `engine`, and then the kits' suites, with their engine in place of the starter's `file`.
 fn check(engine: &str, file: &str, fixture: &str) {
@@ -26,6 +26,11 @@ fn check(engine: &str, file: &str, fixture: &str) {
 #[test]
 fn kotlin() {
     check("kotlin", "Engine.kt", "Engine.kt");
+}
+
+#[test]
+fn the_guide_to_kotlin_and_swift() {
+    pages::check_page("docs/kotlin-and-swift.md");
 }
 
 #[test]

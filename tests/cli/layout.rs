@@ -214,14 +214,30 @@ fn a_platform_name_outside_its_folder_is_found() {
     }
 }
 
+/// The anchors that GitHub gives a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let headings = captured(r"(?m)^#+ (.*)", &fs::read_to_string(page).unwrap());
+    let is_dropped = |c: char| !c.is_alphanumeric() && !" -_".contains(c);
+    headings.iter().map(|heading| heading.to_lowercase().replace(is_dropped, "").replace(' ', "-")).collect()
+}
+
 #[test]
-fn every_link_in_the_docs_leads_to_a_file_and_every_page_is_in_the_readme() {
+fn every_link_in_the_docs_leads_to_a_heading_and_every_page_is_in_the_readme() {
     let readme = Path::new(REPOSITORY).join("README.md");
-    for page in files("docs", "md").chain([readme.clone()]) {
-        for link in captured(r"\]\(([^):#]+)[#)]", &fs::read_to_string(&page).unwrap()) {
-            assert!(page.with_file_name(&link).exists(), "{link} in {}", page.display());
+    let changelog = readme.with_file_name("CHANGELOG.md");
+    let mut faults = Vec::new();
+    for page in files("docs", "md").chain([readme.clone(), changelog]) {
+        for link in captured(r"\]\(([^): ]+)\)", &fs::read_to_string(&page).unwrap()) {
+            let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            if !target.exists() || !(anchor.is_empty() || anchors(&target).iter().any(|own| own == anchor)) {
+                faults.push(format!("{link} in {}", page.display()));
+            }
         }
         let name = page.strip_prefix(REPOSITORY).unwrap().to_str().unwrap();
-        assert!(page == readme || fs::read_to_string(&readme).unwrap().contains(name), "{name}");
+        if name.starts_with("docs") && !fs::read_to_string(&readme).unwrap().contains(name) {
+            faults.push(format!("{name} is not in the README"));
+        }
     }
+    assert_none(&faults);
 }

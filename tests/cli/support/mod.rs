@@ -1,6 +1,7 @@
 //! A temporary project, and what came of running `parity` in it.
 
 pub mod kit_suites;
+pub mod pages;
 
 use std::fs;
 use std::path::{Path, PathBuf};
