@@ -5,7 +5,7 @@ const sources = ["{adapters,packaging,scripts,src}/**/*.{js,cjs,mjs}", "examples
 const browser = ["src/report/**/*.{js,cjs,mjs}", "src/engine/library/javascript/in-browser.mjs"];
 
 export default [
-  { ignores: ["*", "!adapters/", "!src/", "!examples/", "!packaging/", "!scripts/"] },
+  { ignores: ["*", "!adapters/", "!src/", "!examples/", "!packaging/", "!scripts/", "src/report/html/uplot/"] },
   {
     files: sources,
     rules: {

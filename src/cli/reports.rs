@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::invocation::Invocation;
-use super::report_paths;
+use super::{handover, report_paths};
 use crate::error::{Exit, Result};
+use crate::project::Project;
 use crate::report::command::Flags;
 use crate::report::github::Github;
-use crate::report::html::Html;
+use crate::report::html::{Html, PageOrigin};
 use crate::report::json::JsonReport;
 use crate::report::junit::Junit;
 use crate::report::terminal::Terminal;
@@ -77,7 +78,9 @@ impl ReportFiles {
             reports.add(Junit::create(&invocation.path(path), flags.clone())?);
         }
         if let Some(path) = &self.html {
-            reports.add(Html::create(&invocation.path(path), flags.clone())?);
+            let project = Project::find_root(&invocation.folder()).ok();
+            let origin = PageOrigin::now(&handover::own_arguments(), project.as_deref());
+            reports.add(Html::create(&invocation.path(path), flags.clone(), origin)?);
         }
         let exit = command(&mut reports);
         if let Err(error) = &exit {

@@ -11,11 +11,8 @@ use crate::project::{EngineSet, Project};
 use crate::report::Reports;
 use crate::run::failed::{self, FailedList};
 use crate::run::gate::{self, GateOptions};
-use crate::run::{RunnerOptions, SetupFiles, Stages};
+use crate::run::{PageWork, RunnerOptions, SetupFiles, Stages};
 use crate::suite::select::Filters;
-
-/// How many differing cases are traced for `--html`.
-const TRACED_FOR_PAGE: usize = 5;
 
 /// The gate: run the suites on every engine, and compare
 #[derive(Args)]
@@ -79,9 +76,15 @@ impl RunArgs {
         }
         let request = RunRequest { filters, engines, overrides, shard: self.shard, goldens: Goldens::Read };
         let stages = Stages::new(project, request, options, SetupFiles::Fresh)?;
-        let cases_to_trace = if self.files.has_page() { TRACED_FOR_PAGE } else { 0 };
+        let page = if self.files.has_page() {
+            PageWork::OwnPage
+        } else if self.shard.is_some() {
+            PageWork::ForMerge
+        } else {
+            PageWork::None
+        };
         // A shard's times are for `merge`.
         let timing = if self.files.has_case_times() || self.shard.is_some() { Timing::EachCase } else { Timing::Off };
-        Ok(gate::run(stages, GateOptions { fail_fast: self.fail_fast, cases_to_trace, timing }, reports)?.exit)
+        Ok(gate::run(stages, GateOptions { fail_fast: self.fail_fast, page, timing }, reports)?.exit)
     }
 }

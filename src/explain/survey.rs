@@ -25,7 +25,7 @@ pub struct LineSurvey {
     pub allowed: Vec<[Range<usize>; 2]>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DifferingPlace {
     pub bytes: [usize; 2],
     /// The two numbers, or the two values of the field.

@@ -2,6 +2,7 @@
 
 pub mod bits;
 pub mod expectations;
+pub mod inspection;
 pub mod lineup;
 pub mod normalised;
 pub mod order;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::bits::BitsCoverage;
+use super::inspection::Inspection;
 use super::normalised::NormalisedLines;
 use super::order::OrderFinding;
 use crate::engine::{Cause, Fault};
@@ -81,6 +82,9 @@ pub struct Outcome {
     pub order: Option<Box<OrderFinding>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bits: Option<Box<BitsCoverage>>,
+    /// Only for a case that a page may list. Of the JSON reports, only a shard's has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inspection: Option<Box<Inspection>>,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -138,6 +142,7 @@ impl Outcome {
             keyword_input: None,
             order: None,
             bits: None,
+            inspection: None,
         }
     }
 

@@ -134,11 +134,7 @@ fn write_lines(out: &mut dyn Write, difference: &Difference, lines: [Option<&Str
     let room = WIDTH - name_width - 7;
     let fits = lines.iter().flatten().all(|line| line.width() <= room);
     let skips = difference.carets.map(|caret| if fits { 0 } else { caret.saturating_sub(room / 2) });
-    let ended = match difference.detail {
-        Some(DifferenceDetail::Bytes { .. }) => "(no more bytes)",
-        Some(DifferenceDetail::MissingLine | DifferenceDetail::ExtraLine) => "(no such line among the unordered ones)",
-        _ => "(no more lines)",
-    };
+    let ended = absent_line(difference);
     for side in 0..2 {
         let shown = lines[side].map_or_else(|| ended.style(FAINT).to_string(), |line| clip(line, skips[side], room));
         writeln!(out, "    {:name_width$} | {shown}", names[side])?;
@@ -150,6 +146,15 @@ fn write_lines(out: &mut dyn Write, difference: &Difference, lines: [Option<&Str
         writeln!(out, "    {:name_width$} | {}{}", "", " ".repeat(indent), "^".style(BAD))?;
     }
     Ok(())
+}
+
+/// What stands in for the line of a source that has none at the first difference.
+pub fn absent_line(difference: &Difference) -> &'static str {
+    match difference.detail {
+        Some(DifferenceDetail::Bytes { .. }) => "(no more bytes)",
+        Some(DifferenceDetail::MissingLine | DifferenceDetail::ExtraLine) => "(no such line among the unordered ones)",
+        _ => "(no more lines)",
+    }
 }
 
 /// A name is a file's in `compare`, so its end says most. It must not start a line of the log with `::`.

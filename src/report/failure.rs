@@ -98,13 +98,19 @@ pub fn write_case(out: &mut dyn Write, outcome: &Outcome, header: &Header, flags
 }
 
 pub fn write_keyword_hint(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
-    let Some(KeywordInput { key, written }) = &outcome.keyword_input else { return Ok(()) };
+    let Some(text) = keyword_hint(outcome) else { return Ok(()) };
+    screen::wrapped(out, &format!("  {} ", "hint[input]:".style(NOTE)), "    ", &text)
+}
+
+/// It is printable.
+pub fn keyword_hint(outcome: &Outcome) -> Option<String> {
+    let KeywordInput { key, written } = outcome.keyword_input.as_ref()?;
     let value = written.to_lowercase();
     let text = format!(
         "the input `{key}` has `{written}`, which engines get as JSON's `{value}`. To send it as text, put it in quotes, \
          or name its column in `strings`."
     );
-    screen::wrapped(out, &format!("  {} ", "hint[input]:".style(NOTE)), "    ", &printable(text))
+    Some(printable(text))
 }
 
 pub fn write_error(out: &mut dyn Write, error: &EngineError) -> io::Result<()> {

@@ -73,6 +73,13 @@ impl Report for JsonReport {
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
         self.line.clear();
         self.line.extend_from_slice(if self.cases.len() == 0 { b"\n" } else { b",\n" });
+        let without_inspection;
+        let outcome = if outcome.inspection.is_some() && !self.is_shard {
+            without_inspection = Outcome { inspection: None, ..outcome.clone() };
+            &without_inspection
+        } else {
+            outcome
+        };
         let case = JsonCase { outcome, microseconds: self.is_shard.then_some(outcome.microseconds) };
         serde_json::to_writer(&mut self.line, &case).expect("plain data");
         Ok(self.cases.write_all(&self.line)?)

@@ -26,9 +26,9 @@ mod table;
 pub mod terminal;
 
 use crate::error::{Error, Result};
+use crate::judge::inspection::Inspection;
 use crate::judge::outcome::Outcome;
 use crate::run::Report;
-use crate::run::inspect::Inspection;
 use crate::run::summary::{Header, Summary};
 use crate::run::trace::Traces;
 

@@ -82,6 +82,15 @@ pub fn explain_case(id: &str, flags: &Flags) -> NextStep {
     NextStep::run("to see this case in full, run", flags.command("diff", &[id]))
 }
 
+/// The command that writes a page with the plots of this one case.
+pub fn plot_case(outcome: &Outcome, flags: &Flags) -> String {
+    let flags = flags.with_option("--html", "case.html");
+    match outcome.order.as_deref().and_then(OrderFinding::dependence) {
+        Some(dependence) => diff_after(outcome, dependence, &flags),
+        None => flags.command("diff", &[&outcome.id]),
+    }
+}
+
 pub fn fix_and_run(culprit: &str, command: String) -> NextStep {
     NextStep::run(&format!("fix {culprit}, then run"), command)
 }

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::header::{self, NamedFiles};
 use super::order::{DiffOrder, FailedAnswers, Suspects};
+use super::page_work::{PageInspector, PageWork};
 use super::report::Report;
-use super::retrace::trace_failures;
+use super::retrace::TraceChoice;
 use super::runner::Runner;
 use super::stages::Stages;
 use super::summary::Summary;
@@ -16,7 +17,8 @@ use super::trace::{self, Plotting};
 use super::unmatched::Matches;
 use crate::engine::{Answer, AskOptions, Timing};
 use crate::error::Result;
-use crate::judge::outcome::{Outcome, Status};
+use crate::explain::align::AlignLimits;
+use crate::judge::outcome::Outcome;
 use crate::judge::referee::Referee;
 use crate::plan::{self, Plan, SuiteId};
 use crate::project::ByEngine;
@@ -25,8 +27,7 @@ use crate::suite::Case;
 #[derive(Clone, Copy, Default)]
 pub struct GateOptions {
     pub fail_fast: bool,
-    /// How many differing cases are run again for their traces and plots.
-    pub cases_to_trace: usize,
+    pub page: PageWork,
     pub timing: Timing,
 }
 
@@ -46,8 +47,15 @@ struct JudgedCase {
     failed_answers: Option<Box<FailedAnswers>>,
 }
 
-fn judge(plan: &Plan, suite: SuiteId, case: Case, answers: &mut ByEngine<Answer>) -> Result<JudgedCase> {
+fn judge(
+    plan: &Plan,
+    suite: SuiteId,
+    case: Case,
+    answers: &mut ByEngine<Answer>,
+    page: &PageInspector,
+) -> Result<JudgedCase> {
     let outcome = Referee::new(plan, suite, case, answers).judge()?;
+    let outcome = page.inspect(plan, case, answers, outcome)?;
     Ok(JudgedCase { failed_answers: FailedAnswers::take(plan, case, &outcome, answers), outcome })
 }
 
@@ -59,21 +67,21 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
     let mut program_files = BTreeMap::new();
     let mut matches = Matches::default();
     let mut elapsed = Duration::ZERO;
-    let mut room_to_trace = options.cases_to_trace;
+    let page = PageInspector::new(options.page);
+    let mut to_trace = TraceChoice::default();
     let mut suspects = Suspects::default();
     while let Some(plan) = &stages.next_plan()? {
         let runner = start(&mut stages, plan)?;
         let named_files = NamedFiles::before_cases(plan, &runner);
         tally.start_stage(header::describe(plan, &runner)?, &plan.project.names_in(plan.project.all_engines()));
         let started = Instant::now();
-        let mut to_trace = Vec::new();
         let mut has_failed = false;
         let receive = |JudgedCase { outcome, failed_answers }, took| {
             if let Some(answers) = failed_answers {
                 suspects.consider(&outcome, *answers);
             }
-            if outcome.status == Status::Differ && to_trace.len() < room_to_trace {
-                to_trace.push(outcome.clone());
+            if options.page == PageWork::OwnPage {
+                to_trace.consider(&outcome);
             }
             has_failed |= outcome.status.fails();
             tally.push(outcome.with_time(took))?;
@@ -83,18 +91,16 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
             runner.pool(),
             &plan.work(),
             &AskOptions::default().with_timing(options.timing),
-            |suite, case, answers| judge(plan, suite, case, answers),
+            |suite, case, answers| judge(plan, suite, case, answers, &page),
             receive,
         )?;
         times.extend(Summary::name_times(plan, &stage_times));
         elapsed += started.elapsed();
         for rerun in suspects.look_into(plan, &runner) {
-            // Its trace in a new process wouldn't show the failure.
-            to_trace.retain(|outcome| outcome.id != rerun.outcome.id || rerun.finding().is_none());
+            to_trace.note_rerun(&rerun);
             tally.add_rerun(rerun);
         }
-        room_to_trace -= to_trace.len();
-        trace_failures(plan, &runner, &to_trace, &mut tally)?;
+        to_trace.trace(plan, &runner, &mut tally)?;
         let closing = Instant::now();
         faults.extend(runner.close(runner.pool()));
         elapsed += closing.elapsed();
@@ -137,7 +143,7 @@ pub fn diff(mut stages: Stages, after: &[String], plotting: Plotting, report: &m
     tally.push(inspected.outcome.clone().with_time(inspected.times.values().sum()))?;
     let faults = runner.close(runner.pool());
     let summary = tally.finish(faults, Summary::name_times(plan, &inspected.times), started.elapsed())?;
-    report.inspection(&inspected.outcome, &inspected.inspection()?)?;
+    report.inspection(&inspected.outcome, &inspected.inspection(Some(AlignLimits::ONE_CASE))?)?;
     report.traces(&inspected.outcome, &trace::explain_traces(&runner, &inspected, plotting))?;
     report.finish(&summary)?;
     Ok(summary)

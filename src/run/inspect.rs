@@ -5,10 +5,11 @@ use crate::compare::files::{SourceFiles, parts};
 use crate::compare::source::{EXPECT, GOLDEN};
 use crate::engine::{Answer, Tracing};
 use crate::error::Result;
-use crate::explain::align::{Alignment, align};
+use crate::explain::align::{AlignLimits, Alignment, align};
 use crate::explain::difference::Difference;
 use crate::explain::mark::Marked;
 use crate::judge::expectations::Expectations;
+use crate::judge::inspection::Inspection;
 use crate::judge::outcome::Outcome;
 use crate::judge::referee::Referee;
 use crate::plan::known::KnownSource;
@@ -17,18 +18,6 @@ use crate::project::{ByEngine, EngineId, EngineSet};
 use crate::schedule::{EngineTimes, Pool};
 use crate::suite::Case;
 use crate::text::printable;
-
-/// What a case's outcome leaves out.
-#[derive(Debug)]
-pub struct Inspection {
-    pub op: String,
-    /// Each as `key=JSON`, printable.
-    pub input: Vec<String>,
-    /// The baseline, and the sources that agree with it.
-    pub agreeing: Vec<String>,
-    /// One for each of the outcome's differences; `None` if it isn't in lines, or they can't be read to the end.
-    pub alignments: Vec<Option<Alignment>>,
-}
 
 /// A case that has been run and judged, with all that its engines printed.
 pub(super) struct InspectedCase<'a> {
@@ -65,6 +54,12 @@ impl<'a> InspectedCase<'a> {
         self.plan.project.reference_first(printed.collect())
     }
 
+    /// Those of them that could give a trace.
+    pub fn able_to_trace(&self) -> EngineSet {
+        let able = self.plan.project.engines_where(|config| config.can_trace(self.case.op()));
+        able.and(self.printers().into_iter().collect())
+    }
+
     /// Whether `engine` failed or differs, with a known failure or without.
     pub fn has_failed(&self, engine: EngineId) -> bool {
         let mut known_to_fail = self.outcome.known.iter().filter(|mark| !mark.passed);
@@ -84,7 +79,8 @@ impl<'a> InspectedCase<'a> {
         })
     }
 
-    pub fn inspection(&self) -> Result<Inspection> {
+    /// Without `limits`, no lines are aligned.
+    pub fn inspection(&self, limits: Option<AlignLimits>) -> Result<Inspection> {
         let project = self.plan.project;
         let referee = self.referee();
         let expectations = referee.expectations()?;
@@ -103,11 +99,13 @@ impl<'a> InspectedCase<'a> {
             value.write_json(&project.root, &mut field);
             input.push(Marked::none(&field).0.concat());
         }
+        let align = |difference| self.align(&referee, &expectations, difference, limits?);
         Ok(Inspection {
             op: printable(self.case.op()),
             input,
             agreeing: agreeing.into_iter().map(printable).collect(),
-            alignments: differences.iter().map(|difference| self.align(&referee, &expectations, difference)).collect(),
+            alignments: differences.iter().map(align).collect(),
+            is_traceable: self.able_to_trace().len() >= 2,
         })
     }
 
@@ -125,7 +123,13 @@ impl<'a> InspectedCase<'a> {
         sources
     }
 
-    fn align(&self, referee: &Referee, expectations: &Expectations, difference: &Difference) -> Option<Alignment> {
+    fn align(
+        &self,
+        referee: &Referee,
+        expectations: &Expectations,
+        difference: &Difference,
+        limits: AlignLimits,
+    ) -> Option<Alignment> {
         let project = self.plan.project;
         let normaliser = &self.planned.normaliser;
         if !difference.is_in_lines() {
@@ -138,7 +142,7 @@ impl<'a> InspectedCase<'a> {
         // The first that has them gives the exact values for a golden.
         let reference = project.reference.map(|engine| project.engine_name(engine));
         sources.sort_by_key(|source| Some(source.name) != reference);
-        align(sources, difference, normaliser).ok()
+        align(sources, difference, normaliser, limits).ok()
     }
 
     /// The number of the first line of `engine`'s stdout that differs from `other`'s.

@@ -1,9 +1,9 @@
 //! How a run tells reports what it has found. They only listen.
 
-use super::inspect::Inspection;
 use super::summary::{Header, Summary};
 use super::trace::Traces;
 use crate::error::{Error, Result};
+use crate::judge::inspection::Inspection;
 use crate::judge::outcome::Outcome;
 
 pub trait Report {
@@ -21,12 +21,12 @@ pub trait Report {
     /// Called for each case, in suite order. From the first failure on, that is only once all cases have run.
     fn case(&mut self, outcome: &Outcome) -> Result<()>;
 
-    /// Called for each case that is looked into.
+    /// Called for the case of `diff`, after [`Self::case`].
     fn inspection(&mut self, _outcome: &Outcome, _inspection: &Inspection) -> Result<()> {
         Ok(())
     }
 
-    /// Called after the [`Self::inspection`] of a case that was also traced.
+    /// Called for each case that was traced.
     fn traces(&mut self, _outcome: &Outcome, _traces: &Traces) -> Result<()> {
         Ok(())
     }

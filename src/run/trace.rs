@@ -12,8 +12,7 @@ use crate::judge::outcome::EngineError;
 use crate::output::Output;
 use crate::output::steps::has_steps;
 use crate::plan::SuiteWork;
-use crate::project::{EngineId, EngineSet, Project};
-use crate::suite::Case;
+use crate::project::EngineId;
 
 /// Whether the values of the fields that differ are kept, for a report to plot.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +24,7 @@ pub enum Plotting {
 #[derive(Debug, Default)]
 pub struct Traces {
     pub pairs: Vec<TracePair>,
+    pub plots: Plots,
     /// The engines that have no trace to give.
     pub untraced: Vec<String>,
     /// Those that failed when asked for one.
@@ -42,7 +42,20 @@ pub struct TracePair {
     pub engines: [String; 2],
     pub drift: TraceComparison,
     pub print: LinesAgreement,
-    pub plots: Plots,
+}
+
+impl TracePair {
+    /// The places in the traces of the steps that a report points out.
+    fn named_steps(&self) -> Vec<u64> {
+        let TraceComparison { first, material, early_end, .. } = &self.drift;
+        let mut steps: Vec<_> = first.iter().chain(material).map(|difference| &difference.at).collect();
+        steps.extend(early_end);
+        if let LinesAgreement::DiffersAt { printing, .. } = &self.print {
+            let (PrintPosition::During(step) | PrintPosition::AfterLast(step)) = printing;
+            steps.push(step);
+        }
+        steps.iter().map(|step| step.index).collect()
+    }
 }
 
 /// Whether the printed lines of a pair differ.
@@ -55,11 +68,6 @@ pub enum LinesAgreement {
     },
     /// They do, but the trace doesn't show when they were printed.
     Differs,
-}
-
-/// Those of `engines` that could give a trace of `case`.
-pub(super) fn able_engines(project: &Project, case: Case, engines: EngineSet) -> EngineSet {
-    engines.and(project.engines_where(|config| config.can_trace(case.op())))
 }
 
 /// Traces come from processes of their own, so that whatever goes wrong in one can't touch the verdict.
@@ -116,7 +124,21 @@ impl Tracer<'_> {
                 self.compare_with_closest(trace, &sound)?;
             }
         }
+        if self.plotting == Plotting::On {
+            self.traces.plots = self.plots(&all)?;
+        }
         Ok(())
+    }
+
+    /// The engines that are sound come first.
+    fn plots(&self, all: &[EngineTrace]) -> Result<Plots> {
+        let mut all = Vec::from_iter(all);
+        all.sort_by_key(|trace| self.inspected.has_failed(trace.engine));
+        let traces: Vec<_> =
+            all.iter().map(|trace| (self.runner.project.engine_name(trace.engine), &trace.output)).collect();
+        let comparisons: Vec<_> = self.traces.pairs.iter().map(|pair| &pair.drift).collect();
+        let named_steps: Vec<u64> = self.traces.pairs.iter().flat_map(TracePair::named_steps).collect();
+        Ok(Plots::new(&traces, &comparisons, &named_steps)?)
     }
 
     fn compare_with_closest(&mut self, own: &EngineTrace, candidates: &[&EngineTrace]) -> Result<()> {
@@ -128,13 +150,9 @@ impl Tracer<'_> {
         }
         let (other, drift) =
             drifts.into_iter().max_by_key(|(_, drift)| drift.closeness()).expect("there is a candidate");
-        let plots = match self.plotting {
-            Plotting::On => Plots::new([&other.output, &own.output], &drift)?,
-            Plotting::Off => Plots::default(),
-        };
         let engines = [self.name(other.engine), self.name(own.engine)];
         let print = self.print(own, other.engine)?;
-        self.traces.pairs.push(TracePair { engines, drift, print, plots });
+        self.traces.pairs.push(TracePair { engines, drift, print });
         Ok(())
     }
 
@@ -142,7 +160,7 @@ impl Tracer<'_> {
     fn ask(&mut self) -> Result<Vec<EngineTrace>> {
         let InspectedCase { planned, case, .. } = self.inspected;
         let printers = self.inspected.printers();
-        let able = able_engines(self.runner.project, *case, printers.iter().copied().collect());
+        let able = self.inspected.able_to_trace();
         if able.len() < 2 {
             let unable = printers.into_iter().filter(|&engine| !able.contains(engine));
             self.traces.untraced = unable.map(|engine| self.name(engine)).collect();

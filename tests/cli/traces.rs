@@ -127,5 +127,5 @@ fn a_million_steps_take_the_memory_of_a_thousand() {
         mebibytes
     });
     assert!(many <= few + 4, "{few} MiB, then {many} MiB");
-    assert!(project.read("page.html").len() < 100_000);
+    assert!(project.read("page.html").len() < 200_000);
 }

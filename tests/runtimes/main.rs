@@ -1,5 +1,6 @@
 //! The runtimes that are large to install. `scripts/test-runtimes.sh` installs them, and runs this.
 
+mod page;
 #[path = "../cli/support/portable.rs"]
 mod portable;
 #[allow(dead_code, reason = "tests/cli uses the rest")]

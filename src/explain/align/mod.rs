@@ -18,8 +18,23 @@ pub use rows::{Alignment, Cell, Row};
 use side::{Side, SideLine};
 pub use unrounded::UnroundedPair;
 
-/// The time for finding the best pairing of lines. After it they are paired in order.
-const TIME_LIMIT: Duration = Duration::from_secs(2);
+/// How much work an alignment may take.
+#[derive(Clone, Copy)]
+pub struct AlignLimits {
+    /// Reading stops after this many changes.
+    changes: u64,
+    /// How many lines of each side are paired up at once.
+    window_lines: usize,
+    /// The time for finding the best pairing of lines. After it they are paired in order.
+    time: Duration,
+}
+
+impl AlignLimits {
+    /// For the one case of `diff`.
+    pub const ONE_CASE: Self = Self { changes: 200, window_lines: 2000, time: Duration::from_secs(2) };
+    /// For each failure of a run.
+    pub const EACH_FAILURE: Self = Self { changes: 20, window_lines: 100, time: Duration::from_millis(500) };
+}
 
 /// The sides from which a row takes a line.
 #[derive(Clone, Copy)]
@@ -30,13 +45,18 @@ enum RowSides {
 }
 
 /// Aligns the two ends of `difference`. The rest of `sources` may witness, and give exact values.
-pub fn align(sources: Vec<Source>, difference: &Difference, normaliser: &Normaliser) -> io::Result<Alignment> {
+pub fn align(
+    sources: Vec<Source>,
+    difference: &Difference,
+    normaliser: &Normaliser,
+    limits: AlignLimits,
+) -> io::Result<Alignment> {
     let is_outlier = |source: &Source| difference.sources.iter().any(|name| name == source.name);
     let (outliers, others) = sources.into_iter().partition(is_outlier);
     let mut expected = Side::new(others, &difference.against, normaliser);
     let mut actual = Side::new(outliers, &difference.sources[0], normaliser);
-    let mut rows = RowCollector::default();
-    let mut time_left = TIME_LIMIT;
+    let mut rows = RowCollector::new(limits.changes);
+    let mut time_left = limits.time;
 
     // Up to the first difference the comparison has the last word, whatever the two lines look like on their own.
     while expected.first()?.is_some() && actual.first()?.is_some_and(|line| line.position < difference.position) {
@@ -52,8 +72,8 @@ pub fn align(sources: Vec<Source>, difference: &Difference, normaliser: &Normali
             (None, None) => break,
             (Some(one), Some(other)) if one == other => rows.push_same(expected.take(), actual.take()),
             _ => {
-                expected.fill()?;
-                actual.fill()?;
+                expected.fill(limits.window_lines)?;
+                actual.fill(limits.window_lines)?;
                 let started = Instant::now();
                 let pairing = pair_up(&mut expected, &mut actual, started + time_left);
                 time_left = time_left.saturating_sub(started.elapsed());

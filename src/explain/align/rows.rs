@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::side::SideLine;
 use super::unrounded::{self, UnroundedPair};
@@ -11,10 +11,8 @@ use crate::explain::survey::DifferingPlace;
 
 /// Lines that agree, kept on each side of a change.
 const CONTEXT: usize = 2;
-/// Reading stops after this many changes.
-const MOST_CHANGES: u64 = 200;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Alignment {
     pub rows: Vec<Row>,
     pub changed: u64,
@@ -26,7 +24,8 @@ pub struct Alignment {
     pub cut_short: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Row {
     /// Lines that agree, and are far from any change.
     Skipped {
@@ -45,7 +44,7 @@ pub enum Row {
     },
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cell {
     /// As the source printed it, from 1.
     pub number: u64,
@@ -56,6 +55,8 @@ pub struct Cell {
 #[derive(Default)]
 pub struct RowCollector<'a> {
     alignment: Alignment,
+    /// Reading stops after this many changes.
+    most_changes: u64,
     /// How many more lines are context for the last change.
     context_owed: usize,
     /// The latest lines that agree, which the next change would have for context.
@@ -69,6 +70,10 @@ struct AgreeingLines<'a> {
 }
 
 impl<'a> RowCollector<'a> {
+    pub fn new(most_changes: u64) -> Self {
+        Self { most_changes, ..Self::default() }
+    }
+
     pub fn is_full(&self) -> bool {
         self.alignment.cut_short
     }
@@ -81,7 +86,7 @@ impl<'a> RowCollector<'a> {
         let changes = self.alignment.changed + self.alignment.missing + self.alignment.extra;
         match (expected, actual) {
             (Some(expected), Some(actual)) if expected == actual => self.push_same(expected, actual),
-            _ if changes == MOST_CHANGES => self.alignment.cut_short = true,
+            _ if changes == self.most_changes => self.alignment.cut_short = true,
             (expected, actual) => self.push_change(expected, actual),
         }
     }

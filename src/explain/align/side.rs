@@ -13,7 +13,6 @@ use crate::explain::survey::LineSurvey;
 use crate::normalise::Normaliser;
 use crate::normalise::line::Line;
 
-const WINDOW_LINES: usize = 2000;
 const WINDOW_BYTES: usize = 1 << 20;
 
 pub struct Side<'a> {
@@ -55,9 +54,9 @@ impl<'a> Side<'a> {
     }
 
     /// Reads ahead, until the window is full or its own source ends.
-    pub fn fill(&mut self) -> io::Result<()> {
+    pub fn fill(&mut self, window_lines: usize) -> io::Result<()> {
         let mut bytes: usize = self.window.iter().map(SideLine::bytes).sum();
-        while self.window.len() < WINDOW_LINES && bytes < WINDOW_BYTES {
+        while self.window.len() < window_lines && bytes < WINDOW_BYTES {
             let Some(line) = self.read()? else { break };
             bytes += line.bytes();
         }

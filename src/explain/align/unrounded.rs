@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::explain::gap::{FEW_ULPS, Gap};
 use crate::explain::survey::{DifferenceDetail, DifferingPlace, LineSurvey};
 use crate::normalise::line::{Line, RoundedFrom};
@@ -17,12 +19,13 @@ pub struct NamedLine<'a> {
 }
 
 /// One number that differs, before it was rounded.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UnroundedPair {
     /// The sources that printed it.
     pub sources: [String; 2],
     pub values: [String; 2],
-    pub gap: Gap,
+    /// It is empty if there is no distance to give.
+    pub gap: String,
 }
 
 struct NumberInLine<'a> {
@@ -61,7 +64,7 @@ pub fn pairs(one: &NamedLine, other: &NamedLine, survey: &LineSurvey) -> Vec<Unr
             pairs.push(UnroundedPair {
                 sources: [one.source, other.source].map(printable),
                 values: [left.value, right.value].map(|value| format!("{value:?}")),
-                gap: Gap::between(left.value, right.value),
+                gap: Gap::between(left.value, right.value).to_string(),
             });
         }
     }

@@ -4,6 +4,7 @@ pub mod as_difference;
 pub mod plot;
 pub mod rules;
 pub mod step;
+mod thinning;
 pub mod value;
 
 use std::cmp::Reverse;
@@ -34,6 +35,8 @@ pub struct TraceComparison {
     pub early_end: Option<TraceStep>,
     /// Each field that ever differs, in the order in which they start to.
     pub fields: IndexMap<Vec<u8>, FieldHistory>,
+    /// Whether more fields differ than `fields` has room for.
+    pub has_more_fields: bool,
     /// Whether any step isn't the same byte for byte.
     pub has_other_bytes: bool,
 }
@@ -161,6 +164,8 @@ impl TraceComparison {
             let number = field.values[0].and_then(value::number).filter(|number| number.is_finite());
             history.size = history.size.max(number.unwrap_or(0.0).abs());
             history.is_material |= distance == Distance::Material;
+        } else {
+            self.has_more_fields = true;
         }
     }
 }

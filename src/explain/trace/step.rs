@@ -71,12 +71,12 @@ pub fn step_of(line: &[u8], index: u64) -> TraceStep {
 }
 
 /// One word of a step. A word with no `=` is a key with an empty value.
-struct KeyValue<'a> {
-    key: &'a [u8],
-    value: &'a [u8],
+pub struct KeyValue<'a> {
+    pub key: &'a [u8],
+    pub value: &'a [u8],
 }
 
-fn fields(line: &[u8]) -> impl Iterator<Item = KeyValue<'_>> {
+pub fn fields(line: &[u8]) -> impl Iterator<Item = KeyValue<'_>> {
     let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     words.map(|word| match word.iter().position(|&byte| byte == b'=') {
         Some(at) => KeyValue { key: &word[..at], value: &word[at + 1..] },

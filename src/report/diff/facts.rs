@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use crate::judge::inspection::Inspection;
 use crate::judge::outcome::Outcome;
-use crate::run::inspect::Inspection;
 use crate::text::printable;
 
 #[derive(Serialize)]

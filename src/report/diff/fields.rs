@@ -12,10 +12,19 @@ use crate::explain::trace::{Field, StateDifference};
 use crate::report::screen::{FAINT, WIDTH, clip};
 use crate::text::{grouped, printable};
 
-const FIELDS: usize = 6;
-const NAME_WIDTH: usize = 16;
-/// Enough for any double in its shortest digits.
-const VALUE_WIDTH: usize = 24;
+/// How much a table may hold.
+#[derive(Clone, Copy)]
+pub struct FieldRoom {
+    fields: usize,
+    name_width: usize,
+    value_width: usize,
+}
+
+impl FieldRoom {
+    /// Its values are wide enough for any double in its shortest digits.
+    pub const TERMINAL: Self = Self { fields: 6, name_width: 16, value_width: 24 };
+    pub const PAGE: Self = Self { fields: 1000, name_width: 1000, value_width: 200 };
+}
 
 #[derive(Serialize)]
 pub struct FieldTable {
@@ -38,25 +47,29 @@ struct FieldRow {
 }
 
 impl FieldTable {
-    pub fn new(StateDifference { before, fields, .. }: &StateDifference, engines: &[String; 2]) -> Self {
-        let [expected, actual] = engines.each_ref().map(|name| clip(&printable(name), 0, VALUE_WIDTH));
+    pub fn new(
+        StateDifference { before, fields, .. }: &StateDifference,
+        engines: &[String; 2],
+        room: FieldRoom,
+    ) -> Self {
+        let [expected, actual] = engines.each_ref().map(|name| clip(&printable(name), 0, room.value_width));
         let mut rows =
             vec![FieldRow { name: "field".into(), expected, actual, gap: "gap".into(), short_gap: None, style: FAINT }];
-        for field in fields.iter().take(FIELDS) {
-            let from = first_shown_byte(field);
-            let mut row = FieldRow::of_values(&printable(&field.name), &field.values, from);
+        for field in fields.iter().take(room.fields) {
+            let from = first_shown_byte(field, room.value_width);
+            let mut row = FieldRow::of_values(&printable(&field.name), &field.values, from, room);
             row.gap = field.gap.to_string();
             if let Gap::Wide { distance, .. } = field.gap {
                 row.short_gap = Some(format!("{distance:?}"));
             }
             rows.push(row);
             if let Some(step) = before {
-                let earlier = FieldRow::of_values(&format!("  step {step}"), &field.before, from);
+                let earlier = FieldRow::of_values(&format!("  step {step}"), &field.before, from, room);
                 rows.push(FieldRow { style: FAINT, ..earlier });
             }
         }
-        if fields.len() > FIELDS {
-            let name = format!("and {} more", grouped((fields.len() - FIELDS) as u64));
+        if fields.len() > room.fields {
+            let name = format!("and {} more", grouped((fields.len() - room.fields) as u64));
             rows.push(FieldRow { name, ..FieldRow::default() });
         }
         Self { rows }
@@ -92,31 +105,31 @@ impl FieldTable {
 }
 
 impl FieldRow {
-    fn of_values(name: &str, [expected, actual]: &[Option<Vec<u8>>; 2], from: usize) -> Self {
+    fn of_values(name: &str, [expected, actual]: &[Option<Vec<u8>>; 2], from: usize, room: FieldRoom) -> Self {
         Self {
-            name: clip(name, 0, NAME_WIDTH),
-            expected: value_cell(expected.as_deref(), from),
-            actual: value_cell(actual.as_deref(), from),
+            name: clip(name, 0, room.name_width),
+            expected: value_cell(expected.as_deref(), from, room.value_width),
+            actual: value_cell(actual.as_deref(), from, room.value_width),
             ..Self::default()
         }
     }
 }
 
 /// Long values are shown from a little before the place at which they differ.
-fn first_shown_byte(field: &Field) -> usize {
+fn first_shown_byte(field: &Field, width: usize) -> usize {
     match &field.values {
-        [Some(one), Some(other)] if one.len().max(other.len()) > VALUE_WIDTH => {
-            common_prefix(one, other).saturating_sub(VALUE_WIDTH / 2)
+        [Some(one), Some(other)] if one.len().max(other.len()) > width => {
+            common_prefix(one, other).saturating_sub(width / 2)
         }
         _ => 0,
     }
 }
 
 /// A value from byte `from` on, as far as it fits.
-fn value_cell(value: Option<&[u8]>, from: usize) -> String {
+fn value_cell(value: Option<&[u8]>, from: usize, width: usize) -> String {
     let Some(value) = value else { return "(no such field)".into() };
     let skip = printable(&value[..from.min(value.len())]).chars().count();
-    clip(&printable(value), skip, VALUE_WIDTH)
+    clip(&printable(value), skip, width)
 }
 
 fn padded(text: &str, width: usize) -> String {

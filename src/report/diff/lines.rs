@@ -8,7 +8,6 @@ use unicode_width::UnicodeWidthStr;
 use super::fold::{ScreenRow, fold};
 use crate::explain::align::{Alignment, Cell, Row, UnroundedPair};
 use crate::explain::difference::Difference;
-use crate::explain::gap::Gap;
 use crate::explain::survey::DifferingPlace;
 use crate::report::difference::{detail_line, difference_line, write_hint};
 use crate::report::screen::{self, BAD, FAINT, WIDTH};
@@ -55,8 +54,8 @@ pub fn change_counts(alignment: &Alignment) -> String {
 
 /// `a 0.1, b 0.10000000000000003, gap 2 ulps`.
 pub fn values_line(pair: &UnroundedPair) -> String {
-    match pair.gap {
-        Gap::Unmeasured => both_values(pair),
+    match &*pair.gap {
+        "" => both_values(pair),
         gap => format!("{}, gap {gap}", both_values(pair)),
     }
 }
@@ -176,7 +175,7 @@ impl LineWriter<'_> {
         let label = format!("    {:1$} : exact: ", "", self.digits);
         let indent = " ".repeat(label.len());
         let line = values_line(pair);
-        if pair.gap == Gap::Unmeasured || label.len() + line.width() <= WIDTH {
+        if pair.gap.is_empty() || label.len() + line.width() <= WIDTH {
             return screen::wrapped(self.out, &label, &indent, &line);
         }
         // The gap moves to the next line as a whole.

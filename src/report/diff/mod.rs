@@ -1,7 +1,7 @@
 //! What `parity diff` prints. The lines go out before the traces are asked for, so a slow trace can't hold them up.
 
 pub mod facts;
-mod fields;
+pub mod fields;
 mod fold;
 pub mod lines;
 pub mod trace;
@@ -16,9 +16,9 @@ use super::screen::{self, FAINT, NOTE, WIDTH};
 use super::{difference, failure, next_step, summary};
 use crate::error::{Exit, Result};
 use crate::explain::hint::HintKind;
+use crate::judge::inspection::Inspection;
 use crate::judge::outcome::{Outcome, Status};
 use crate::run::Report;
-use crate::run::inspect::Inspection;
 use crate::run::summary::{Header, Summary};
 use crate::run::trace::Traces;
 use facts::{CaseFact, facts};

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use owo_colors::OwoColorize;
 use serde::Serialize;
 
-use super::fields::FieldTable;
+use super::fields::{FieldRoom, FieldTable};
 use crate::explain::difference::Difference;
 use crate::explain::trace::step::TraceStep;
 use crate::explain::trace::{PrintPosition, StateDifference};
@@ -16,6 +16,8 @@ use crate::run::trace::{LinesAgreement, TracePair, Traces};
 use crate::text::{counted, printable};
 
 const NOT_IN_STATE: &str = "the cause is in the printing, or in state that isn't traced.";
+pub const HOW_TO_TRACE: &str = "An engine traces by printing `step=N key=value ...` lines when its request asks for a \
+    trace; an `exec` engine needs a `trace:` command.";
 
 /// One thing to say of a pair of traces.
 #[derive(Serialize)]
@@ -59,20 +61,20 @@ pub fn title(pair: &TracePair) -> String {
     printable(format!("Trace of {engine} against {closest}, {}", counted(steps, "step")))
 }
 
-pub fn remarks(pair: &TracePair) -> Vec<TraceRemark> {
-    let mut remarks = on_state(pair);
+pub fn remarks(pair: &TracePair, room: FieldRoom) -> Vec<TraceRemark> {
+    let mut remarks = on_state(pair, room);
     remarks.extend(on_length(pair));
     remarks.extend(on_print(pair));
     remarks
 }
 
-fn on_state(TracePair { engines, drift, .. }: &TracePair) -> Vec<TraceRemark> {
+fn on_state(TracePair { engines, drift, .. }: &TracePair, room: FieldRoom) -> Vec<TraceRemark> {
     let Some(first) = &drift.first else {
         let steps = if drift.early_end.is_some() { "every step both have" } else { "every step" };
         return vec![TraceRemark::plain(format!("State is the same at {steps}."))];
     };
     let with_fields = |text, kind, difference: &StateDifference| TraceRemark {
-        table: Some(FieldTable::new(difference, engines)),
+        table: Some(FieldTable::new(difference, engines, room)),
         ..TraceRemark::at_step(text, kind, &difference.at)
     };
     let opening = format!("State first differs at step {}", first.at.step);
@@ -137,9 +139,7 @@ pub fn notes(Traces { pairs, untraced, errors, trouble, .. }: &Traces) -> Vec<St
         notes.push(printable(format!("The traces couldn't be compared: {trouble}")));
     }
     if !untraced.is_empty() {
-        let how = "An engine traces by printing `step=N key=value ...` lines when its request asks for a trace; \
-            an `exec` engine needs a `trace:` command.";
-        notes.push(printable(format!("No trace from {}. {how}", untraced.join(", "))));
+        notes.push(printable(format!("No trace from {}. {HOW_TO_TRACE}", untraced.join(", "))));
     }
     if pairs.is_empty() && notes.is_empty() {
         notes.push("No traces to compare: that takes two engines that answer.".into());
@@ -178,7 +178,7 @@ pub fn warning(traces: &Traces) -> Option<String> {
 pub fn write(out: &mut dyn Write, traces: &Traces) -> io::Result<()> {
     for pair in &traces.pairs {
         writeln!(out, "\n{}", title(pair).style(STRONG))?;
-        for TraceRemark { text, table, .. } in remarks(pair) {
+        for TraceRemark { text, table, .. } in remarks(pair, FieldRoom::TERMINAL) {
             screen::wrapped(out, "  ", "    ", &text)?;
             if let Some(table) = table {
                 table.write(out)?;

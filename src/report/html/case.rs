@@ -1,31 +1,21 @@
 //! One case as the page's script reads it. Every string is printable.
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use std::num::NonZeroU64;
 
-use crate::explain::align::{Alignment, Row};
-use crate::explain::difference::Difference;
-use crate::explain::mark::{self, Marked};
-use crate::judge::outcome::{Outcome, Status};
+use serde::Serialize;
+
+use super::lines::{Extent, ListedDifference, ListedHint};
+use crate::judge::inspection::Inspection;
+use crate::judge::outcome::{EngineError, Outcome, Status};
 use crate::report::command::Flags;
-use crate::report::diff::{lines, trace};
-use crate::report::difference::{difference_line, first_detail_line};
+use crate::report::diff::facts::facts;
 use crate::report::failure;
 use crate::report::next_step::{self, NextStep};
 use crate::run::summary::Header;
-use crate::run::trace::TracePair;
 use crate::text::{printable, printable_lines};
 
-/// How much of a case the page holds.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
-    Full,
-    /// Only the first line that differs, and no stderr.
-    Brief,
-}
-
 #[derive(Serialize)]
-pub struct ListedCase<'a> {
+pub struct ListedCase {
     id: String,
     status: Status,
     suite: String,
@@ -33,15 +23,25 @@ pub struct ListedCase<'a> {
     /// Those that failed or differ.
     engines: Vec<String>,
     headline: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
+    /// Each is a label and a text.
+    facts: Vec<(&'static str, String)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    reasons: Vec<String>,
     next: Vec<NextStep>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    differences: Vec<ListedDifference<'a>>,
+    differences: Vec<ListedDifference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<ListedHint>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stderr: Vec<ListedStderr>,
+    /// How many more files differ than it has differences for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unlisted_files: Option<NonZeroU64>,
+    /// The command that gives its plots, if two of its engines can trace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plot_command: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -50,37 +50,23 @@ struct ListedStderr {
     text: String,
 }
 
-#[derive(Serialize)]
-struct ListedDifference<'a> {
-    title: String,
-    /// It is 0 for a missing or binary file.
-    line: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    detail: Option<String>,
-    expected: ListedLines<'a>,
-    actual: ListedLines<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<ListedHint>,
-}
-
-/// One side of a difference.
-#[derive(Serialize)]
-struct ListedLines<'a> {
-    name: String,
-    first: Option<Marked>,
-    /// They haven't been aligned or compared, so they have no marks.
-    rest: &'a [String],
-}
-
-#[derive(Serialize)]
-struct ListedHint {
-    kind: String,
-    text: String,
-}
-
-impl<'a> ListedCase<'a> {
-    pub fn new(outcome: &'a Outcome, header: &Header, flags: &Flags, extent: Extent) -> Self {
+impl ListedCase {
+    pub fn new(
+        outcome: &Outcome,
+        inspection: Option<&Inspection>,
+        next: Vec<NextStep>,
+        header: &Header,
+        flags: &Flags,
+        extent: Extent,
+    ) -> Self {
         let suite = header.suite_of(outcome);
+        let facts = inspection.map(|inspection| facts(outcome, inspection)).unwrap_or_default();
+        let mut differences = Vec::new();
+        for (at, difference) in outcome.differences.iter().enumerate() {
+            let alignment = inspection.and_then(|inspection| inspection.alignments.get(at)?.as_ref());
+            differences.push(ListedDifference::new(difference, alignment, extent));
+        }
+        let is_traceable = inspection.is_none_or(|inspection| inspection.is_traceable);
         Self {
             id: printable(&outcome.id),
             status: outcome.status,
@@ -88,80 +74,56 @@ impl<'a> ListedCase<'a> {
             place: printable(format!("{}:{}", suite.file, outcome.line)),
             engines: outcome.failed_engines.iter().map(printable).collect(),
             headline: failure::headline(outcome, header),
-            reason: failure::reason(outcome, header),
-            next: next_step::after_run(outcome, header, flags),
-            errors: outcome.errors.iter().map(failure::error_line).collect(),
-            differences: outcome.differences.iter().map(|one| ListedDifference::new(one, extent)).collect(),
-            stderr: if extent == Extent::Full { ListedStderr::all_of(outcome) } else { Vec::new() },
+            facts: facts.into_iter().map(|fact| (fact.label, fact.text)).collect(),
+            reasons: failure::reason(outcome, header).into_iter().chain(known_reasons(outcome, header)).collect(),
+            next,
+            errors: outcome.errors.iter().map(error_text).collect(),
+            differences,
+            hint: failure::keyword_hint(outcome).map(|text| ListedHint { kind: "input".into(), text }),
+            stderr: ListedStderr::all_of(outcome, extent),
+            unlisted_files: NonZeroU64::new(outcome.unlisted_files),
+            plot_command: is_traceable.then(|| next_step::plot_case(outcome, flags)),
         }
+    }
+}
+
+fn known_reasons(outcome: &Outcome, header: &Header) -> Vec<String> {
+    let mut reasons = Vec::new();
+    for mark in outcome.known.iter().filter(|mark| !mark.passed) {
+        let entry = &header.known_failures[mark.entry];
+        let reason = entry.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        reasons.push(printable(format!("known failure of {} ({}:{}){reason}", entry.engine, entry.file, entry.line)));
+    }
+    reasons
+}
+
+fn error_text(error: &EngineError) -> String {
+    let line = failure::error_line(error);
+    match &error.note {
+        Some(note) => format!("{line}\n{}", printable(note)),
+        None => line,
     }
 }
 
 impl ListedStderr {
-    fn new(engine: &str, stderr: &str) -> Self {
-        Self { engine: printable(engine), text: printable_lines(stderr).collect::<Vec<_>>().join("\n") }
+    fn new(engine: &str, stderr: &str, extent: Extent) -> Self {
+        let text = match extent {
+            Extent::Full => printable_lines(stderr).collect::<Vec<_>>().join("\n"),
+            Extent::Brief => printable_lines(stderr.trim_end()).last().unwrap_or_default(),
+        };
+        Self { engine: printable(engine), text }
     }
 
-    fn all_of(outcome: &Outcome) -> Vec<Self> {
+    fn all_of(outcome: &Outcome, extent: Extent) -> Vec<Self> {
         let mut all = Vec::new();
         for error in &outcome.errors {
             if let Some(stderr) = &error.stderr {
-                all.push(Self::new(&error.engine, stderr));
+                all.push(Self::new(&error.engine, stderr, extent));
             }
         }
         for (engine, stderr) in &outcome.stderr {
-            all.push(Self::new(engine, stderr));
+            all.push(Self::new(engine, stderr, extent));
         }
         all
     }
-}
-
-impl<'a> ListedDifference<'a> {
-    fn new(difference: &'a Difference, extent: Extent) -> Self {
-        let Difference { sources, against, line, expected, actual, marked, hint, .. } = difference;
-        let [first_expected, first_actual] = match [expected.first(), actual.first()] {
-            [Some(one), Some(other)] => {
-                marked.clone().unwrap_or_else(|| mark::texts(one.as_bytes(), other.as_bytes())).map(Some)
-            }
-            firsts => firsts.map(|line| line.map(|line| Marked::none(line.as_bytes()))),
-        };
-        let rest = |lines: &'a [String]| match extent {
-            Extent::Full => lines.get(1..).unwrap_or_default(),
-            Extent::Brief => &[],
-        };
-        Self {
-            title: difference_line(difference),
-            line: *line,
-            detail: first_detail_line(difference),
-            expected: ListedLines { name: printable(against), first: first_expected, rest: rest(expected) },
-            actual: ListedLines { name: printable(sources.join(", ")), first: first_actual, rest: rest(actual) },
-            hint: hint.as_ref().map(|hint| ListedHint { kind: hint.kind.to_string(), text: printable(&hint.text) }),
-        }
-    }
-}
-
-pub fn alignment(alignment: &Alignment, difference: &Difference) -> Value {
-    let rows: Value = alignment.rows.iter().map(|one| row(one, difference)).collect();
-    json!({ "counts": lines::change_counts(alignment), "rows": rows })
-}
-
-fn row(row: &Row, difference: &Difference) -> Value {
-    match row {
-        Row::Skipped { lines } => json!({ "skipped": lines }),
-        Row::Same { expected, actual } => json!({ "expected": expected, "actual": actual }),
-        Row::Change { expected, actual, values, places } => {
-            let mut remarks = lines::place_lines(difference, places);
-            remarks.extend(values.iter().map(|pair| format!("exact: {}", lines::values_line(pair))));
-            json!({ "expected": expected, "actual": actual, "remarks": remarks })
-        }
-    }
-}
-
-pub fn trace(pair: &TracePair) -> Value {
-    json!({
-        "title": trace::title(pair),
-        "engines": pair.engines.each_ref().map(printable),
-        "remarks": trace::remarks(pair),
-        "plots": pair.plots,
-    })
 }

@@ -16,15 +16,18 @@ export function html(tag, className, ...children) {
 }
 
 /**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
+ * @param {string} label
+ * @param {() => void} act
  */
-export function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
+export function button(label, act) {
+  const element = html("button", "", label);
+  element.addEventListener("click", act);
   return element;
+}
+
+/** @param {[string, Child][]} facts Each is a label and what it stands for. */
+export function factList(facts) {
+  return html("dl", "", ...facts.flatMap(([label, fact]) => [html("dt", "", label), html("dd", "", fact)]));
 }
 
 /**
@@ -43,4 +46,12 @@ export function table(className, rows) {
 /** @param {number} number */
 export function grouped(number) {
   return number.toLocaleString("en");
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function counted(number, noun) {
+  return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 }

@@ -1,6 +1,9 @@
 //! `--html`: one page that needs no network. All that varies is JSON in it, which its script shows only as text.
 
 mod case;
+mod document;
+mod lines;
+mod origin;
 
 use std::io::Write;
 use std::path::Path;
@@ -9,81 +12,102 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::command::Flags;
+use super::diff::fields::FieldRoom;
 use super::file::DeferredFile;
+use super::next_step::{self, NextStep};
 use super::summary::{self, OrphanNotice, VerdictLine};
-use super::{diff, failure, next_step, normalised};
+use super::table::ReportTable;
+use super::{diff, failure, normalised};
 use crate::error::{Error, Exit, Result};
+use crate::explain::trace::plot::Plots;
+use crate::judge::inspection::Inspection;
 use crate::judge::outcome::{Outcome, Status};
 use crate::output::Spool;
 use crate::run::Report;
-use crate::run::inspect::Inspection;
 use crate::run::summary::{Header, Summary};
 use crate::run::trace::Traces;
 use crate::text::{counted, printable, printable_lines};
-use case::{Extent, ListedCase};
+use case::ListedCase;
+use document::embedded;
+use lines::Extent;
+pub use origin::PageOrigin;
 
 /// Once the listed cases take this many bytes, later ones get only their first differing line.
-const BRIEF_FROM: u64 = 4 << 20;
+const BRIEF_FROM: u64 = 48 << 20;
 /// From here on they are only counted, or a browser couldn't open the page.
 const UNLISTED_FROM: u64 = 100 << 20;
-
-const PAGE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
-const SCRIPTS: [&str; 4] =
-    [include_str!("element.js"), include_str!("plot.js"), include_str!("case.js"), include_str!("page.js")];
 
 pub struct Html {
     file: DeferredFile,
     flags: Flags,
+    origin: PageOrigin,
     header: Header,
-    /// The cases that didn't pass, or the only case, as JSON.
-    cases: Spool,
+    /// The cases that didn't pass, or the only case.
+    cases: JsonItems,
     unlisted: u64,
-    /// What more is known of a few cases, by id.
-    details: serde_json::Map<String, Value>,
+    /// What the traces of a few cases show.
+    traces: JsonItems,
+}
+
+#[derive(Serialize)]
+struct TracedCase<'a> {
+    id: String,
+    pairs: Vec<Value>,
+    plots: &'a Plots,
+    notes: Vec<String>,
+}
+
+/// The items of a JSON list. All but the first mebibyte are on disk.
+#[derive(Default)]
+struct JsonItems(Spool);
+
+impl JsonItems {
+    fn push(&mut self, item: &impl Serialize) -> Result<()> {
+        let separator = if self.0.len() == 0 { "" } else { "," };
+        Ok(writeln!(self.0, "{separator}{}", embedded(item))?)
+    }
 }
 
 impl Html {
-    pub fn create(path: &Path, flags: Flags) -> Result<Self> {
+    pub fn create(path: &Path, flags: Flags, origin: PageOrigin) -> Result<Self> {
         Ok(Self {
             file: DeferredFile::new(path)?,
             flags,
+            origin,
             header: Header::default(),
-            cases: Spool::default(),
+            cases: JsonItems::default(),
             unlisted: 0,
-            details: serde_json::Map::new(),
+            traces: JsonItems::default(),
         })
     }
 
-    fn list(&mut self, outcome: &Outcome) -> Result<()> {
-        if self.cases.len() >= UNLISTED_FROM {
-            self.unlisted += 1;
-            return Ok(());
-        }
-        let extent = if self.cases.len() < BRIEF_FROM { Extent::Full } else { Extent::Brief };
-        let listed = ListedCase::new(outcome, &self.header, &self.flags, extent);
-        let separator = if self.cases.len() == 0 { "" } else { "," };
-        Ok(writeln!(self.cases, "{separator}{}", embedded(&listed))?)
+    fn list(&mut self, outcome: &Outcome, inspection: Option<&Inspection>, next: Vec<NextStep>) -> Result<()> {
+        let extent = if self.cases.0.len() < BRIEF_FROM { Extent::Full } else { Extent::Brief };
+        self.cases.push(&ListedCase::new(outcome, inspection, next, &self.header, &self.flags, extent))
     }
 
     fn write(&mut self, run: &Value) -> Result<()> {
-        // A module's `import` and `export` are for the type checker; on the page they are all one script.
-        let script = SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "));
-        let script: Vec<&str> = script.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
-        let page = PAGE.replacen("/*style*/", STYLE, 1).replacen("/*script*/", &script.join("\n"), 1);
-        let (before, after) = page.split_once("/*data*/").expect("the page has a place for data");
-        let cases = std::mem::take(&mut self.cases).finish()?;
+        let (before, after) = document::around_data();
+        let traces = std::mem::take(&mut self.traces.0).finish()?;
+        let cases = std::mem::take(&mut self.cases.0).finish()?;
         self.file.write(|out| {
-            write!(out, "{before}{{\"run\":{},\"details\":{},\"cases\":[", embedded(run), embedded(&self.details))?;
+            write!(out, "{before}{{\"origin\":{},\"run\":{},\"traced\":[", embedded(&self.origin), embedded(run))?;
+            traces.copy_to(out)?;
+            write!(out, "],\"cases\":[")?;
             cases.copy_to(out)?;
             write!(out, "]}}{after}")
         })
     }
 }
 
-/// JSON with no `<`, so that nothing in it can end the element that holds it.
-fn embedded(data: &impl Serialize) -> String {
-    serde_json::to_string(data).expect("plain data").replace('<', "\\u003c")
+/// The terminal's table, with the suites that fail first.
+fn suite_table(summary: &Summary) -> ReportTable {
+    let mut table = summary::table(summary);
+    let totals = summary.suites.iter().filter(|totals| totals.cases > 0);
+    let mut rows: Vec<_> = table.rows.into_iter().zip(totals).collect();
+    rows.sort_by_key(|(_, totals)| totals.failed == 0);
+    table.rows = rows.into_iter().map(|(row, _)| row).collect();
+    table
 }
 
 impl Report for Html {
@@ -92,34 +116,35 @@ impl Report for Html {
     }
 
     fn case(&mut self, outcome: &Outcome) -> Result<()> {
-        match outcome.status {
-            Status::Pass if self.header.selected > 1 => Ok(()),
-            _ => self.list(outcome),
+        if outcome.status == Status::Pass && self.header.selected > 1 {
+            return Ok(());
         }
+        if self.cases.0.len() >= UNLISTED_FROM {
+            self.unlisted += 1;
+            return Ok(());
+        }
+        self.list(outcome, outcome.inspection.as_deref(), next_step::after_run(outcome, &self.header, &self.flags))
     }
 
+    /// The only case is listed again, in full.
     fn inspection(&mut self, outcome: &Outcome, inspection: &Inspection) -> Result<()> {
-        let mut alignments = Vec::new();
-        for (alignment, difference) in inspection.alignments.iter().zip(&outcome.differences) {
-            alignments.push(alignment.as_ref().map(|alignment| case::alignment(alignment, difference)));
-        }
-        let facts = diff::facts::facts(outcome, inspection);
-        let next = next_step::after_diff(outcome, &self.header, &self.flags);
-        let details = json!({ "facts": facts, "alignments": alignments, "next": next });
-        self.details.insert(printable(&outcome.id), details);
-        Ok(())
+        self.cases = JsonItems::default();
+        self.list(outcome, Some(inspection), next_step::after_diff(outcome, &self.header, &self.flags))
     }
 
     fn traces(&mut self, outcome: &Outcome, traces: &Traces) -> Result<()> {
-        let details = &mut self.details[&printable(&outcome.id)];
-        details["traces"] = traces.pairs.iter().map(case::trace).collect();
+        let mut pairs = Vec::new();
+        for pair in &traces.pairs {
+            let remarks = diff::trace::remarks(pair, FieldRoom::PAGE);
+            let engine = printable(&pair.engines[1]);
+            pairs.push(json!({ "title": diff::trace::title(pair), "engine": engine, "remarks": remarks }));
+        }
         let mut notes = diff::trace::notes(traces);
         if traces.cause.is_some() {
             notes.push(format!("{}:", diff::trace::CAUSE_TITLE));
         }
         notes.extend(diff::trace::cause(traces));
-        details["notes"] = notes.into();
-        Ok(())
+        self.traces.push(&TracedCase { id: printable(&outcome.id), pairs, plots: &traces.plots, notes })
     }
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
@@ -141,10 +166,11 @@ impl Report for Html {
             "exit": summary.exit as u8,
             "verdict": opening,
             "figures": figures,
-            "table": summary::table(summary),
+            "table": suite_table(summary),
             "fields": normalised::field_table(&summary.normalised),
             "notes": notes,
             "problems": problems,
+            "how_to_trace": diff::trace::HOW_TO_TRACE,
         }))
     }
 

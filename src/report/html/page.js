@@ -1,127 +1,162 @@
-// The page: the verdict, suites by engines, and the list of failures. Only what can be seen is built.
+// The page: which case is open, and how clicks, keys and the address change that.
 
-import { badge, caseView, nextStepViews } from "./case.js";
-import { grouped, html, table } from "./element.js";
+import { fragmentOf, readAddress } from "./address.js";
+import { caseViews, untracedViews } from "./case.js";
+import { button, html } from "./element.js";
+import { Filters } from "./filters.js";
+import { headerView } from "./header.js";
+import { CaseList } from "./list.js";
+import { traceViews } from "./trace.js";
 
 /**
  * @typedef {import("./case.js").Case} Case
- * @typedef {{ text: string, style: "plain" | "failing" }} TableCell
- * @typedef {{ heading: TableCell[], rows: TableCell[][] }} Table
- * @typedef {object} Run
- * @property {number} exit
- * @property {string} verdict
- * @property {string} figures
- * @property {Table | null} table
- * @property {Table | null} fields The worst gap in each.
- * @property {string[]} notes
- * @property {{ text: string, next: import("./case.js").NextStep[] }[]} problems
+ * @typedef {"choice" | "typing" | "arrows"} Action
+ * @typedef {object} PageData
+ * @property {import("./header.js").Origin} origin
+ * @property {import("./header.js").Run} run
+ * @property {import("./trace.js").Traces[]} traced
+ * @property {Case[]} cases
  */
 
-/** How many more cases the list grows by when its end comes into view. */
-const BATCH = 100;
+/** @type {Record<string, number | undefined>} How far each key moves through the list. */
+const KEY_MOVES = { ArrowDown: 1, ArrowUp: -1 };
 
-/** @type {{ run: Run, details: Record<string, import("./case.js").Details>, cases: Case[] }} */
-const { run, details, cases } = JSON.parse(document.getElementById("data")?.textContent ?? "");
+/** @type {PageData} */
+const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+const cases = data.cases.sort((one, other) => Number(one.status === "known") - Number(other.status === "known"));
+const tracesById = new Map(data.traced.map((traces) => [traces.id, traces]));
+const verdictTitle = `${data.run.verdict}: ${data.run.figures}`;
 
-/**
- * A menu that narrows the list to the cases that have one value.
- * @param {string} name
- * @param {(listed: Case) => string[]} valuesOf
- */
-function menu(name, valuesOf) {
-  const select = Object.assign(html("select", ""), { name, ariaLabel: name });
-  select.add(new Option(`any ${name}`, ""));
-  for (const value of new Set(cases.flatMap(valuesOf))) select.add(new Option(value, value));
-  return { select, admits: (/** @type {Case} */ listed) => !select.value || valuesOf(listed).includes(select.value) };
+const filters = new Filters(cases, changeFilters);
+const list = new CaseList(({ id }) => Boolean(tracesById.get(id)?.plots.fields.length), choose);
+const sidebar = html("nav", "", filters.view, list.view);
+const article = html("article", "case");
+let matching = cases;
+/** @type {Case | undefined} */
+let openCase;
+let closing = new AbortController();
+/** @type {Action | null} */
+let lastAction = null;
+
+/** @param {string} id */
+function caseNamed(id) {
+  return cases.find((listed) => listed.id === id);
 }
 
-const suiteMenu = menu("suite", ({ suite }) => [suite]);
-const menus = [
-  suiteMenu,
-  menu("engine", ({ engines }) => engines),
-  menu("status", ({ status }) => [status]),
-  menu("hint", ({ differences = [] }) => differences.flatMap(({ hint }) => (hint ? [hint.kind] : []))),
-];
-const search = Object.assign(html("input", ""), { type: "search", placeholder: "Filter by id or message" });
-const count = html("output", "faint");
-const filters = html("div", "filters", search, ...menus.map(({ select }) => select), count);
-const list = html("div", "list");
-let shown = html("article", "case");
-let matching = cases;
+/** @param {import("./element.js").Child[]} views */
+function fillArticle(views) {
+  const toList = cases.length > 1 && button("↑ All cases", () => sidebar.scrollIntoView());
+  article.replaceChildren(html("div", "", toList && html("div", "to-list", toList), ...views));
+}
 
-const atEnd = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && grow());
+/**
+ * @param {Case | undefined} listed
+ * @param {string} [absence] What to say if there is none.
+ */
+function showCase(listed, absence = "No case matches.") {
+  list.mark(listed);
+  if (listed && listed === openCase) return;
+  openCase = listed;
+  closing.abort();
+  closing = new AbortController();
+  if (!listed) {
+    fillArticle([html("p", "faint", absence)]);
+    return;
+  }
+  const traces = tracesById.get(listed.id);
+  const ending = traces ? traceViews(traces, closing.signal) : untracedViews(listed, data.run.how_to_trace);
+  fillArticle([...caseViews(listed), ...ending]);
+}
 
-/** @param {Case | undefined} listed */
-function show(listed) {
-  const view = listed ? caseView(listed, details[listed.id]) : html("article", "case faint", "No case matches.");
-  shown.replaceWith(view);
-  shown = view;
+/** Scrolls to the top of the case, unless that is in the upper half of the window and its entry can be seen. */
+function revealCase() {
+  const { top } = article.getBoundingClientRect();
+  const entryBottom = sidebar.querySelector("[aria-current]")?.getBoundingClientRect().bottom ?? 0;
+  if (top < 0 || top > innerHeight / 2 || entryBottom > innerHeight + 1) article.scrollIntoView();
+}
+
+function applyFilters() {
+  matching = filters.apply();
+  list.set(matching);
+}
+
+/** @param {string} id */
+function setTitle(id) {
+  document.title = id ? `${id} · ${verdictTitle}` : verdictTitle;
+}
+
+/**
+ * A run of keys is one step for Back.
+ * @param {Action} action
+ */
+function writeAddress(action) {
+  const id = openCase?.id ?? "";
+  const fragment = fragmentOf({ id, filters: filters.get() });
+  if (fragment === location.hash) return;
+  if (action !== "choice" && action === lastAction) history.replaceState(null, "", fragment);
+  else history.pushState(null, "", fragment);
+  lastAction = action;
+  setTitle(id);
+}
+
+function followAddress() {
+  const address = readAddress((id) => Boolean(caseNamed(id)));
+  lastAction = null;
+  filters.set(address.filters);
+  applyFilters();
+  const absence = `${address.id} is not on this page. It passed, or wasn't run.`;
+  if (address.id) showCase(caseNamed(address.id), absence);
+  else showCase(matching[0]);
+  setTitle(address.id || (cases.length === 1 ? cases[0].id : ""));
+  if (address.id) revealCase();
+}
+
+/** @param {Action} action */
+function changeFilters(action) {
+  applyFilters();
+  showCase(openCase && matching.includes(openCase) ? openCase : matching[0]);
+  writeAddress(action);
+}
+
+/** @param {string} suite */
+function chooseSuite(suite) {
+  filters.set(new URLSearchParams({ suite }));
+  changeFilters("choice");
+  revealCase();
 }
 
 /** @param {Case} listed */
-function entry(listed) {
-  const name = html("div", "", badge(listed.status), listed.id);
-  const button = Object.assign(html("button", "", name, html("div", "faint", listed.headline)), { title: listed.id });
-  button.addEventListener("click", () => {
-    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    button.ariaCurrent = "true";
-    show(listed);
-  });
-  return button;
+function choose(listed) {
+  showCase(listed);
+  writeAddress("choice");
+  revealCase();
 }
 
-function grow() {
-  const from = list.childElementCount;
-  list.append(...matching.slice(from, from + BATCH).map(entry));
-  atEnd.disconnect();
-  if (list.lastElementChild && list.childElementCount < matching.length) atEnd.observe(list.lastElementChild);
+/** @param {KeyboardEvent} event */
+function moveByKey(event) {
+  const move = KEY_MOVES[event.key];
+  const hasModifier = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!move || hasModifier || event.target instanceof HTMLSelectElement) return;
+  event.preventDefault();
+  const next = matching[openCase ? matching.indexOf(openCase) + move : 0];
+  if (!next) return;
+  showCase(next);
+  article.scrollIntoView();
+  // Browsers limit how often the address may change, so it waits for a key that is held.
+  if (event.repeat) addEventListener("keyup", endHeldKey, { once: true });
+  else writeAddress("arrows");
 }
 
-function filter() {
-  const words = search.value.toLowerCase().split(" ").filter(Boolean);
-  const hasWords = (/** @type {Case} */ { id, headline }) =>
-    words.every((word) => `${id} ${headline}`.toLowerCase().includes(word));
-  matching = cases.filter((listed) => menus.every(({ admits }) => admits(listed)) && hasWords(listed));
-  count.value = `${grouped(matching.length)} of ${grouped(cases.length)}`;
-  list.replaceChildren();
-  grow();
-  list.firstElementChild?.setAttribute("aria-current", "true");
-  show(matching[0]);
+function endHeldKey() {
+  writeAddress("arrows");
 }
 
-/** @param {Table} suites */
-function totalsView({ heading, rows }) {
-  const listed = new Set(cases.map(({ suite }) => suite));
-  const link = (/** @type {string} */ suite) => {
-    const button = html("button", "", suite);
-    button.addEventListener("click", () => {
-      suiteMenu.select.value = suite;
-      filter();
-    });
-    return button;
-  };
-  const cellView = (/** @type {TableCell} */ { text, style }) => html("span", style, text);
-  const body = rows.map(([suite, ...cells]) => [
-    listed.has(suite.text) ? link(suite.text) : suite.text,
-    ...cells.map(cellView),
-  ]);
-  return html("div", "suites", table("", [heading.map(cellView), ...body]));
-}
-
-document.title = `${run.verdict}: ${run.figures}`;
-document.body.append(
-  html(
-    "header",
-    "",
-    html("h1", `exit-${run.exit}`, run.verdict, html("small", "", run.figures)),
-    run.table && totalsView(run.table),
-    run.fields && totalsView(run.fields),
-    ...run.notes.map((note) => html("p", "faint", note)),
-    ...run.problems.flatMap(({ text, next }) => [html("pre", "problem", text), ...nextStepViews(next)]),
-  ),
-);
+document.title = verdictTitle;
+document.body.append(headerView(data.run, data.origin, new Set(cases.map(({ suite }) => suite)), chooseSuite));
 if (cases.length > 0) {
-  document.body.append(html("main", "", cases.length > 1 && html("nav", "", filters, list), shown));
-  filters.addEventListener("input", filter);
-  filter();
+  document.body.append(html("main", "", cases.length > 1 && sidebar, article));
+  history.scrollRestoration = "manual";
+  addEventListener("hashchange", followAddress);
+  if (cases.length > 1) addEventListener("keydown", moveByKey);
+  followAddress();
 }

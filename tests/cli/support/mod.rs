@@ -1,5 +1,6 @@
 //! A temporary project, and what came of running `parity` in it.
 
+pub mod browser;
 pub mod kit_suites;
 
 use std::fs;
