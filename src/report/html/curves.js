@@ -41,12 +41,13 @@ export class Curves {
       numbers.filter((_, at) => this.places[at] >= least && this.places[at] <= greatest);
     const logs = this.gaps.map(Math.log10);
     const valueSpan = spanOf(this.numbers.flatMap(within));
+    const gapSpan = spanOf(within(this.gaps));
     const logSpan = spanOf(within(logs));
     /** @type {Tick[]} */
     const ticks = [];
-    if (logSpan) {
-      for (const log of new Set([logSpan.least, logSpan.greatest])) {
-        ticks.push({ height: heightIn(log, logSpan, GAP_BAND), text: briefNumberText(10 ** log) });
+    if (gapSpan && logSpan) {
+      for (const gap of new Set([gapSpan.least, gapSpan.greatest])) {
+        ticks.push({ height: heightIn(Math.log10(gap), logSpan, GAP_BAND), text: briefNumberText(gap) });
       }
     }
     if (valueSpan) {
