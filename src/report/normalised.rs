@@ -46,6 +46,6 @@ pub fn notes(normalised: &[NormalisedLines], idle_rules: &[Arc<str>]) -> Vec<Str
 pub fn line(NormalisedLines { by, lines, dropped, whole_files, worst_gap, .. }: &NormalisedLines) -> String {
     let count = counted(*lines, if *whole_files { "file" } else { "line" });
     let verb = if *dropped { "dropped by" } else { "matched only by" };
-    let gap = worst_gap.map(|gap| format!("; worst gap {gap:?}")).unwrap_or_default();
+    let gap = worst_gap.map(|gap| format!("; worst gap {}", short_number(gap))).unwrap_or_default();
     printable(format!("{count} {verb} {by}{gap}"))
 }

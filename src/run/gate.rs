@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use super::confirm::{Receive, while_confirming};
 use super::header::{self, NamedFiles};
 use super::order::{DiffOrder, FailedAnswers, Suspects};
+use super::page_work::{PageInspector, PageWork};
 use super::report::Report;
-use super::retrace::trace_failures;
+use super::retrace::TraceChoice;
 use super::runner::Runner;
 use super::stages::Stages;
 use super::summary::Summary;
@@ -17,7 +18,8 @@ use super::trace::{self, Plotting};
 use super::unmatched::Matches;
 use crate::engine::{Answer, AskOptions, Timing, VersionCheck};
 use crate::error::Result;
-use crate::judge::outcome::{Outcome, Status};
+use crate::explain::align::AlignLimits;
+use crate::judge::outcome::Outcome;
 use crate::judge::referee::Referee;
 use crate::plan::{self, Plan, SuiteId};
 use crate::project::ByEngine;
@@ -27,8 +29,7 @@ use crate::suite::Case;
 #[derive(Clone, Copy, Default)]
 pub struct GateOptions {
     pub fail_fast: bool,
-    /// How many differing cases are run again for their traces and plots.
-    pub cases_to_trace: usize,
+    pub page: PageWork,
     pub timing: Timing,
 }
 
@@ -48,8 +49,15 @@ struct JudgedCase {
     failed_answers: Option<Box<FailedAnswers>>,
 }
 
-fn judge(plan: &Plan, suite: SuiteId, case: Case, answers: &mut ByEngine<Answer>) -> Result<JudgedCase> {
+fn judge(
+    plan: &Plan,
+    suite: SuiteId,
+    case: Case,
+    answers: &mut ByEngine<Answer>,
+    page: &PageInspector,
+) -> Result<JudgedCase> {
     let outcome = Referee::new(plan, suite, case, answers).judge()?;
+    let outcome = page.inspect(plan, case, answers, outcome)?;
     Ok(JudgedCase { failed_answers: FailedAnswers::take(plan, case, &outcome, answers), outcome })
 }
 
@@ -58,12 +66,13 @@ fn run_cases(
     plan: &Plan,
     runner: &Runner,
     timing: Timing,
+    page: &PageInspector,
     receive: Receive<(JudgedCase, Duration)>,
 ) -> Result<Option<EngineTimes>> {
     let options = AskOptions::default().with_timing(timing);
     let fails = |(judged, _): &(JudgedCase, Duration)| judged.outcome.status.fails();
     while_confirming(&runner.built, &options, fails, receive, |receive| {
-        let judge = |suite, case: Case, answers: &mut ByEngine<Answer>| judge(plan, suite, case, answers);
+        let judge = |suite, case: Case, answers: &mut ByEngine<Answer>| judge(plan, suite, case, answers, page);
         runner.run_timed(runner.pool(), &plan.work(), &options, judge, |judged, took| receive((judged, took)))
     })
 }
@@ -76,28 +85,28 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
     let mut program_files = BTreeMap::new();
     let mut matches = Matches::default();
     let mut elapsed = Duration::ZERO;
-    let mut room_to_trace = options.cases_to_trace;
+    let page = PageInspector::new(options.page);
+    let mut to_trace = TraceChoice::default();
     let mut suspects = Suspects::default();
     while let Some(plan) = &stages.next_plan()? {
         let mut runner = start(&mut stages, plan, VersionCheck::Later)?;
         let named_files = NamedFiles::before_cases(plan, &runner);
         tally.start_stage(header::describe(plan, &runner)?, &plan.project.names_in(plan.project.all_engines()));
         let started = Instant::now();
-        let mut to_trace = Vec::new();
         let mut has_failed = false;
         let mut receive = |(JudgedCase { outcome, failed_answers }, took)| {
             if let Some(answers) = failed_answers {
                 suspects.consider(&outcome, *answers);
             }
-            if outcome.status == Status::Differ && to_trace.len() < room_to_trace {
-                to_trace.push(outcome.clone());
+            if options.page == PageWork::OwnPage {
+                to_trace.consider(&outcome);
             }
             has_failed |= outcome.status.fails();
             tally.push(outcome.with_time(took))?;
             Ok(if options.fail_fast && tally.has_failed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
         let stage_times = loop {
-            if let Some(times) = run_cases(plan, &runner, options.timing, &mut receive)? {
+            if let Some(times) = run_cases(plan, &runner, options.timing, &page, &mut receive)? {
                 break times;
             }
             drop(runner);
@@ -106,12 +115,10 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
         times.extend(Summary::name_times(plan, &stage_times));
         elapsed += started.elapsed();
         for rerun in suspects.look_into(plan, &runner) {
-            // Its trace in a new process wouldn't show the failure.
-            to_trace.retain(|outcome| outcome.id != rerun.outcome.id || rerun.finding().is_none());
+            to_trace.note_rerun(&rerun);
             tally.add_rerun(rerun);
         }
-        room_to_trace -= to_trace.len();
-        trace_failures(plan, &runner, &to_trace, &mut tally)?;
+        to_trace.trace(plan, &runner, &mut tally)?;
         let closing = Instant::now();
         faults.extend(runner.close(runner.pool()));
         elapsed += closing.elapsed();
@@ -154,7 +161,7 @@ pub fn diff(mut stages: Stages, after: &[String], plotting: Plotting, report: &m
     tally.push(inspected.outcome.clone().with_time(inspected.times.values().sum()))?;
     let faults = runner.close(runner.pool());
     let summary = tally.finish(faults, Summary::name_times(plan, &inspected.times), started.elapsed())?;
-    report.inspection(&inspected.outcome, &inspected.inspection()?)?;
+    report.inspection(&inspected.outcome, &inspected.inspection(Some(AlignLimits::ONE_CASE))?)?;
     report.traces(&inspected.outcome, &trace::explain_traces(&runner, &inspected, plotting))?;
     report.finish(&summary)?;
     Ok(summary)

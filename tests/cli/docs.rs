@@ -62,7 +62,11 @@ fn every_page_has_a_test() {
     for entry in walkdir::WalkDir::new(Path::new(REPOSITORY).join("docs")) {
         let path = entry.unwrap().into_path();
         let name = path.strip_prefix(REPOSITORY).unwrap().to_str().unwrap();
-        assert!(!name.ends_with(".md") || name == TESTED_ELSEWHERE || TESTED_PAGES.contains(&name), "add {name} to `pages!` in {}", file!());
+        assert!(
+            !name.ends_with(".md") || name == TESTED_ELSEWHERE || TESTED_PAGES.contains(&name),
+            "add {name} to `pages!` in {}",
+            file!()
+        );
     }
 }
 

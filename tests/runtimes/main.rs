@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod browsers;
+mod page;
 #[path = "../cli/support/portable.rs"]
 mod portable;
 #[allow(dead_code, reason = "tests/cli uses the rest")]
