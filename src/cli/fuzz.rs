@@ -81,7 +81,7 @@ impl FuzzArgs {
         let time = self.time.or(self.cases.is_none().then_some(DEFAULT_TIME));
         let request = FuzzRequest { seed, cases: self.cases.map(NonZeroU64::get), time, engines, named_engines };
         let progress = report.start(request)?;
-        let summary = fuzz::fuzz(project, &found, request, options, &|| progress.advance())?;
+        let summary = fuzz::fuzz(project, &found, request, options, &|event| progress.show(event))?;
         drop(progress);
         let saved = match &summary.finding {
             Some(finding) if self.save => Some(save_finding(project, &found, finding)),

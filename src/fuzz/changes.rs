@@ -2,8 +2,10 @@
 
 use fastrand::Rng;
 
-use super::domain::{FreeLists, InferredDomain, ListDomain, ScalarDomain};
+use super::domain::{FreeLists, InferredDomain, ListDomain};
+use super::finer::FinerChange;
 use super::outside::quantity;
+use super::scalars::{ScalarDomain, ScalarLimit};
 use super::text::{LimitSource, TextDomain};
 use crate::project::value::Value;
 
@@ -30,6 +32,7 @@ pub enum ValueChange {
     NearScalar,
     /// A number of any size.
     FarNumber,
+    Finer(FinerChange),
     Text(TextChange),
     ListLength(usize),
 }
@@ -82,12 +85,15 @@ impl ValueChanges {
     /// For the value itself, and not for its parts.
     pub fn of(domain: &InferredDomain) -> Self {
         let mut changes = Self::default();
-        for scalars in domain.numbers.iter().chain(&domain.dates).filter(|it| it.source == LimitSource::Examples) {
+        for scalars in domain.numbers.iter().chain(&domain.dates) {
+            let mut own = Self::default();
             if scalars.range.is_of_dates() {
-                changes.add_dates(scalars);
+                own.add_dates(scalars);
             } else {
-                changes.add_numbers(scalars);
+                own.add_numbers(scalars);
             }
+            changes.near.extend(own.near.into_iter().filter(|change| change.is_open_to(scalars)));
+            changes.far.extend(own.far.into_iter().filter(|change| change.is_open_to(scalars)));
         }
         if let Some(texts) = &domain.texts {
             changes.add_texts(texts);
@@ -110,7 +116,9 @@ impl ValueChanges {
             self.far.extend(FAR_INTEGERS.split_whitespace().map(set));
         } else {
             self.near.extend(NEAR_DECIMALS.split_whitespace().map(set));
+            self.near.extend(std::iter::repeat_n(ValueChange::Finer(FinerChange::MorePlaces), 3));
             self.far.extend(FAR_DECIMALS.split_whitespace().map(set));
+            self.far.extend([FinerChange::AllDigits, FinerChange::Tiny].repeat(3).into_iter().map(ValueChange::Finer));
         }
         self.near.extend(std::iter::repeat_n(ValueChange::NearScalar, 6));
         self.far.extend(std::iter::repeat_n(ValueChange::FarNumber, 12));
@@ -124,10 +132,10 @@ impl ValueChanges {
 
     fn add_texts(&mut self, texts: &TextDomain) {
         let is_open = |change: &TextChange| match change {
-            TextChange::Length(_) => texts.lengths_source == LimitSource::Examples,
+            TextChange::Length(length) => texts.lengths.may_widen_to(*length),
             _ => texts.alphabet_source == LimitSource::Examples,
         };
-        let longest = *texts.lengths.end();
+        let longest = texts.lengths.longest();
         let near = [
             TextChange::Length(0),
             TextChange::InsertPlain,
@@ -141,14 +149,25 @@ impl ValueChanges {
     }
 
     fn add_lists(&mut self, free: &FreeLists) {
-        if free.source == LimitSource::FuzzBlock {
-            return;
-        }
-        let longest = *free.lengths.end();
-        let near = [0, longest + 1, 1, 2 * longest, free.lengths.start().saturating_sub(1)];
-        self.near.extend(near.map(ValueChange::ListLength));
+        let is_open = |length: &usize| free.lengths.may_widen_to(*length);
+        let longest = free.lengths.longest();
+        let near = [0, longest + 1, 1, 2 * longest, free.lengths.shortest().saturating_sub(1)];
+        self.near.extend(near.into_iter().filter(is_open).map(ValueChange::ListLength));
         let far = FAR_LENGTHS.into_iter().chain([4 * longest]).filter(|length| *length > longest);
-        self.far.extend(far.map(ValueChange::ListLength));
+        self.far.extend(far.filter(is_open).map(ValueChange::ListLength));
+    }
+}
+
+impl ValueChange {
+    /// Whether the `fuzz:` block leaves room for it.
+    fn is_open_to(&self, scalars: &ScalarDomain) -> bool {
+        match (scalars.limit, self) {
+            (ScalarLimit::Steps, _) => false,
+            (ScalarLimit::BothEnds, Self::Set(value)) => scalars.allows(value) && !scalars.range.contains(value),
+            (ScalarLimit::BothEnds, _) => matches!(self, Self::Finer(_)),
+            (_, Self::Set(value)) => scalars.allows(value),
+            _ => true,
+        }
     }
 }
 

@@ -6,11 +6,14 @@ use std::path::Path;
 use compact_str::CompactString;
 use indexmap::{IndexMap, IndexSet};
 
+use super::lengths::LengthDomain;
 use super::overrides::InputPath;
 use super::range::ValueRange;
-use super::text::{LimitSource, SPARE_LENGTH, TextDomain};
+use super::scalars::{ScalarDomain, ScalarLimit};
+use super::text::{SPARE_LENGTH, TextDomain};
 use crate::project::value::Value;
 use crate::suite::axis::date;
+use crate::suite::fuzz::FuzzBounds;
 
 /// Lists that all have one length, and no more items than this, are taken for points, colours and the like.
 const LONGEST_TUPLE: usize = 4;
@@ -25,8 +28,6 @@ pub enum InputDomain {
     Unread,
     /// Given as a list. The simplest comes first.
     Values(Vec<Value>),
-    /// Given as a range.
-    Range(ValueRange),
     Inferred(Box<InferredDomain>),
 }
 
@@ -45,13 +46,6 @@ pub struct InferredDomain {
     pub fields: FieldDomains,
 }
 
-/// Numbers or dates.
-#[derive(Debug)]
-pub struct ScalarDomain {
-    pub range: ValueRange,
-    pub source: LimitSource,
-}
-
 #[derive(Debug)]
 pub enum ListDomain {
     /// A domain per place.
@@ -61,8 +55,7 @@ pub enum ListDomain {
 
 #[derive(Debug)]
 pub struct FreeLists {
-    pub lengths: RangeInclusive<usize>,
-    pub source: LimitSource,
+    pub lengths: LengthDomain,
     /// The lengths of the first ring, which has some room if only one list is written.
     pub drawn_lengths: RangeInclusive<usize>,
     pub item: InputDomain,
@@ -71,23 +64,19 @@ pub struct FreeLists {
 impl InputDomain {
     /// The domain of the input at `path`, which the cases give these `values`.
     pub fn new(path: &InputPath, values: &[&Value]) -> Self {
-        if let Some(values) = path.values() {
-            return Self::Values(simplest_first(values));
+        if let Some(listed) = path.values(|listed| have_a_form_in_common(listed, values)) {
+            return Self::Values(simplest_first(listed));
         }
         let written: IndexSet<&Value> = values.iter().copied().collect();
-        let numbers: Vec<&str> = written.iter().filter_map(|value| as_number(value)).collect();
         let lists: Vec<&[Value]> = written.iter().filter_map(|value| as_list(value)).collect();
-        let given = path.range().map(|bounds| ValueRange::given(bounds, &numbers));
-        // A range for a list is for its items.
-        if let Some(range) = given.clone().filter(|_| lists.is_empty()) {
-            return Self::Range(range);
+        let (numbers, dates) = scalar_domains(path, &written);
+        let given = numbers.iter().chain(&dates).find(|scalars| scalars.limit != ScalarLimit::Free);
+        let has_range = given.is_some();
+        // A range takes the place of every other type, unless it is also for a list's items.
+        if let Some(given) = given.filter(|_| lists.is_empty()) {
+            return Self::Inferred(Box::new(InferredDomain::of_range(path, given.clone(), &written)));
         }
         let texts = written.iter().filter_map(|value| as_text(value));
-        let dates: Vec<_> = texts.clone().filter_map(date).collect();
-        let scalars = |examples: Option<ValueRange>| {
-            let examples = ScalarDomain { range: examples?, source: LimitSource::Examples };
-            Some(given.clone().map_or(examples, |range| ScalarDomain { range, source: LimitSource::FuzzBlock }))
-        };
         let texts = TextDomain::new(path, &texts.filter(|text| date(text).is_none()).collect::<Vec<_>>());
         let lists = ListDomain::new(path, &lists);
         let by_key = values_by_key(written.iter().copied());
@@ -95,11 +84,12 @@ impl InputDomain {
             by_key.into_iter().map(|(key, values)| (key.clone(), Self::new(&path.field(key), &values))).collect();
         Self::Inferred(Box::new(InferredDomain {
             name: path.name.clone(),
-            has_given: texts.iter().any(TextDomain::has_given)
+            has_given: has_range
+                || texts.iter().any(TextDomain::has_given)
                 || lists.iter().any(ListDomain::has_given)
                 || fields.values().any(Self::has_given),
-            numbers: scalars(ValueRange::of_numbers(&numbers)),
-            dates: scalars(ValueRange::of_dates(&dates)),
+            numbers,
+            dates,
             texts,
             lists,
             fields,
@@ -111,7 +101,7 @@ impl InputDomain {
     pub fn has_given(&self) -> bool {
         match self {
             Self::Kept | Self::Unread => false,
-            Self::Values(_) | Self::Range(_) => true,
+            Self::Values(_) => true,
             Self::Inferred(inferred) => inferred.has_given,
         }
     }
@@ -127,9 +117,37 @@ impl InputDomain {
             _ => None,
         }
     }
+
+    /// It and all its parts, as far as they are inferred.
+    pub fn inferred_parts(&self) -> Vec<&InferredDomain> {
+        let Self::Inferred(domain) = self else { return Vec::new() };
+        let items = match &domain.lists {
+            Some(ListDomain::Fixed(places)) => &places[..],
+            Some(ListDomain::Free(free)) => std::slice::from_ref(&free.item),
+            None => &[],
+        };
+        let mut parts = vec![&**domain];
+        parts.extend(items.iter().chain(domain.fields.values()).flat_map(Self::inferred_parts));
+        parts
+    }
 }
 
 impl InferredDomain {
+    fn of_range(path: &InputPath, scalars: ScalarDomain, written: &IndexSet<&Value>) -> Self {
+        let mut written: IndexSet<Value> = written.iter().copied().filter(|it| scalars.allows(it)).cloned().collect();
+        written.extend(scalars.range.ends());
+        let (numbers, dates) = if scalars.range.is_of_dates() { (None, Some(scalars)) } else { (Some(scalars), None) };
+        let name = path.name.clone();
+        Self { name, written, has_given: true, numbers, dates, texts: None, lists: None, fields: FieldDomains::new() }
+    }
+
+    /// The range that `value` must keep, if the `fuzz:` block gives one.
+    pub fn given_range_for(&self, value: &Value) -> Option<&ScalarDomain> {
+        let given = self.numbers.iter().chain(&self.dates).find(|scalars| scalars.limit != ScalarLimit::Free)?;
+        let is_its_own = self.scalars_of(value).is_some_and(|own| std::ptr::eq(own, given));
+        (is_its_own || self.lists.is_none()).then_some(given)
+    }
+
     /// The domain that `value` belongs to, if it is a number or a date.
     pub fn scalars_of(&self, value: &Value) -> Option<&ScalarDomain> {
         match value {
@@ -151,11 +169,29 @@ impl InferredDomain {
     }
 }
 
-impl ScalarDomain {
-    /// The values of the first ring.
-    pub fn drawn(&self) -> ValueRange {
-        if self.source == LimitSource::Examples { self.range.with_room() } else { self.range.clone() }
-    }
+/// The domains of the numbers and of the dates. A range only holds for its own type, or where no case shows a type.
+fn scalar_domains(path: &InputPath, written: &IndexSet<&Value>) -> (Option<ScalarDomain>, Option<ScalarDomain>) {
+    let numbers: Vec<&str> = written.iter().filter_map(|value| as_number(value)).collect();
+    let dates: Vec<_> = written.iter().filter_map(|value| date(as_text(value)?)).collect();
+    let has_no_type = written.iter().all(|value| value.is_null());
+    let given =
+        path.range(|bounds| has_no_type || if bounds.is_of_dates() { !dates.is_empty() } else { !numbers.is_empty() });
+    let domain = |examples: Option<ValueRange>, given: Option<&FuzzBounds>| match given {
+        Some(bounds) => Some(ScalarDomain::given(bounds, examples.as_ref(), &numbers)),
+        None => examples.map(ScalarDomain::of_examples),
+    };
+    (
+        domain(ValueRange::of_numbers(&numbers), given.filter(|bounds| !bounds.is_of_dates())),
+        domain(ValueRange::of_dates(&dates), given.filter(|bounds| bounds.is_of_dates())),
+    )
+}
+
+/// Whether both have a list, a map or a plain value. A null shows no form, and so fits any.
+fn have_a_form_in_common(listed: &[Value], written: &[&Value]) -> bool {
+    let form = |value: &Value| matches!(value, Value::List(_) | Value::Map(_)).then(|| std::mem::discriminant(value));
+    let listed: Vec<_> = listed.iter().filter(|value| !value.is_null()).map(form).collect();
+    let written: Vec<_> = written.iter().filter(|value| !value.is_null()).map(|value| form(value)).collect();
+    listed.is_empty() || written.is_empty() || listed.iter().any(|form| written.contains(form))
 }
 
 impl ListDomain {
@@ -173,20 +209,20 @@ impl ListDomain {
             return Some(Self::Fixed((0..longest).map(place).collect()));
         }
         let item = InputDomain::new(&path.item(), &written.iter().copied().flatten().collect::<Vec<_>>());
-        let source = if given.is_some() { LimitSource::FuzzBlock } else { LimitSource::Examples };
-        let (lengths, drawn_lengths) = match given {
-            Some(lengths) => (lengths.clone(), lengths),
-            None if longest == 0 => (0..=SPARE_LENGTH, 0..=SPARE_LENGTH),
-            None if written.len() == 1 => (1..=longest, 1..=2 * longest),
-            None => (shortest..=longest, shortest..=longest),
+        let (examples, with_room) = match written {
+            _ if longest == 0 => (0..=SPARE_LENGTH, 0..=SPARE_LENGTH),
+            [_] => (1..=longest, 1..=2 * longest),
+            _ => (shortest..=longest, shortest..=longest),
         };
-        Some(Self::Free(FreeLists { lengths, source, drawn_lengths, item }))
+        let lengths = LengthDomain::new(examples, given);
+        let drawn_lengths = if given.is_some() { lengths.usual.clone() } else { with_room };
+        Some(Self::Free(FreeLists { lengths, drawn_lengths, item }))
     }
 
     fn has_given(&self) -> bool {
         match self {
             Self::Fixed(places) => places.iter().any(InputDomain::has_given),
-            Self::Free(free) => free.source == LimitSource::FuzzBlock || free.item.has_given(),
+            Self::Free(free) => free.lengths.bound.is_some() || free.item.has_given(),
         }
     }
 

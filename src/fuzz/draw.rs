@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::domain::{FieldDomains, InferredDomain, InputDomain, ListDomain, as_text};
 use super::shape::InputShape;
-use super::text::{LimitSource, TextDomain};
+use super::text::TextDomain;
 use crate::project::value::{Fields, Value};
 
 /// An input that is written with one value is often a setting. It stays as it is for this many draws, so that a
@@ -61,26 +61,25 @@ impl Drawer {
     pub fn bounded(&mut self, domain: &InputDomain, old: &Value) -> Value {
         match domain {
             InputDomain::Values(values) if !values.contains(old) => self.pick(values).clone(),
-            InputDomain::Range(range) if !range.contains(old) => range.draw(&mut self.rng),
             InputDomain::Inferred(inferred) if inferred.has_given => self.bounded_inferred(inferred, old),
             _ => old.clone(),
         }
     }
 
     fn bounded_inferred(&mut self, domain: &InferredDomain, old: &Value) -> Value {
-        if let Some(scalars) = domain.scalars_of(old) {
-            let crosses = scalars.source == LimitSource::FuzzBlock && !scalars.range.contains(old);
-            return if crosses { scalars.range.draw(&mut self.rng) } else { old.clone() };
+        if let Some(scalars) = domain.given_range_for(old) {
+            return if scalars.allows(old) { old.clone() } else { scalars.drawn().draw(&mut self.rng) };
+        }
+        if domain.scalars_of(old).is_some() {
+            return old.clone();
         }
         match (old, &domain.texts, &domain.lists) {
             (Value::Text(text), Some(texts), _) => Value::Text(texts.fit(text.chars())),
             (Value::List(items), _, Some(lists)) => {
                 let mut items: Vec<Value> =
                     items.iter().enumerate().map(|(at, item)| self.bounded(lists.item(at), item)).collect();
-                if let ListDomain::Free(free) = lists
-                    && free.source == LimitSource::FuzzBlock
-                {
-                    let length = items.len().clamp(*free.lengths.start(), *free.lengths.end());
+                if let ListDomain::Free(free) = lists {
+                    let length = free.lengths.fit(items.len());
                     self.resize(&free.item, &mut items, length);
                 }
                 Value::List(items)
@@ -119,7 +118,6 @@ impl Drawer {
         match domain {
             InputDomain::Kept | InputDomain::Unread => None,
             InputDomain::Values(values) => Some(self.pick(values).clone()),
-            InputDomain::Range(range) => Some(range.draw(&mut self.rng)),
             InputDomain::Inferred(inferred) => Some(self.inferred(inferred)),
         }
     }
@@ -131,7 +129,7 @@ impl Drawer {
     fn inferred(&mut self, domain: &InferredDomain) -> Value {
         let model = self.written(domain);
         // Text is often one of a few names, and any other is refused.
-        let one_in = if matches!(model, Value::Text(_)) { 2 } else { 5 };
+        let one_in = if matches!(model, Value::Text(_)) && domain.given_range_for(model).is_none() { 2 } else { 5 };
         if self.rng.u8(..one_in) == 0 {
             return self.bounded_inferred(domain, model);
         }

@@ -8,9 +8,12 @@ mod changes;
 mod describe;
 mod domain;
 mod draw;
+mod event;
 mod finding;
+mod finer;
 mod glare;
 mod judge;
+mod lengths;
 mod outside;
 mod overrides;
 pub mod paste;
@@ -18,6 +21,7 @@ mod range;
 mod rare;
 mod rule_out;
 pub mod save;
+mod scalars;
 mod search;
 mod sequence;
 mod shape;
@@ -29,6 +33,7 @@ mod summary;
 mod text;
 mod trial;
 mod widen;
+mod within;
 
 use std::time::Instant;
 
@@ -41,6 +46,8 @@ use crate::suite::Suite;
 use crate::suite::load::{self, SuitePath};
 use crate::suite::select::Filters;
 use domain::InputDomain;
+pub use event::SearchEvent;
+use finding::FindingMaker;
 pub use judge::FindingKind;
 pub use outside::Departure;
 pub use rule_out::{OutsideExamples, OutsideInput};
@@ -62,19 +69,20 @@ pub fn find(project: &Project, name: &str) -> Result<SuitePath> {
     }
 }
 
-/// Fuzzes the suite, and calls `advance` for each input that is judged.
+/// Fuzzes the suite, and tells `notify` what it is doing.
 pub fn fuzz(
     project: &Project,
     found: &SuitePath,
     request: FuzzRequest,
     options: &RunnerOptions,
-    advance: &dyn Fn(),
+    notify: &dyn Fn(SearchEvent),
 ) -> Result<FuzzSummary> {
     let of_suite = RunRequest::new(Filters::suite(&found.name), request.engines, Goldens::LeaveOut);
     let mut stages = Stages::new(project, of_suite, options, SetupFiles::Fresh)?;
     let mut plan = stages.only_plan()?;
     let suite = &plan.suites[0].suite;
-    let SuiteShapes { mut shapes, known, unpaired_ops } = SuiteShapes::new(&plan, suite, request.named_engines)?;
+    let SuiteShapes { mut shapes, known, unpaired_ops, bound_uses } =
+        SuiteShapes::new(&plan, suite, request.named_engines)?;
     plan.live = shapes.iter().fold(EngineSet::default(), |live, shape| live.or(shape.engines));
     plan.suites[0].engines = plan.live;
     let suite = &plan.suites[0].suite;
@@ -99,9 +107,9 @@ pub fn fuzz(
     summary.shapes = shapes.iter().map(|shape| ShapeSummary::new(project, shape)).collect();
 
     let trials = TrialRunner { shapes: &shapes, ..engines };
-    if let Some(failed) = search::first_failure(&trials, request, &mut summary, advance)? {
-        summary.finding = Some(finding::shrink_and_confirm(&trials, *failed, request)?);
-    }
+    let maker =
+        FindingMaker { trials: &trials, bound_uses: &bound_uses, seed: request.seed, time: request.time, notify };
+    summary.finding = search::first_finding(&maker, request.cases, &mut summary)?;
     summary.faults = runner.close(&pool);
     summary.elapsed = started.elapsed();
     Ok(summary)

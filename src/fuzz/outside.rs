@@ -1,12 +1,12 @@
-//! Where an input lies outside the examples, and the bounds that would rule it out.
+//! Where an input lies outside the examples.
 
 use serde::Serialize;
 
-use super::domain::{FieldDomains, InferredDomain, InputDomain, ListDomain, ScalarDomain};
+use super::domain::{FieldDomains, InferredDomain, InputDomain, ListDomain};
 use super::range::day;
+use super::scalars::ScalarDomain;
 use crate::project::value::{Fields, Value};
 use crate::suite::axis::date;
-use crate::suite::fuzz::DomainOverride;
 
 /// The way in which a value leaves the examples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -15,10 +15,14 @@ pub enum Departure {
     Zero,
     /// Above zero, and further from it than any example.
     Larger,
-    /// Below zero, and further from it than any example.
+    /// Below zero, where no example is.
     Negative,
-    /// Nearer to zero than any example, or with more places.
+    /// Further below zero than any example.
+    Lower,
+    /// Nearer to zero than any example.
     Smaller,
+    /// Between the examples, with more places.
+    Finer,
     Earlier,
     Later,
     Longer,
@@ -74,10 +78,10 @@ pub fn own_excursion<'a, 'v>(domain: &'a InferredDomain, value: &'v Value) -> Op
             if !text.chars().all(|letter| texts.has_letter(letter)) {
                 return excursion(Departure::Characters, 1.0);
             }
-            if texts.is_usual_length(length) { None } else { of_length(length, *texts.lengths.end()) }
+            if texts.is_usual_length(length) { None } else { of_length(length, texts.lengths.longest()) }
         }
-        (Value::List(items), _, Some(ListDomain::Free(free))) if !free.lengths.contains(&items.len()) => {
-            of_length(items.len(), *free.lengths.end())
+        (Value::List(items), _, Some(ListDomain::Free(free))) if !free.lengths.usual.contains(&items.len()) => {
+            of_length(items.len(), free.lengths.longest())
         }
         _ => None,
     }
@@ -85,16 +89,19 @@ pub fn own_excursion<'a, 'v>(domain: &'a InferredDomain, value: &'v Value) -> Op
 
 fn scalar_departure(scalars: &ScalarDomain, value: &Value) -> (Departure, f64) {
     let [low, high] = scalars.range.ends().map(|end| quantity(&end));
+    let is_between_ends = scalars.is_between_ends(value);
     let value = quantity(value);
     if scalars.range.is_of_dates() {
         return if value < low { (Departure::Earlier, low - value) } else { (Departure::Later, value - high) };
     }
     if value == 0.0 {
         (Departure::Zero, 1.0)
-    } else if value > high.max(0.0) {
+    } else if is_between_ends {
+        (Departure::Finer, value.abs().recip())
+    } else if value >= high.max(0.0) {
         (Departure::Larger, value)
-    } else if value < low.min(0.0) {
-        (Departure::Negative, -value)
+    } else if value <= low.min(0.0) {
+        (if low < 0.0 { Departure::Lower } else { Departure::Negative }, -value)
     } else {
         (Departure::Smaller, value.abs().recip())
     }
@@ -114,12 +121,12 @@ impl Excursion<'_, '_> {
     pub fn usual_size(&self) -> f64 {
         let domain = self.domain;
         match (self.departure, self.value, &domain.lists) {
-            (Departure::Larger | Departure::Negative, ..) => {
+            (Departure::Larger | Departure::Negative | Departure::Lower, ..) => {
                 let ends = domain.numbers.iter().flat_map(|numbers| numbers.range.ends());
                 ends.map(|end| quantity(&end).abs()).fold(1.0, f64::max)
             }
-            (Departure::Longer, Value::List(_), Some(ListDomain::Free(free))) => *free.lengths.end() as f64,
-            (Departure::Longer, ..) => domain.texts.as_ref().map_or(1.0, |texts| *texts.lengths.end() as f64),
+            (Departure::Longer, Value::List(_), Some(ListDomain::Free(free))) => free.lengths.longest() as f64,
+            (Departure::Longer, ..) => domain.texts.as_ref().map_or(1.0, |texts| texts.lengths.longest() as f64),
             _ => 1.0,
         }
     }
@@ -127,25 +134,5 @@ impl Excursion<'_, '_> {
     /// Whether an honest engine could need much more time for it than for the examples.
     pub fn may_be_costly(&self) -> bool {
         self.departure == Departure::Smaller || self.size > self.usual_size() + 1.0
-    }
-
-    /// Adds to `bound` what keeps this input to the examples.
-    pub fn rule_out(&self, bound: &mut DomainOverride) {
-        let domain = self.domain;
-        if let Some(scalars) = domain.scalars_of(self.value) {
-            match scalars.range.bounds().check() {
-                Ok(range) => bound.range = Some(range),
-                Err(_) => bound.values = Some(domain.written.iter().cloned().collect()),
-            }
-            return;
-        }
-        match (self.value, &domain.texts, &domain.lists) {
-            (Value::Text(_), Some(texts), _) if self.departure == Departure::Characters => {
-                bound.characters = Some(texts.alphabet.clone());
-            }
-            (Value::Text(_), Some(texts), _) => bound.length = Some(texts.lengths.clone()),
-            (_, _, Some(ListDomain::Free(free))) => bound.length = Some(free.lengths.clone()),
-            _ => {}
-        }
     }
 }

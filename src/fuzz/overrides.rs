@@ -1,20 +1,28 @@
 //! Finds what the `fuzz:` block says of an input, and the parts of the block that speak of none.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::Result;
 use crate::project::value::Value;
 use crate::suite::Suite;
-use crate::suite::fuzz::{DomainOverride, FuzzBounds};
+use crate::suite::fuzz::{DomainOverride, FuzzBounds, LengthBounds};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum BoundKind {
+pub enum BoundKind {
     Values,
     Range,
     Length,
     Characters,
+}
+
+/// A bound of the block, and an input that it holds for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct BoundUse {
+    pub key: String,
+    pub kind: BoundKind,
+    /// The input's most exact key.
+    pub input: String,
 }
 
 /// A suite's `fuzz:` block, and a record of what has been asked of it.
@@ -22,7 +30,9 @@ pub struct OverrideLookup<'a> {
     suite: &'a Suite,
     /// The keys that name some input.
     paths: RefCell<BTreeSet<String>>,
-    used: RefCell<BTreeSet<(String, BoundKind)>>,
+    uses: RefCell<BTreeSet<BoundUse>>,
+    /// For each bound that some input has passed over, the key that it took instead.
+    passed_over: RefCell<BTreeMap<(String, BoundKind), String>>,
 }
 
 /// An input, or a part of one, with the keys of the block that could speak of it.
@@ -38,7 +48,7 @@ pub struct InputPath<'a> {
 
 impl<'a> OverrideLookup<'a> {
     pub fn new(suite: &'a Suite) -> Self {
-        Self { suite, paths: RefCell::default(), used: RefCell::default() }
+        Self { suite, paths: RefCell::default(), uses: RefCell::default(), passed_over: RefCell::default() }
     }
 
     pub fn input(&'a self, key: &str) -> InputPath<'a> {
@@ -53,36 +63,56 @@ impl<'a> OverrideLookup<'a> {
     }
 
     /// A bound that no input has taken up would silently leave the search wider than the user meant.
-    pub fn require_all_used(&self) -> Result<()> {
-        let paths = self.paths.borrow();
+    pub fn require_all_used(self) -> Result<BTreeSet<BoundUse>> {
+        let paths = self.paths.into_inner();
+        let uses = self.uses.into_inner();
+        let passed_over = self.passed_over.into_inner();
         for (key, given) in &self.suite.fuzz {
             let error = |message| self.suite.document.error(given.span, message);
             if !paths.contains(key.as_str()) {
                 let error = error(format!("no case has an input `{key}` that can be varied"));
                 return Err(error.nearest(key, paths.iter().map(String::as_str)));
             }
-            let Some(unused) = kinds_in(given).find(|kind| !self.used.borrow().contains(&(key.to_string(), *kind)))
-            else {
+            let is_used = |kind: &BoundKind| uses.iter().any(|used| used.key == *key && used.kind == *kind);
+            let Some(unused) = BoundKind::ALL.into_iter().find(|kind| kind.is_in(given) && !is_used(kind)) else {
                 continue;
             };
-            return Err(error(match unused {
-                BoundKind::Length => format!("`length` needs a text or a list with items, and `{key}` is neither"),
-                BoundKind::Characters => format!("`characters` needs text, and `{key}` has none to vary"),
-                BoundKind::Values | BoundKind::Range => format!("another key of `fuzz` already bounds `{key}`"),
+            return Err(error(match passed_over.get(&(key.to_string(), unused)) {
+                Some(other) => format!("this bound on `{key}` has no effect, since `{other}` takes its place"),
+                None => misfit(key, given, unused),
             }));
         }
-        Ok(())
+        Ok(uses)
     }
 }
 
-fn kinds_in(given: &DomainOverride) -> impl Iterator<Item = BoundKind> {
-    let kinds = [
-        given.values.as_ref().map(|_| BoundKind::Values),
-        given.range.as_ref().map(|_| BoundKind::Range),
-        given.length.as_ref().map(|_| BoundKind::Length),
-        given.characters.as_ref().map(|_| BoundKind::Characters),
-    ];
-    kinds.into_iter().flatten()
+/// Why the bound of this `kind` fits no value that the cases give `key`.
+fn misfit(key: &str, given: &DomainOverride, kind: BoundKind) -> String {
+    match kind {
+        BoundKind::Length => format!("`length` needs a text or a list with items, and `{key}` is neither"),
+        BoundKind::Characters => format!("`characters` needs text, and `{key}` has none to vary"),
+        BoundKind::Range => {
+            let things = if given.range.as_ref().is_some_and(FuzzBounds::is_of_dates) { "dates" } else { "numbers" };
+            format!("this is a range of {things}, and `{key}` has none to vary")
+        }
+        BoundKind::Values => format!(
+            "each of these values would be all of `{key}`, and none has its type; \
+             for a part of it, use a key such as \"{key}[]\" or `{key}.NAME`"
+        ),
+    }
+}
+
+impl BoundKind {
+    const ALL: [Self; 4] = [Self::Values, Self::Range, Self::Length, Self::Characters];
+
+    pub fn is_in(self, given: &DomainOverride) -> bool {
+        match self {
+            Self::Values => given.values.is_some(),
+            Self::Range => given.range.is_some(),
+            Self::Length => given.length.is_some(),
+            Self::Characters => given.characters.is_some(),
+        }
+    }
 }
 
 impl<'a> InputPath<'a> {
@@ -110,28 +140,52 @@ impl<'a> InputPath<'a> {
         self.own_keys.iter().chain(&self.list_keys)
     }
 
-    pub fn values(&self) -> Option<&'a Vec<Value>> {
-        self.take(self.own_keys.iter(), BoundKind::Values)?.values.as_ref()
+    /// The values that the block lists for it, if they `fit`. They leave nothing for its other bounds to do.
+    pub fn values(&self, fit: impl Fn(&[Value]) -> bool) -> Option<&'a [Value]> {
+        let (key, given) =
+            self.take(&self.own_keys, BoundKind::Values, |given| given.values.as_deref().is_some_and(&fit))?;
+        for other in self.all_keys() {
+            self.pass_over(other, BoundKind::Range, key);
+            self.pass_over(other, BoundKind::Characters, key);
+        }
+        given.values.as_deref()
     }
 
-    pub fn range(&self) -> Option<&'a FuzzBounds> {
-        self.take(self.all_keys(), BoundKind::Range)?.range.as_ref()
+    pub fn range(&self, fits: impl Fn(&FuzzBounds) -> bool) -> Option<&'a FuzzBounds> {
+        let (_, given) =
+            self.take(self.all_keys(), BoundKind::Range, |given| given.range.as_ref().is_some_and(&fits))?;
+        given.range.as_ref()
     }
 
-    pub fn length(&self) -> Option<RangeInclusive<usize>> {
-        self.take(self.own_keys.iter(), BoundKind::Length)?.length.clone()
+    pub fn length(&self) -> Option<LengthBounds> {
+        let (_, given) = self.take(&self.own_keys, BoundKind::Length, |given| given.length.is_some())?;
+        given.length
     }
 
     pub fn characters(&self) -> Option<&'a Vec<char>> {
-        self.take(self.all_keys(), BoundKind::Characters)?.characters.as_ref()
+        let (_, given) = self.take(self.all_keys(), BoundKind::Characters, |given| given.characters.is_some())?;
+        given.characters.as_ref()
     }
 
-    fn take<'k>(&self, mut keys: impl Iterator<Item = &'k String>, kind: BoundKind) -> Option<&'a DomainOverride> {
+    /// The first of `keys` under which the block has a bound that `fits`.
+    fn take<'k>(
+        &self,
+        keys: impl IntoIterator<Item = &'k String>,
+        kind: BoundKind,
+        fits: impl Fn(&DomainOverride) -> bool,
+    ) -> Option<(&'a str, &'a DomainOverride)> {
         let block = &self.lookup.suite.fuzz;
-        let (key, given) = keys.find_map(|wanted| {
-            block.iter().find(|(key, given)| key == wanted && kinds_in(given).any(|own| own == kind))
-        })?;
-        self.lookup.used.borrow_mut().insert((key.to_string(), kind));
-        Some(&given.value)
+        let mut fitting =
+            keys.into_iter().filter_map(|wanted| block.iter().find(|(key, given)| key == wanted && fits(given)));
+        let (key, given) = fitting.next()?;
+        self.lookup.uses.borrow_mut().insert(BoundUse { key: key.to_string(), kind, input: self.name.clone() });
+        for (other, _) in fitting {
+            self.pass_over(other, kind, key);
+        }
+        Some((key, &given.value))
+    }
+
+    fn pass_over(&self, key: &str, kind: BoundKind, taken: &str) {
+        self.lookup.passed_over.borrow_mut().insert((key.into(), kind), taken.into());
     }
 }

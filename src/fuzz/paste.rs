@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use compact_str::CompactString;
 use foldhash::HashSet;
 
-use super::domain::InputDomain;
 use super::shape::{InputShape, comes_from_file};
 use crate::error::Result;
+use crate::plan::reaches_an_engine;
 use crate::project::value::{Fields, Value};
 use crate::project::{Project, yaml};
 use crate::suite::Suite;
@@ -21,9 +22,11 @@ const KEYWORDS: [&str; 10] = ["true", "false", "yes", "no", "on", "off", "null",
 pub struct NewCase {
     pub name: String,
     pub input: Fields,
+    /// The keys of `input` that no engine is sent. The case leaves them out.
+    unsent: Vec<CompactString>,
     /// What stands between `name` and `input`, as `KEY: VALUE`.
     settings: Vec<String>,
-    /// The inputs that the engines read and `files` doesn't give, as `KEY: VALUE`.
+    /// The inputs that the engines are sent and `files` doesn't give, as `KEY: VALUE`.
     pairs: Vec<String>,
 }
 
@@ -49,14 +52,24 @@ impl NewCase {
             ("refused", file.refused.as_ref().map(|_| "false".into())),
             ("files", path.map(|(_, path)| scalar(&path.text(&suite.folder)))),
         ];
-        let is_read = |key: &str| !matches!(shape.domains[key], InputDomain::Unread);
-        let own = input.iter().filter(|(key, _)| !comes_from_file(&input, key) && is_read(key));
+        let keys = input.iter().map(|(key, _)| key.clone());
+        let unsent: Vec<CompactString> = keys.filter(|key| !reaches_an_engine(project, entry, key)).collect();
+        let own = input.iter().filter(|(key, _)| !comes_from_file(&input, key) && !unsent.contains(key));
         Ok(Self {
             name: unused_name(suite, seed),
             settings: settings.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}", value?))).collect(),
             pairs: own.map(|(key, value)| pair(key, value)).collect(),
             input,
+            unsent,
         })
+    }
+
+    /// Whether engines would be sent the same for `other` as for this case.
+    pub fn is_sent_as(&self, other: &Fields) -> bool {
+        let sent = |fields: &Fields| -> HashSet<(CompactString, Value)> {
+            fields.iter().filter(|(key, _)| !self.unsent.contains(key)).cloned().collect()
+        };
+        sent(&self.input) == sent(other)
     }
 
     /// Every key before `input`, with its value.

@@ -120,22 +120,19 @@ impl<'a> RareOutputs<'a> {
 
 /// Moves about half of the numbers and dates in `value` a little.
 fn jitter(domain: &InputDomain, value: &mut Value, rng: &mut Rng) {
-    match domain {
-        InputDomain::Range(range) if rng.bool() => *value = range.near(value, rng),
-        InputDomain::Inferred(inferred) => match (inferred.scalars_of(value), &mut *value, &inferred.lists) {
-            (Some(scalars), ..) if rng.bool() => *value = scalars.drawn().near(value, rng),
-            (_, Value::Map(fields), _) => {
-                for (key, part) in fields {
-                    jitter(&inferred.fields[&*key], part, rng);
-                }
+    let InputDomain::Inferred(inferred) = domain else { return };
+    match (inferred.scalars_of(value), &mut *value, &inferred.lists) {
+        (Some(scalars), ..) if rng.bool() => *value = scalars.drawn().near(value, rng),
+        (_, Value::Map(fields), _) => {
+            for (key, part) in fields {
+                jitter(&inferred.fields[&*key], part, rng);
             }
-            (_, Value::List(items), Some(lists)) => {
-                for (at, item) in items.iter_mut().enumerate() {
-                    jitter(lists.item(at), item, rng);
-                }
+        }
+        (_, Value::List(items), Some(lists)) => {
+            for (at, item) in items.iter_mut().enumerate() {
+                jitter(lists.item(at), item, rng);
             }
-            _ => {}
-        },
+        }
         _ => {}
     }
 }

@@ -9,7 +9,6 @@ use super::shape::fields_in;
 use crate::error::{ErrorContext, Result};
 use crate::project::document::{Document, Span};
 use crate::project::lock::{Access, Lock};
-use crate::project::value::Fields;
 use crate::project::{Project, yaml};
 use crate::replace::Replacement;
 use crate::suite::file::SuiteFile;
@@ -87,14 +86,10 @@ fn insertion(text: &str, start: usize, case: &NewCase) -> Option<Insertion> {
 fn line_of(case: &NewCase, old: &Suite, new: &Suite) -> Option<u32> {
     let named: Vec<_> = new.cases().filter(|other| other.name_in(&other.id()) == case.name).collect();
     let [added] = named[..] else { return None };
-    let by_key = |mut fields: Fields| {
-        fields.sort_by(|one, other| one.0.cmp(&other.0));
-        fields
-    };
     let meaning = |entry: &Entry| format!("{:?}", Entry { span: Span::default(), first: 0, ..entry.clone() });
     let others = new.entries.iter().filter(|entry| !std::ptr::eq(*entry, added.entry));
     let is_right = new.len() == old.len() + 1
-        && by_key(fields_in(added)) == by_key(case.input.clone())
+        && case.is_sent_as(&fields_in(added))
         && others.map(meaning).eq(old.entries.iter().map(meaning));
     is_right.then_some(added.entry.span.line)
 }

@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use super::event::SearchEvent;
+use super::finding::FindingMaker;
 use super::judge::{FailedTrial, TrialResult};
 use super::paste::flow;
 use super::sequence::{DrawnInput, InputSequence, Ring};
 use super::shape::FuzzInput;
 use super::sizes::{KnownSizes, SizeAdvice};
-use super::slow::ShortTimeout;
-use super::summary::{FuzzSummary, SlowInput, TrialCounts};
+use super::slow::{ShortTimeout, SlowVerdict};
+use super::summary::{FuzzFinding, FuzzSummary, SlowInput, TrialCounts};
 use super::trial::TrialRunner;
 use crate::error::Result;
 use crate::judge::normalised;
@@ -43,43 +45,88 @@ struct Search<'a> {
     sizes: KnownSizes<'a>,
     timeout: ShortTimeout,
     summary: &'a mut FuzzSummary,
-    advance: &'a dyn Fn(),
+    maker: &'a FindingMaker<'a>,
+    /// When the latest input had its turn.
+    last_turn: Instant,
 }
 
-pub fn first_failure(
-    trials: &TrialRunner,
-    request: FuzzRequest,
+enum BatchEnd {
+    /// The inputs that haven't had their turn, if any, can be sent again.
+    Done,
+    /// The deadline came with this many inputs unanswered.
+    CutShort(usize),
+    Found(Box<FuzzFinding>),
+}
+
+pub fn first_finding(
+    maker: &FindingMaker,
+    cases: Option<u64>,
     summary: &mut FuzzSummary,
-    advance: &dyn Fn(),
-) -> Result<Option<Box<FailedTrial>>> {
-    let cases = request.cases.unwrap_or(u64::MAX);
+) -> Result<Option<FuzzFinding>> {
+    let trials = maker.trials;
+    let cases = cases.unwrap_or(u64::MAX);
     let mut search = Search {
         trials,
-        sequence: InputSequence::new(trials.shapes, request.seed),
+        sequence: InputSequence::new(trials.shapes, maker.seed),
         pending: VecDeque::new(),
         batch_size: 1,
         sizes: KnownSizes::new(trials.shapes),
         timeout: ShortTimeout::new(),
         summary,
-        advance,
+        maker,
+        last_turn: Instant::now(),
     };
     // The first input is an example, which gets all the time that it would get in the gate.
     let mut runner = TrialRunner { deadline: None, ..*trials };
-    while !runner.is_late() {
+    loop {
         search.draw_up_to(cases);
         if search.pending.is_empty() {
             search.summary.exhausted = search.sequence.made() < cases;
             break;
         }
-        if let Some(failed) = search.run_batch(&runner)? {
-            return Ok(Some(failed));
+        let finding = match search.run_batch(&runner)? {
+            BatchEnd::Found(finding) => Some(finding),
+            // If answers were still coming when the time was up, no input is holding them back.
+            BatchEnd::CutShort(count) if Some(search.last_turn) < trials.deadline => search.find_overdue(count)?,
+            BatchEnd::CutShort(_) | BatchEnd::Done => None,
+        };
+        if let Some(finding) = finding {
+            return Ok(Some(*finding));
         }
-        runner = trials.within(search.timeout.get());
+        if trials.is_late() {
+            break;
+        }
+        // An input that starts just before the end still gets its time.
+        let timeout = search.timeout.get();
+        runner = TrialRunner { deadline: trials.deadline.map(|end| end + timeout), ..trials.within(timeout) };
     }
+    search.note_untried_rings();
     Ok(None)
 }
 
 impl Search<'_> {
+    fn note_untried_rings(&mut self) {
+        let rings = self.summary.rings;
+        let is_untried = |ring, count| count == 0 && self.sequence.has_inputs_in(ring);
+        self.summary.has_untried_ring = is_untried(Ring::Near, rings.near) || is_untried(Ring::Far, rings.far);
+    }
+
+    /// Halves the first `count` pending inputs down to the one that has held up their answers, and looks into it.
+    fn find_overdue(&mut self, mut count: usize) -> Result<Option<Box<FuzzFinding>>> {
+        while count > 0 && self.summary.unfinished.is_none() {
+            self.batch_size = count.div_ceil(2);
+            let timeout = self.timeout.get();
+            let deadline = (self.batch_size > 1).then(|| Instant::now() + timeout);
+            let before = self.pending.len();
+            match self.run_batch(&TrialRunner { deadline, ..self.trials.within(timeout) })? {
+                BatchEnd::Found(finding) => return Ok(Some(finding)),
+                BatchEnd::CutShort(left) => count = left,
+                BatchEnd::Done => count -= before - self.pending.len(),
+            }
+        }
+        Ok(None)
+    }
+
     fn draw_up_to(&mut self, cases: u64) {
         if self.pending.is_empty() {
             self.sequence.catch_up();
@@ -117,7 +164,7 @@ impl Search<'_> {
     }
 
     /// It stops at the first input that fails or runs out of time. The rest stay pending.
-    fn run_batch(&mut self, runner: &TrialRunner) -> Result<Option<Box<FailedTrial>>> {
+    fn run_batch(&mut self, runner: &TrialRunner) -> Result<BatchEnd> {
         let mut batch = self.next_batch();
         let to_run = self.pending.iter().zip(&batch).filter(|(_, advice)| **advice != SizeAdvice::Skip);
         let inputs: Vec<FuzzInput> = to_run.map(|(drawn, _)| drawn.input.clone()).collect();
@@ -135,17 +182,37 @@ impl Search<'_> {
             self.count_skipped(&mut batch);
             ControlFlow::Continue(())
         })?;
-        let Some(mut result) = stopped_at else {
+        let Some(result) = stopped_at else {
             self.resize_batches(count, started.elapsed());
-            return Ok(None);
+            return Ok(if batch.is_empty() { BatchEnd::Done } else { BatchEnd::CutShort(batch.len()) });
         };
-        if result.late_engines().is_some() && runner.timeout.is_some() {
-            let Some(settled) = self.timeout.settle(self.trials, &self.pending[0].input, result)? else {
-                return Ok(None);
-            };
-            result = settled;
-        }
-        Ok(self.count(result))
+        let verdict = match (result.late_engines(), runner.timeout, result) {
+            (Some(late), Some(_), result) => self.timeout.settle(self.maker, &self.pending[0].input, &result, late)?,
+            // The first input has had its whole timeout already.
+            (Some(_), None, TrialResult::Failed(hung)) => SlowVerdict::Finding(Box::new(self.maker.as_it_is(*hung)?)),
+            (.., result) => SlowVerdict::Result(result),
+        };
+        self.conclude(verdict)
+    }
+
+    /// Counts the first pending input, at which a batch has stopped.
+    fn conclude(&mut self, verdict: SlowVerdict) -> Result<BatchEnd> {
+        Ok(match verdict {
+            SlowVerdict::Result(result) => match self.count(result) {
+                Some(failed) => BatchEnd::Found(Box::new(self.maker.finding(*failed)?)),
+                None => BatchEnd::Done,
+            },
+            SlowVerdict::Unfinished(engines) => {
+                let drawn = self.take_turn();
+                self.counts_of(&drawn).slow += 1;
+                self.summary.unfinished = Some(self.slow_input(drawn, engines));
+                BatchEnd::Done
+            }
+            SlowVerdict::Finding(finding) => {
+                self.take_turn();
+                BatchEnd::Found(finding)
+            }
+        })
     }
 
     /// A `batch` engine answers all of a batch or none of it, so the next one should take half of the time that is left.
@@ -194,16 +261,20 @@ impl Search<'_> {
         self.counts_of(&drawn).slow += 1;
         self.sizes.note_slow(&drawn.input);
         if self.summary.slow_inputs.len() < SLOW_INPUTS_KEPT {
-            let engines = self.trials.plan.project.names_in(engines);
-            self.summary.slow_inputs.push(SlowInput { engines, input: flow(&Value::Map(drawn.input.fields)) });
+            self.summary.slow_inputs.push(self.slow_input(drawn, engines));
         }
+    }
+
+    fn slow_input(&self, drawn: DrawnInput, engines: EngineSet) -> SlowInput {
+        SlowInput { engines: self.trials.plan.project.names_in(engines), input: flow(&Value::Map(drawn.input.fields)) }
     }
 
     fn take_turn(&mut self) -> DrawnInput {
         let drawn = self.pending.pop_front().expect("each result has its input");
         self.counts_of(&drawn).tried += 1;
         self.summary.rings.add(drawn.ring);
-        (self.advance)();
+        self.last_turn = Instant::now();
+        (self.maker.notify)(SearchEvent::Judged);
         drawn
     }
 

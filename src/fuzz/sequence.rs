@@ -14,11 +14,10 @@ use super::rare::RareOutputs;
 use super::shape::{FuzzInput, InputShape, ShapeId};
 use super::widen::{Reach, Widener};
 
-/// How many inputs stay within the examples at the start, so that a difference there is found first. Half as many
-/// again come before the far ring opens.
-const OPENING: u64 = 120;
-/// The same where each input costs a process, and a search may only have a hundred.
-const OPENING_WITH_EXEC: u64 = 12;
+/// How many inputs stay within the examples at the start. Half as many again come before the far ring opens.
+///
+/// With a slow engine a search may only have a hundred inputs, and no seed may depend on an engine's speed.
+const OPENING: u64 = 12;
 /// Up to this many inputs, the outer rings have most turns, for their sweeps.
 const SWEEPING: u64 = 600;
 const FIRST_ROUND: u64 = 256;
@@ -51,7 +50,6 @@ pub struct InputSequence<'a> {
     near: Widener<'a>,
     far: Widener<'a>,
     used_up: Vec<Ring>,
-    opening: u64,
     made: u64,
     round_end: u64,
     seen: HashSet<u64>,
@@ -67,7 +65,6 @@ impl<'a> InputSequence<'a> {
             far: Widener::new(shapes, Reach::Far, rng.fork()),
             within: Drawer::new(rng),
             used_up: Vec::new(),
-            opening: if shapes.iter().any(|shape| shape.has_exec_engine) { OPENING_WITH_EXEC } else { OPENING },
             made: 0,
             round_end: FIRST_ROUND,
             seen: HashSet::default(),
@@ -76,6 +73,16 @@ impl<'a> InputSequence<'a> {
 
     pub fn made(&self) -> u64 {
         self.made
+    }
+
+    /// Whether the inputs' types and bounds leave `ring` anything to try.
+    pub fn has_inputs_in(&self, ring: Ring) -> bool {
+        !self.used_up.contains(&ring)
+            && match ring {
+                Ring::Within | Ring::Rare => true,
+                Ring::Near => self.near.has_inputs(),
+                Ring::Far => self.far.has_inputs(),
+            }
     }
 
     /// Takes what the engines agreed on for one of its inputs.
@@ -106,10 +113,20 @@ impl<'a> InputSequence<'a> {
         Some(drawn)
     }
 
+    /// Up to `count` inputs, as if the outer rings had no turns.
+    pub fn first_ring(mut self, count: usize) -> Vec<FuzzInput> {
+        let next = || {
+            let input = self.new_input(Ring::Within)?;
+            self.made += 1;
+            Some(input)
+        };
+        std::iter::from_fn(next).take(count).collect()
+    }
+
     fn ring_in_turn(&self) -> Ring {
-        let turns: &[Ring] = if self.made < self.opening {
+        let turns: &[Ring] = if self.made < OPENING {
             &[Ring::Within]
-        } else if self.made < self.opening * 3 / 2 {
+        } else if self.made < OPENING * 3 / 2 {
             &[Ring::Near]
         } else if self.made < SWEEPING {
             &[Ring::Far, Ring::Near, Ring::Far, Ring::Near, Ring::Within]

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::domain::{FieldDomains, InputDomain, values_by_key};
-use super::overrides::OverrideLookup;
+use super::overrides::{BoundUse, OverrideLookup};
 use crate::error::{Error, Result};
 use crate::plan::{Plan, reaches_an_engine};
 use crate::project::value::{Fields, Value};
@@ -29,7 +29,7 @@ pub struct InputShape {
     pub domains: FieldDomains,
     /// Whether every engine gets its inputs in a command or on stdin, and none as JSON.
     pub is_sent_as_text: bool,
-    /// Whether an engine starts a process per input, so that few inputs fit in a search.
+    /// Whether an engine starts a process per input, so that each try is costly.
     pub has_exec_engine: bool,
 }
 
@@ -82,11 +82,13 @@ struct CaseGroup {
 }
 
 /// What a suite offers to fuzz, and what it doesn't.
+#[derive(Default)]
 pub struct SuiteShapes {
     pub shapes: Vec<InputShape>,
     pub known: Vec<KnownToFail>,
     /// The ops of cases that are passed over for want of a second engine.
     pub unpaired_ops: BTreeSet<String>,
+    pub bound_uses: BTreeSet<BoundUse>,
 }
 
 impl SuiteShapes {
@@ -95,7 +97,7 @@ impl SuiteShapes {
         let known_by_op = known_to_fail(plan, suite);
         let lookup = OverrideLookup::new(suite);
 
-        let mut found = Self { shapes: Vec::new(), known: Vec::new(), unpaired_ops: BTreeSet::new() };
+        let mut found = Self::default();
         for group in group_cases(suite) {
             let op = &group.op;
             let live = suite.entries[group.entry].engines.and(plan.live);
@@ -110,7 +112,7 @@ impl SuiteShapes {
                 found.shapes.push(shape);
             }
         }
-        lookup.require_all_used()?;
+        found.bound_uses = lookup.require_all_used()?;
         found.known.sort();
         found.known.dedup();
         found.require_work(suite)

@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-use super::domain::{InferredDomain, InputDomain, ListDomain, ScalarDomain, as_text};
+use bigdecimal::{BigDecimal, RoundingMode, Signed};
+
+use super::domain::{InferredDomain, InputDomain, ListDomain, as_number, as_text};
 use super::outside::{Departure, Excursion, own_excursion, quantity};
+use super::scalars::ScalarDomain;
 use super::text::TextDomain;
+use crate::project::rules::decimal;
 use crate::project::value::{Fields, Value, is_wide_integer};
 
 /// How many of the written values are tried.
@@ -12,6 +16,8 @@ const WRITTEN_TRIED: usize = 4;
 /// A number outside the examples is shrunk to its very edge up to this size. A larger one only goes to a round number,
 /// since each bit of it would cost some tries.
 const LARGEST_EXACT: f64 = 65_536.0;
+/// A decimal with more places than this is only cut to this many or fewer.
+const MOST_PLACES: i64 = 20;
 const ROUND_SIZES: &str = "1 2 10 16 32 64 100 128 256 1000 10000 32768 65536 1000000 16777216 100000000 2147483647 \
     2147483648 4294967296 1000000000000 1000000000000000 9007199254740992 9007199254740993 10000000000000000 \
     9223372036854775807 9223372036854775808 10000000000000000000 18446744073709551616 1000000000000000000000";
@@ -25,7 +31,6 @@ pub fn simpler<'a>(domain: &'a InputDomain, value: &'a Value) -> Candidates<'a> 
     match domain {
         InputDomain::Kept | InputDomain::Unread => Box::new(std::iter::empty()),
         InputDomain::Values(values) => Box::new(values.iter().take_while(move |other| *other != value).cloned()),
-        InputDomain::Range(range) => Box::new(range.simpler(value).into_iter()),
         InputDomain::Inferred(inferred) => {
             // A setting goes back to what is written and stays there. At zero it would often meet some other fault.
             if domain.only_value() == Some(value) && inferred.parts_of(value).is_empty() && as_text(value).is_none() {
@@ -61,13 +66,18 @@ fn nearer_scalars(scalars: &ScalarDomain, Excursion { domain, value, departure, 
     let mut candidates = Vec::from(range.ends());
     let sizes = match departure {
         Departure::Zero => return candidates,
+        Departure::Finer => {
+            candidates.extend(range.simpler(value));
+            candidates.extend(with_fewer_places(value).into_iter().filter(|new| scalars.is_between_ends(new)));
+            return candidates;
+        }
         Departure::Earlier => {
             let [first, _] = range.neighbours();
             candidates.push(first);
             return candidates;
         }
-        Departure::Larger | Departure::Negative if range.is_of_integers() => [ROUND_SIZES, ""],
-        Departure::Larger | Departure::Negative => [ROUND_SIZES, HUGE_SIZES],
+        Departure::Larger | Departure::Negative | Departure::Lower if range.is_of_integers() => [ROUND_SIZES, ""],
+        Departure::Larger | Departure::Negative | Departure::Lower => [ROUND_SIZES, HUGE_SIZES],
         Departure::Smaller if size > 1.0 => [TINY_SIZES, ""],
         _ => ["", ""],
     };
@@ -89,9 +99,26 @@ fn nearer_scalars(scalars: &ScalarDomain, Excursion { domain, value, departure, 
     if let Some(wider) = wider.filter(|_| range.is_of_dates() || now.abs() <= LARGEST_EXACT) {
         candidates.extend(wider.simpler(value));
     }
+    candidates.retain(|new| scalars.allows(new));
     // On another side of the examples it would often meet some other fault.
     candidates.retain(|new| own_excursion(domain, new).is_none_or(|other| other.departure == departure));
     candidates
+}
+
+/// For each number of places up to that of `value`, one unit of the last place, and `value` cut off there.
+fn with_fewer_places(value: &Value) -> Vec<Value> {
+    let Some(number) = as_number(value).and_then(decimal) else { return Vec::new() };
+    let mut candidates = Vec::new();
+    for places in 1..=number.normalized().fractional_digit_count().min(MOST_PLACES) {
+        let cut = number.with_scale_round(places, RoundingMode::Down).normalized();
+        let unit = BigDecimal::new(1.into(), places) * number.signum();
+        if unit == number {
+            break;
+        }
+        candidates.push(unit);
+        candidates.extend(Some(cut).filter(|cut| cut.fractional_digit_count() > 0 && *cut != number));
+    }
+    candidates.iter().map(|number| Value::Number(number.to_plain_string().into())).collect()
 }
 
 fn simpler_maps<'a>(domain: &'a InferredDomain, fields: &'a Fields) -> Candidates<'a> {
@@ -106,7 +133,7 @@ fn shorter_texts<'a>(domain: &'a InferredDomain, texts: &'a TextDomain, text: &'
     let cut = cuts(letters.len()).map(move |gone| spliced(&letters, gone, []));
     let written = domain.written.iter().filter_map(as_text).take(WRITTEN_TRIED).map(|other| other.chars().collect());
     let is_allowed = move |new: &str| {
-        let is_usual = !new.is_empty() || *texts.lengths.start() == 0;
+        let is_usual = !new.is_empty() || texts.lengths.shortest() == 0;
         new.len() < text.len() && is_usual
     };
     Box::new(cut.chain(written).map(|letters| texts.fit(letters)).filter(move |new| is_allowed(new)).map(Value::Text))
@@ -114,7 +141,7 @@ fn shorter_texts<'a>(domain: &'a InferredDomain, texts: &'a TextDomain, text: &'
 
 fn simpler_lists<'a>(lists: &'a ListDomain, items: &'a [Value]) -> Candidates<'a> {
     let may_lose = move |gone: &Range<usize>| match lists {
-        ListDomain::Free(free) => items.len() - gone.len() >= *free.lengths.start(),
+        ListDomain::Free(free) => items.len() - gone.len() >= free.lengths.shortest(),
         ListDomain::Fixed(_) => false,
     };
     let shorter = cuts(items.len()).filter(may_lose).map(|gone| spliced(items, gone, []));

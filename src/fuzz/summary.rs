@@ -31,6 +31,10 @@ pub struct FuzzSummary {
     pub rings: RingCounts,
     /// The first few inputs that were given up on.
     pub slow_inputs: Vec<SlowInput>,
+    /// The input that engines were still at when the time was up.
+    pub unfinished: Option<SlowInput>,
+    /// Whether it ended before an outer ring had its first turn.
+    pub has_untried_ring: bool,
     /// Whether it ended for want of new inputs.
     pub exhausted: bool,
     pub finding: Option<FuzzFinding>,

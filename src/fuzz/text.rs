@@ -1,10 +1,10 @@
 //! The texts that one input may take.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
+use super::lengths::LengthDomain;
 use super::overrides::InputPath;
 
 /// For an input that is only ever written empty.
@@ -29,8 +29,7 @@ pub struct TextDomain {
     pub alphabet: Vec<char>,
     pub alphabet_source: LimitSource,
     /// In characters.
-    pub lengths: RangeInclusive<usize>,
-    pub lengths_source: LimitSource,
+    pub lengths: LengthDomain,
     /// Those of [`RISKY_STARTS`] that no written text starts with.
     barred_starts: Vec<char>,
     has_two_dots: bool,
@@ -45,8 +44,7 @@ impl TextDomain {
         let mut domain = Self {
             alphabet: letters.iter().flat_map(|text| text.chars()).collect::<BTreeSet<_>>().into_iter().collect(),
             alphabet_source: LimitSource::Examples,
-            lengths: shortest..=longest,
-            lengths_source: LimitSource::Examples,
+            lengths: LengthDomain::new(shortest..=longest, path.length()),
             barred_starts: RISKY_STARTS.into(),
             has_two_dots: written.iter().any(|text| text.contains("..")),
         };
@@ -54,24 +52,18 @@ impl TextDomain {
             domain.alphabet = characters.clone();
             domain.alphabet_source = LimitSource::FuzzBlock;
         }
-        if let Some(lengths) = path.length() {
-            domain.lengths = lengths;
-            domain.lengths_source = LimitSource::FuzzBlock;
-        }
         domain.barred_starts.retain(|start| !written.iter().any(|text| text.starts_with(*start)));
         Some(domain)
     }
 
     pub fn has_given(&self) -> bool {
-        [self.alphabet_source, self.lengths_source].contains(&LimitSource::FuzzBlock)
+        self.alphabet_source == LimitSource::FuzzBlock || self.lengths.bound.is_some()
     }
 
     /// How long edits of the written texts may grow.
     pub fn longest_edit(&self) -> usize {
-        match self.lengths_source {
-            LimitSource::Examples => (2 * self.lengths.end()).max(SPARE_LENGTH),
-            LimitSource::FuzzBlock => *self.lengths.end(),
-        }
+        let longest = self.lengths.longest();
+        if self.lengths.is_closed() { longest } else { (2 * longest).max(SPARE_LENGTH) }
     }
 
     pub fn has_letter(&self, letter: char) -> bool {
@@ -80,7 +72,7 @@ impl TextDomain {
 
     /// Whether the examples have texts of about this length. A part of one is like them, unless it is empty.
     pub fn is_usual_length(&self, length: usize) -> bool {
-        self.lengths.contains(&length) || (1..*self.lengths.start()).contains(&length)
+        self.lengths.usual.contains(&length) || (1..self.lengths.shortest()).contains(&length)
     }
 
     /// `letters`, changed as little as it takes to keep the `fuzz:` block's bounds and be safe as an argument.
@@ -94,13 +86,10 @@ impl TextDomain {
                 fitted.push(letter);
             }
         }
-        if self.lengths_source == LimitSource::FuzzBlock {
-            fitted.truncate(*self.lengths.end());
-            while fitted.len() < *self.lengths.start() {
-                let safe = self.alphabet.iter().find(|letter| !RISKY_STARTS.contains(letter));
-                fitted.push(*safe.unwrap_or(&self.alphabet[0]));
-            }
-        }
+        fitted.resize_with(self.lengths.fit(fitted.len()), || {
+            let safe = self.alphabet.iter().find(|letter| !RISKY_STARTS.contains(letter));
+            *safe.unwrap_or(&self.alphabet[0])
+        });
         fitted.into_iter().collect()
     }
 

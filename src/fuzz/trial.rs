@@ -3,18 +3,24 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use fastrand::Rng;
+
+use super::draw::Drawer;
 use super::judge::{TrialResult, judge};
 use super::shape::{FuzzInput, InputShape, ShapeId};
 use crate::engine::{Answer, AskOptions, Tracing};
 use crate::error::Result;
 use crate::plan::{Plan, SuiteId, SuiteWork};
-use crate::project::ByEngine;
 use crate::project::template::Template;
 use crate::project::value::Fields;
+use crate::project::{ByEngine, EngineSet};
 use crate::run::Runner;
 use crate::schedule::Pool;
 use crate::suite::axis::Axis;
 use crate::suite::{Case, Entry, ExitCodes, Op, Suite};
+
+/// An example that takes less can't have included an engine's start.
+const NO_START: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy)]
 pub struct TrialRunner<'a> {
@@ -58,6 +64,31 @@ impl<'a> TrialRunner<'a> {
             ControlFlow::Continue(())
         })?;
         Ok(only)
+    }
+
+    /// As [`Self::run_one`], with the time that it took.
+    pub fn run_timed(&self, input: &FuzzInput) -> Result<(Option<TrialResult>, Duration)> {
+        let started = Instant::now();
+        Ok((self.run_one(input)?, started.elapsed()))
+    }
+
+    /// How long the engines take for an example just now, once they have started.
+    pub fn time_of_example(&self, shape: ShapeId) -> Result<Duration> {
+        let example = FuzzInput { shape, fields: Drawer::new(Rng::with_seed(0)).example(self.shape(shape)) };
+        let (result, first) = self.run_timed(&example)?;
+        if result.is_none_or(|result| result.late_engines().is_some()) {
+            return Ok(Duration::ZERO);
+        }
+        if first < NO_START || self.shape(shape).is_sent_as_text {
+            return Ok(first);
+        }
+        Ok(self.run_timed(&example)?.1)
+    }
+
+    /// The longest that the gate would wait for one of `engines`.
+    pub fn whole_timeout(&self, shape: &InputShape, engines: EngineSet) -> Duration {
+        let of_engines = engines.iter().map(|engine| self.plan.project.engine(engine).timeout).max();
+        self.plan.suites[0].suite.entries[shape.entry].timeout.or(of_engines).unwrap_or_default()
     }
 
     /// Hands `visit` each input's result, in order, until it breaks or the deadline comes.
@@ -126,8 +157,7 @@ impl<'a> TrialRunner<'a> {
 
     fn entry_of(&self, shape: &InputShape, first: u32, rows: Vec<Fields>) -> Entry {
         let written = &self.plan.suites[0].suite.entries[shape.entry];
-        let of_engines = shape.engines.iter().map(|engine| self.plan.project.engine(engine).timeout).max();
-        let shorter = self.timeout.filter(|timeout| Some(*timeout) < written.timeout.or(of_engines));
+        let shorter = self.timeout.filter(|timeout| *timeout < self.whole_timeout(shape, shape.engines));
         Entry {
             name: Template::parse("fuzz"),
             span: written.span,

@@ -11,6 +11,8 @@ use fastrand::Rng;
 use super::changes::{ValueChange, ValueChanges, far_number};
 use super::domain::{FreeLists, InferredDomain, InputDomain, ListDomain, as_number};
 use super::draw::Drawer;
+use super::outside::quantity;
+use super::scalars::ScalarDomain;
 use super::shape::{FuzzInput, InputShape, ShapeId};
 use crate::project::value::{Value, is_wide_integer};
 
@@ -45,10 +47,9 @@ impl<'a> Widener<'a> {
     pub fn new(shapes: &'a [InputShape], reach: Reach, rng: Rng) -> Self {
         let mut parts = Vec::new();
         for (place, shape) in shapes.iter().enumerate() {
-            let mut of_shape = Vec::new();
-            for domain in shape.domains.values() {
-                add_parts(domain, reach, &mut of_shape);
-            }
+            let domains = shape.domains.values().flat_map(InputDomain::inferred_parts);
+            let of_shape: Vec<_> =
+                domains.map(|domain| widenings(domain, reach)).filter(|all| !all.is_empty()).collect();
             if !of_shape.is_empty() {
                 parts.push((ShapeId::at(place), of_shape));
             }
@@ -65,6 +66,10 @@ impl<'a> Widener<'a> {
             }
         }
         Self { shapes, drawer: Drawer::new(rng), parts, sweep }
+    }
+
+    pub fn has_inputs(&self) -> bool {
+        !self.parts.is_empty()
     }
 
     /// `None` if the `fuzz:` block bounds everything.
@@ -133,10 +138,13 @@ impl<'a> Widener<'a> {
         match (change, domain.scalars_of(value), &mut *value) {
             (ValueChange::Set(new), ..) => *value = new.clone(),
             (ValueChange::NearScalar, Some(scalars), _) => {
-                *value = scalars.drawn().with_margin(rng.i128(1..=3)).draw(rng)
+                set_if_allowed(scalars, value, scalars.drawn().with_margin(rng.i128(1..=3)).draw(rng));
             }
             (ValueChange::FarNumber, Some(scalars), Value::Number(_)) => {
-                *value = scalars.range.spell(&far_number(scalars, rng));
+                set_if_allowed(scalars, value, scalars.range.spell(&far_number(scalars, rng)));
+            }
+            (ValueChange::Finer(change), Some(scalars), Value::Number(_)) => {
+                set_if_allowed(scalars, value, scalars.range.spell(&change.number(scalars, rng)));
             }
             (ValueChange::Text(change), None, Value::Text(text)) => {
                 if let Some(texts) = &domain.texts {
@@ -186,29 +194,25 @@ impl<'a> Widener<'a> {
     }
 }
 
-/// Adds the widenings of `domain`, and those of each of its parts.
-fn add_parts<'a>(domain: &'a InputDomain, reach: Reach, parts: &mut Vec<Vec<Widening<'a>>>) {
-    let InputDomain::Inferred(domain) = domain else { return };
-    let ValueChanges { near, far } = ValueChanges::of(domain);
-    let changes = if reach == Reach::Near { near } else { far };
-    if !changes.is_empty() {
-        parts.push(changes.into_iter().map(|change| Widening { domain, change }).collect());
-    }
-    let items = match &domain.lists {
-        Some(ListDomain::Fixed(places)) => &places[..],
-        Some(ListDomain::Free(free)) => std::slice::from_ref(&free.item),
-        None => &[],
-    };
-    for inner in items.iter().chain(domain.fields.values()) {
-        add_parts(inner, reach, parts);
+fn set_if_allowed(scalars: &ScalarDomain, value: &mut Value, new: Value) {
+    if scalars.allows(&new) {
+        *value = new;
     }
 }
 
-/// Zero for all numbers at once, and then for each two of them. A number's first near change is zero.
+/// Those of `domain` itself, and not of its parts.
+fn widenings(domain: &InferredDomain, reach: Reach) -> Vec<Widening<'_>> {
+    let ValueChanges { near, far } = ValueChanges::of(domain);
+    let changes = if reach == Reach::Near { near } else { far };
+    changes.into_iter().map(|change| Widening { domain, change }).collect()
+}
+
+/// Zero for all numbers at once, and then for each two of them. Where it is allowed, it is a number's first near change.
 fn zeros_together<'a>(parts: &[Vec<Widening<'a>>]) -> Vec<Vec<Widening<'a>>> {
     let firsts = parts.iter().map(|part| part[0].clone());
-    let zeros: Vec<Widening> =
-        firsts.filter(|first| matches!(first.change, ValueChange::Set(Value::Number(_)))).collect();
+    let zeros: Vec<Widening> = firsts
+        .filter(|first| matches!(&first.change, ValueChange::Set(new @ Value::Number(_)) if quantity(new) == 0.0))
+        .collect();
     let mut groups = vec![zeros.clone()];
     for (at, second) in zeros.iter().enumerate().take(PAIRED_NUMBERS) {
         groups.extend(zeros[..at].iter().map(|first| vec![first.clone(), second.clone()]));

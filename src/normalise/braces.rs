@@ -54,11 +54,15 @@ pub fn expand(raw: &[u8], origin: LineOrigin, negative_zero: NegativeZero, line:
     Ok(())
 }
 
+pub fn has_exact_number(text: &[u8]) -> bool {
+    let closes_number =
+        |close| Braced::at_end_of(&text[..close]).is_some_and(|braced| Unrounded::double(braced.value).is_some());
+    memchr_iter(b'}', text).any(closes_number)
+}
+
 /// Expands the exact numbers that a rule has spelt, so that none is left for a golden's reader.
 pub fn expand_again(negative_zero: NegativeZero, line: &mut Line) -> io::Result<()> {
-    let closes_number =
-        |close| Braced::at_end_of(&line.text[..close]).is_some_and(|braced| Unrounded::double(braced.value).is_some());
-    if !memchr_iter(b'}', &line.text).any(closes_number) {
+    if !has_exact_number(&line.text) {
         return Ok(());
     }
     line.rigid |= !line.marks.is_empty();

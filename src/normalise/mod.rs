@@ -4,7 +4,7 @@
 
 pub mod alike;
 mod apply;
-mod braces;
+pub mod braces;
 mod decimal;
 mod digit_blind;
 mod document;

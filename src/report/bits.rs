@@ -10,8 +10,11 @@ use crate::run::cause::NumbersCause;
 use crate::text::{counted, printable};
 
 /// What `--bits` has compared, and what it couldn't.
-pub fn notes(BitsCoverage { steps, untraced, unreached, .. }: &BitsCoverage) -> Vec<String> {
+pub fn notes(BitsCoverage { steps, has_exact_numbers, untraced, unreached, .. }: &BitsCoverage) -> Vec<String> {
     let mut notes = vec![match steps {
+        0 if !has_exact_numbers => {
+            "`--bits` had no two traces and no exact numbers to compare, so it saw only the printed digits".into()
+        }
         0 => "`--bits` had no two traces to compare, only exact numbers where two engines print them".into(),
         _ => format!("`--bits` compared {} of traces, and any exact numbers unrounded", counted(*steps, "step")),
     }];

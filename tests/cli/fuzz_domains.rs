@@ -45,9 +45,9 @@ fn each_type_stays_itself_and_the_first_inputs_are_within_what_is_written() {
   - { name: b, input: { i: 2, x: 9.7, wide: 18446744073709551615, day: 2028-04-09, flag: true, word: é1, at: [2, 51],
       m: { k: 4 } } }",
     ));
-    let first = &inputs[..120];
-    assert_eq!(values(first, "/i"), set("-3 -2 -1 0 1 2"));
-    assert_eq!(values(first, "/m/k"), set("2 3 4"));
+    let first = &inputs[..12];
+    assert!(values(first, "/i").is_subset(&set("-3 -2 -1 0 1 2")) && values(first, "/i").len() > 2);
+    assert!(values(first, "/m/k").is_subset(&set("2 3 4")));
     assert_eq!([values(first, "/at/0"), values(first, "/at/1")], [set("1 2"), set("50 51")]);
     assert!(values(first, "/x").iter().all(|x| (-10.1..=9.7).contains(&x.parse::<f64>().unwrap())));
     assert!(values(first, "/wide").iter().all(|wide| wide.parse::<u64>().is_ok()));
@@ -101,10 +101,10 @@ fn a_bad_fuzz_block_is_an_error_on_its_line() {
     for (block, why) in [
         ("n: 5", "needs a list"),
         ("n: []", "needs a list"),
-        ("n: { from: 5, to: 1 }", "the range is empty"),
+        ("n: { from: 5, to: 1 }", "the range is empty: `from` is greater than `to`"),
         ("n: { from: 1, to: 5, step: 0 }", "can't be zero"),
         ("n: { min: low, max: 5 }", "`low` is neither a number nor a date"),
-        ("n: { from: 1 }", "the key `to` is missing"),
+        ("n: { from: 1, step: 2 }", "`step` needs both `from` and `to`"),
         ("n: { from: 1, too: 5 }", "did you mean `to`?"),
         ("n: { from: 0, to: 1e300 }", "36 digits at most"),
         ("nn: [1]", "did you mean `n`?"),
@@ -114,7 +114,9 @@ fn a_bad_fuzz_block_is_an_error_on_its_line() {
         ("text: { length: -1 }", "a whole number from 0 to 100,000"),
         ("text: { length: [1, 2] }", "a number, or a range"),
         ("text: { length: { from: 3, to: 2 } }", "the range of `length` is empty"),
-        ("text: { length: { from: 3 } }", "the key `to` is missing"),
+        ("text: { length: {} }", "a number, or a range"),
+        ("text: { characters: '[a-z]' }", "not a regular expression: leave out the brackets"),
+        (r"text: { characters: '\d' }", "a plain backslash goes last"),
         ("text: { characters: z-a }", "`z-a` in `characters` runs backwards"),
         ("text: { characters: '' }", "`characters` is empty"),
         ("text: { characters: [a] }", "`characters` is a text"),

@@ -35,7 +35,7 @@ fn the_case_joins_the_list_wherever_that_stands_and_no_other_byte_changes() {
 fn the_case_reads_back_as_the_very_input() {
     let values = r#"["007", "no", 1.10, -0, "1", "", " a: #b", "é\t\"\\\u200b\x1b", "{n}", ~, "null", 1e3, True,
         18446744073709551615, 2028-01-01, { "a b": [], "1": {}, none: }, '##[x]']"#;
-    let suite = format!("fuzz:\n  n: [{values}]\ncases:\n  - {{ name: a, input: {{ n: 1 }} }}\n");
+    let suite = format!("fuzz:\n  n: [{values}]\ncases:\n  - {{ name: a, input: {{ n: [1] }} }}\n");
     let project = Project::new("engines:\n  a: { exec: [sh, a.sh, '<{n}>'] }\n  b: { exec: echo }", &suite);
     project.script("a.sh", "printf '%s\\n' \"$1\"");
     let ran = project.fuzz("s --seed 1 --save").exits(1).never_says("\x1b").never_says("##[");
@@ -55,6 +55,15 @@ fn the_case_has_a_new_name_and_the_settings_of_its_model() {
     project.fuzz("s --seed 1 --save").exits(1).says("op: t engines: [a, b] timeout: 1m 30s allow_empty: true");
     project.fuzz("s --seed 1 --save").exits(1);
     project.run("").fails_on(&["s/fuzz-1-2 differ b", "s/fuzz-1-3 differ b"]);
+}
+
+#[test]
+fn inputs_that_no_engine_reads_are_left_out_of_the_case() {
+    let suite = "defaults: { note: hi }\ncases:\n  - { name: '{id}', rows: t.csv, expect: ['{answer}'] }\n";
+    let project = differing_from_five(suite);
+    project.write("suites/t.csv", "id,n,answer\none,1,1\nthree,3,3\n").fuzz("s --seed 1 --save").exits(1);
+    assert_eq!(project.read(SUITE), format!("{suite}  - name: fuzz-1\n    input: {{ n: 5 }}\n"));
+    project.run("").fails_on(&["s/fuzz-1 differ b"]);
 }
 
 #[test]

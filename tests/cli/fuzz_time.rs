@@ -48,6 +48,34 @@ fn an_engine_that_stops_answering_at_an_edge_has_hung() {
 }
 
 #[test]
+fn a_hang_is_given_its_whole_timeout_once() {
+    // No other try lasts as long as this one sleeps.
+    let b = "if [ $1 = 0 ]; then sleep 2; echo $1 >> waited; sleep 60; fi; echo $1";
+    let project = Project::shell(&[("a", ECHO), ("b", b)], &format!("timeout: 3s\n{SMALL}"));
+    let ran = project.fuzz("s --seed 1 --cases 20").says("waiting up to 3s for b, to confirm a hang");
+    assert_eq!(finding(ran), r#"hang b {"n":0}"#);
+    assert_eq!(project.read("waited"), "0\n");
+}
+
+const BATCHES: &str = "engines:\n  a: { batch: sh a.sh, stdin: '{n}' }\n  b: { batch: sh b.sh, stdin: '{n}' }";
+
+#[test]
+fn an_input_that_is_still_running_when_the_time_is_up_is_named() {
+    let project = Project::new(BATCHES, &format!("fuzz: {{ n: [1, 5, 7] }}\n{SMALL}"));
+    let stuck = "while read -r n; do [ $n != 7 ] || sleep 60; echo $n; done";
+    let ran = project.write("a.sh", stuck).write("b.sh", stuck).fuzz("s --seed 1 --time 1s").exits(0);
+    ran.says("the time ran out with no answer from a, b to { n: 7 }").says("1 too slow");
+}
+
+#[test]
+fn every_kind_of_engine_soon_leaves_the_examples_or_the_summary_says_that_it_did_not() {
+    let project = Project::new(BATCHES, "cases: [{ name: 'n{n}', matrix: { n: [10, 900] } }]");
+    project.write("a.sh", "cat").write("b.sh", "sed 's/^0$/1/'");
+    project.fuzz("s --seed 1 --cases 12").exits(0).says("no input outside the examples was tried");
+    assert_eq!(finding(project.fuzz("s --seed 1 --cases 13")), r#"difference b {"n":0}"#);
+}
+
+#[test]
 fn engines_that_are_slow_on_every_input_get_the_time_that_they_need() {
     let slow = "sleep 0.4; echo $1";
     Project::shell(&[("a", slow), ("b", slow)], SMALL).fuzz("s --cases 3").exits(0).says("3 inputs, 3 agreed");

@@ -65,6 +65,7 @@ mod audit_ties;
 
 // Fuzzing.
 mod fuzz;
+mod fuzz_bounds;
 mod fuzz_domains;
 mod fuzz_examples;
 mod fuzz_ports;

@@ -12,7 +12,7 @@ use jiff::civil::Date;
 use crate::project::rules::decimal;
 use crate::project::value::{Value, is_wide_integer};
 use crate::suite::axis::{date, decimal_text};
-use crate::suite::fuzz::FuzzBounds;
+use crate::suite::fuzz::whole_without_exponent;
 
 /// Digits that a value may have, before and after its point together. Sums of a few such fit an `i128`.
 const DIGITS: i64 = 36;
@@ -88,10 +88,20 @@ impl ValueRange {
         }
     }
 
-    /// The range that `bounds` give an input whose cases have the `written` numbers.
-    pub fn given(FuzzBounds { from, to, step }: &FuzzBounds, written: &[&str]) -> Self {
+    /// The same range, but starting where `other` does.
+    pub fn starting_with(&self, other: &Self) -> Self {
+        self.with_ends(other.low, self.high)
+    }
+
+    /// The same range, but ending where `other` does.
+    pub fn ending_with(&self, other: &Self) -> Self {
+        self.with_ends(self.low, other.high)
+    }
+
+    /// The range with these ends, for an input whose cases have the `written` numbers.
+    pub fn given(from: &str, to: &str, step: Option<&str>, written: &[&str]) -> Self {
         let number = |text: &str| decimal(text).expect("checked when the suite was read");
-        let step = step.as_deref().map(number);
+        let step = step.map(number);
         let mut range = if let (Some(from), Some(to)) = (date(from), date(to)) {
             Self::of_days(day(from.min(to)), day(from.max(to)))
         } else {
@@ -149,8 +159,17 @@ impl ValueRange {
         self.with_ends(self.low - self.one(), self.high + self.one()).ends()
     }
 
-    pub fn bounds(&self) -> FuzzBounds {
-        FuzzBounds { from: self.text(self.low).into(), to: self.text(self.high).into(), step: None }
+    pub fn end_texts(&self) -> [String; 2] {
+        [self.text(self.low).into(), self.text(self.high).into()]
+    }
+
+    /// The gap between two of its values.
+    pub fn step_text(&self) -> String {
+        decimal_text(self.step, self.places as usize).into()
+    }
+
+    pub fn places(&self) -> usize {
+        self.places as usize
     }
 
     /// The number `text`, with a point if the written ones have one.
@@ -213,7 +232,7 @@ impl Display for ValueRange {
         };
         write!(f, "{kind} from {} to {}", self.text(self.low), self.text(self.high))?;
         if self.step > 1 {
-            write!(f, " by {}", decimal_text(self.step, self.places as usize))?;
+            write!(f, " by {}", self.step_text())?;
         }
         Ok(())
     }
@@ -221,12 +240,17 @@ impl Display for ValueRange {
 
 /// Zero for integers. Decimals get one more than is written, so that a value can fall half way between two.
 fn places_for(written: &[&str]) -> i64 {
-    let decimals = written.iter().filter(|text| text.contains(['.', 'e', 'E'])).filter_map(|text| decimal(text));
+    let decimals = written.iter().filter(|text| !is_integer(text)).filter_map(|text| decimal(text));
     decimals.map(|number| (number.fractional_digit_count() + 1).max(LEAST_PLACES)).max().unwrap_or(0)
 }
 
+/// `1e6` is one. `1e20` is taken for a double, since an integer that wide would be a string in JSON.
+fn is_integer(text: &str) -> bool {
+    !text.contains(['.', 'e', 'E']) || whole_without_exponent(text).is_some_and(|digits| !is_wide_integer(&digits))
+}
+
 fn notation_of(written: &[&str]) -> Notation {
-    let pointed = !written.is_empty() && written.iter().all(|text| text.contains('.'));
+    let pointed = !written.is_empty() && written.iter().all(|text| text.contains('.') && !is_integer(text));
     if pointed { Notation::Pointed } else { Notation::Short }
 }
 

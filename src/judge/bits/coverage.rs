@@ -9,6 +9,9 @@ use crate::engine::maths::UnreachedEngine;
 pub struct BitsCoverage {
     /// The steps that were compared, in the longest of each case's traces.
     pub steps: u64,
+    /// Whether two engines printed exact numbers for one case. It isn't looked into where there are traces.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_exact_numbers: bool,
     /// Engines that gave no trace where another did.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub untraced: Vec<String>,
@@ -36,6 +39,7 @@ impl BitsCoverage {
 
     pub fn add(&mut self, other: &Self) {
         self.steps += other.steps;
+        self.has_exact_numbers |= other.has_exact_numbers;
         for engine in &other.untraced {
             if !self.untraced.contains(engine) {
                 self.untraced.push(engine.clone());

@@ -39,6 +39,9 @@ pub fn compare(
         }
         pairs.0.push(row);
     }
+    if coverage.steps == 0 && normaliser.exact_numbers {
+        coverage.has_exact_numbers = sources.iter().filter(|source| source.may_have_exact_numbers()).nth(1).is_some();
+    }
 
     let agree = |one: usize, other: usize| one == other || !matches!(pairs.get(one, other), PairResult::Differ(_));
     let is_sound =

@@ -86,7 +86,7 @@ pub fn last_bits_hint(pair: [BitsSource; 2]) -> Hint {
     let calls = pair.map(|source| source.bits.engine.reach.has_called_any());
     if calls[0] != calls[1] {
         let silent = pair[usize::from(calls[0])].name;
-        text += &format!(" {silent} never called the shared library, so it may have maths functions of its own.");
+        text += &format!(" If this code uses a function such as `sin`, {silent} may have its own version of it.");
     }
     Hint::new(HintKind::LastBits, text)
 }

@@ -1,8 +1,12 @@
 //! One engine's answer under `--bits`.
 
 use crate::engine::{BitsAnswer, Printed};
+use crate::normalise::braces::has_exact_number;
 use crate::output::transcript::Transcript;
 use crate::project::{EngineId, Project};
+
+/// A longer output isn't searched for exact numbers.
+const SEARCHED_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Copy)]
 pub struct BitsSource<'a> {
@@ -21,5 +25,10 @@ impl<'a> BitsSource<'a> {
             lines: &printed.transcript,
             bits: printed.bits.as_ref()?,
         })
+    }
+
+    pub fn may_have_exact_numbers(&self) -> bool {
+        let text = &self.lines.text;
+        text.len() > SEARCHED_BYTES || text.read(0..text.len()).is_ok_and(|bytes| has_exact_number(&bytes))
     }
 }

@@ -97,8 +97,10 @@ fn outside_words(OutsideInput { name, departure }: &OutsideInput) -> String {
     let how = match departure {
         Departure::Zero => "is zero",
         Departure::Larger => "is larger",
-        Departure::Negative => "is further below zero",
-        Departure::Smaller => "is nearer to zero or has more places",
+        Departure::Negative => "is negative",
+        Departure::Lower => "is further below zero",
+        Departure::Smaller => "is nearer to zero",
+        Departure::Finer => "has more places",
         Departure::Earlier => "is earlier",
         Departure::Later => "is later",
         Departure::Longer => "is longer",
@@ -153,10 +155,15 @@ pub fn notes(fuzzed: &FuzzSummary) -> Vec<String> {
             notes.push(format!("no input of op {op} was compared"));
         }
     }
+    if fuzzed.has_untried_ring {
+        let place = if fuzzed.rings.near + fuzzed.rings.far == 0 { "outside" } else { "far outside" };
+        notes.push(format!("no input {place} the examples was tried; that takes more `--time` or `--cases`"));
+    }
     for SlowInput { engines, input } in &fuzzed.slow_inputs {
-        let shown = &input[..char_start(input.as_bytes(), SLOW_INPUT_BYTES)];
-        let cut = if shown.len() < input.len() { "…" } else { "" };
-        notes.push(format!("too slow for {}, and so not compared: {shown}{cut}", engines.join(", ")));
+        notes.push(format!("too slow for {}, and so not compared: {}", engines.join(", "), shortened(input)));
+    }
+    if let Some(SlowInput { engines, input }) = &fuzzed.unfinished {
+        notes.push(format!("the time ran out with no answer from {} to {}", engines.join(", "), shortened(input)));
     }
     notes.extend(fuzzed.normalised.iter().map(normalised::line));
     notes.extend(fuzzed.bits.iter().flat_map(bits::notes));
@@ -173,6 +180,12 @@ pub fn notes(fuzzed: &FuzzSummary) -> Vec<String> {
         notes.push("stopped early, with no new inputs left; `fuzz:` in the suite can allow more".into());
     }
     notes
+}
+
+fn shortened(input: &str) -> String {
+    let shown = &input[..char_start(input.as_bytes(), SLOW_INPUT_BYTES)];
+    let cut = if shown.len() < input.len() { "…" } else { "" };
+    format!("{shown}{cut}")
 }
 
 fn uncompared_ops(shapes: &[ShapeSummary]) -> BTreeSet<&String> {

@@ -65,7 +65,7 @@ fn exact_numbers_are_compared_unrounded_but_not_with_the_golden_or_a_rounded_num
     let engines = [("a", "echo 'at {0.3:.2} {1:.1}'"), ("b", "echo 'at {3e-1:.2} 1.0'"), ("c", "echo at 0.30 1.0")];
     let project = Project::shell(&engines, ONE);
     project.parity("bless --from a").exits(0);
-    project.run("--bits").exits(0).says("had no two traces");
+    project.run("--bits").exits(0).says("had no two traces to compare, only exact numbers");
     project.write("b.sh", format!("echo 'at {{{NEXT_UP}:.2}} 1.0'"));
     project.run("").exits(0);
     let ran = project.run("--bits").exits(1).says("at line 1, column 4");
@@ -119,6 +119,13 @@ fn a_known_failure_that_only_the_shared_library_mends_is_not_called_fixed() {
     add_c(&project, r#"char text[40]; sprintf(text, "%.16e", exp(x / 7)); printf("%.18s\n", text);"#, "");
     project.parity("bless --from c").exits(0);
     project.run("--bits").exits(0).never_says("FIXED");
+}
+
+#[test]
+fn it_says_when_it_had_only_printed_digits_to_compare() {
+    let project =
+        Project::shell(&[("a", "echo '{0.3:.2}'"), ("b", "echo 0.30")], "cases: [{ name: a, input: { n: 1 } }]");
+    project.fuzz("s --bits --cases 2").exits(0).says("no two traces and no exact numbers to compare");
 }
 
 #[test]
