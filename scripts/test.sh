@@ -14,5 +14,8 @@ need ps procps
 need chromium chromium
 need_node_modules
 
+# Many tests wait for a timeout, so one more than there are cores keeps the cores busy.
+export RUST_TEST_THREADS=${RUST_TEST_THREADS:-$(($(getconf _NPROCESSORS_ONLN) + 1))}
+
 cd "$root"
 exec cargo test --workspace --locked "$@"
