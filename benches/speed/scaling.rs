@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::inputs::{write, write_lines};
 use crate::measure::{Benchmark, Goal, Job, REPOSITORY, medians, print_goal, race};
 
-const CATS: &str = "engines:\n  a: { batch: cat, stdin: '{n}' }\n  b: { batch: cat, stdin: 'x{n}' }\n";
+const CATS: &str = "engines:\n  a: { batch: cat, stdin: '{n} {k}' }\n  b: { batch: cat, stdin: 'x{n} {k}' }\n";
 
 type Row = fn(&str, &Path);
 
@@ -68,7 +68,7 @@ fn ten_times(work: &str, folder: &Path, project: fn(&Path, u64) -> Job) {
 /// Forty cases for each of `count` values of `n`.
 fn matrix(count: u64) -> String {
     format!(
-        "cases: [{{ name: 'c-{{n}}-{{k}}', expect: ['{{n}}'], matrix: {{ n: {{ from: 1, to: {count} }}, k: {{ from: 1, to: 40 }} }} }}]\n"
+        "cases: [{{ name: 'c-{{n}}-{{k}}', expect: ['{{n}} {{k}}'], matrix: {{ n: {{ from: 1, to: {count} }}, k: {{ from: 1, to: 40 }} }} }}]\n"
     )
 }
 

@@ -95,6 +95,10 @@ pub fn fix_and_run(culprit: &str, command: String) -> NextStep {
     NextStep::run(&format!("fix {culprit}, then run"), command)
 }
 
+pub fn rename_golden() -> NextStep {
+    NextStep::by_hand("if you renamed the suite, give its golden the new name too, so that no answer changes unseen")
+}
+
 /// `filters` must cover the orphans.
 pub fn prune_orphans(filters: &[&str], flags: &Flags) -> NextStep {
     let command = flags.with_switch("--prune").command("bless", filters);

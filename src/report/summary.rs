@@ -29,7 +29,7 @@ pub struct VerdictLine {
 pub struct OrphanNotice {
     /// It is printable.
     pub line: String,
-    pub next: [NextStep; 1],
+    pub next: Vec<NextStep>,
 }
 
 /// The exceptions, what failed outside any case, and the verdict.
@@ -172,7 +172,11 @@ impl OrphanNotice {
         }
         let records = counted(orphans.len() as u64, "golden record");
         let line = printable(format!("{records} whose case is gone: {}", named.join(", ")));
-        Some(Self { line, next: [next_step::prune_orphans(&suites_with_orphans(&summary.header), flags)] })
+        let next = match suites_with_orphans(&summary.header) {
+            Some(suites) => vec![next_step::prune_orphans(&suites, flags)],
+            None => vec![next_step::rename_golden(), next_step::prune_orphans(&[], flags)],
+        };
+        Some(Self { line, next })
     }
 
     /// The line and the next step, without styles.
@@ -181,17 +185,14 @@ impl OrphanNotice {
     }
 }
 
-/// The filters that cover the orphans. No filter is needed for the golden of a suite that is gone.
-fn suites_with_orphans(header: &Header) -> Vec<&str> {
+/// The suites that the orphans belong to, unless one of those is gone.
+fn suites_with_orphans(header: &Header) -> Option<Vec<&str>> {
     let mut suites = IndexSet::new();
     for id in &header.orphans {
         let holds_it = |name: &&str| id.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
-        let Some(suite) = header.suites.iter().map(|suite| suite.name.as_str()).find(holds_it) else {
-            return Vec::new();
-        };
-        suites.insert(suite);
+        suites.insert(header.suites.iter().map(|suite| suite.name.as_str()).find(holds_it)?);
     }
-    Vec::from_iter(suites)
+    Some(Vec::from_iter(suites))
 }
 
 impl VerdictLine {

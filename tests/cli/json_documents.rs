@@ -104,6 +104,23 @@ fn what_turns_out_not_to_be_json_is_compared_as_text() {
 }
 
 #[test]
+fn json_that_is_compared_as_text_gets_a_hint_only_where_the_rule_helps() {
+    let as_text = |one: &str, other: &str| {
+        let project = Project::empty();
+        project.write("a", format!("{one}\n")).write("b", format!("{other}\n")).parity("compare a b").exits(1)
+    };
+    let compact = r#"{"a":1,"b":[2,3]}"#;
+    for other in [r#"{"a": 1, "b": [2, 3]}"#, r#"{"b":[2,3],"a":1}"#, "{\n \"a\": 1,\n \"b\": [2, 3]\n}"] {
+        as_text(compact, other).says("hint[json-layout]");
+        compare(JSON, &[compact, other]).exits(0);
+    }
+    for other in [r#"{"a":1,"b":[3,2]}"#, r#"{"a":1.0,"b":[2,3]}"#, r#"{"b":1,"a":[2,3]}"#, "["] {
+        as_text(compact, other).never_says("json-layout");
+    }
+    as_text("[]", "[\n 1\n]").never_says("json-layout");
+}
+
+#[test]
 fn a_document_past_a_limit_is_refused() {
     let project = Project::empty();
     project.write("r.yaml", "compare: { rules: [{ json: true }] }").write("a", "[1]\n").write("b", "[\n".repeat(1001));

@@ -68,7 +68,7 @@ fn keys(schema: &Value) -> Vec<String> {
 #[test]
 fn every_key_is_in_the_docs() {
     let read = |page| std::fs::read_to_string(format!("{REPOSITORY}/docs/{page}.md")).unwrap();
-    let pages = ["engines", "suites", "normalisation", "fields", "fuzzing", "libraries"].map(read).concat();
+    let pages = ["files", "engines", "suites", "normalisation", "fields", "fuzzing", "libraries"].map(read).concat();
     for kind in ["parity", "suite"] {
         let keys = keys(&serde_json::from_str(&Project::empty().parity(&format!("schema {kind}")).stdout).unwrap());
         assert!(keys.contains(&"ulps".into()));

@@ -136,10 +136,10 @@ fn spelling(a: &PrintedNumber, b: &PrintedNumber) -> Option<Hint> {
     same.then(|| {
         // That rule leaves `007` and `7` apart.
         let are_integers = a.text.bytes().chain(b.text.bytes()).all(|byte| byte.is_ascii_digit() || byte == b'-');
-        let or_rule = if are_integers { "" } else { "; or add the rule { numbers: value }" };
+        let first_fix = if are_integers { "Print" } else { "Add the rule { numbers: value }, or print" };
         let text = format!(
             "{} and {} are one number, spelt two ways. \
-             Print it as an exact number, {{VALUE:.PLACES}}, or in one fixed format{or_rule}.",
+             {first_fix} it in one fixed format or as an exact number, {{VALUE:.PLACES}}.",
             a.text, b.text
         );
         Hint::new(HintKind::Spelling, text)

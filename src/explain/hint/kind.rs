@@ -21,6 +21,7 @@ pub enum HintKind {
     Float32,
     Hour,
     Invisible,
+    JsonLayout,
     KeptSign,
     LastBits,
     LastDigit,
@@ -62,6 +63,7 @@ impl HintKind {
             | Self::DecimalComma
             | Self::Float32
             | Self::Invisible
+            | Self::JsonLayout
             | Self::KeptSign
             | Self::LastBits
             | Self::Nan

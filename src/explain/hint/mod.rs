@@ -5,6 +5,7 @@ mod arithmetic;
 mod evidence;
 mod hour;
 mod invisible;
+mod json_layout;
 mod kept_sign;
 mod kind;
 mod limits;
@@ -27,6 +28,7 @@ pub fn hint(expected: DifferingLines, actual: DifferingLines, rounded_by: Rounde
     }
     // Order comes before arithmetic: values that moved often land one away from another by chance.
     invisible::hint(left, right)
+        .or_else(|| json_layout::hint(left, right))
         .or_else(|| kept_sign::hint(expected, actual))
         .or_else(|| arithmetic::decimal_comma(left, right))
         .or_else(|| order::reordered_lines(expected.lines, actual.lines))

@@ -126,7 +126,7 @@ impl WrittenRule {
         let mut actions = actions.into_iter().flatten();
         let action = actions.next().unwrap_or(Action::NameFields);
         if actions.next().is_some() {
-            return Err(format!("a rule needs exactly one of {ACTIONS}"));
+            return Err(format!("a rule needs exactly one of {ACTIONS}; write a rule for each"));
         }
         Ok(action)
     }

@@ -106,7 +106,7 @@ fn require_reference(plan: &Plan) -> Result<()> {
     };
     let Some((_, case)) = plan.cases().find(|(_, case)| case.entry.engines.contains(reference)) else { return Ok(()) };
     let name = plan.project.engine_name(reference);
-    Err(Error::new(format!("the reference engine `{name}` is left out, but {} names it", case.id()))
+    Err(Error::new(format!("the reference engine `{name}` is left out, but {} is recorded from it", case.id()))
         .help("to record another engine alone, use `--from ENGINE`"))
 }
 
