@@ -211,7 +211,7 @@ fn reordered() {
         Some("reordered"),
         &[
             ("a=1 b=2 c=3", "c=3 a=1 b=2"),
-            (r#"{"a": 1, "b": 2}"#, r#"{"b": 2, "a": 1}"#),
+            ("{'a': 1, 'b': 2}", "{'b': 2, 'a': 1}"),
             ("open [71,94,86,12]", "open [94,86,12,71]"),
             ("a\nb\nc\nd", "b\na\nd\nc"),
             ("n 1\nn 2\nx\ny\nz\nend 5", "n 2\nn 1\nx\ny\nz\nend 70"),
