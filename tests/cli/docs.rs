@@ -1,5 +1,5 @@
 //! Follows README.md and each page of docs/. `support/pages.rs` says how.
-//! Each page is a test of its own: `cargo test --test cli docs::goldens` follows only that one.
+//! Each page is a test of its own: `scripts/test.sh docs::goldens -- --ignored` follows only that one.
 
 use std::path::Path;
 
@@ -15,6 +15,7 @@ macro_rules! pages {
         const TESTED_PAGES: &[&str] = &[$($path),*];
         $(
             #[test]
+            #[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
             fn $test() {
                 check_page($path);
             }

@@ -5,6 +5,7 @@ use crate::support::{Project, mistakes};
 const THREE_CASES: &str = "cases: [{ name: 'n{n}', matrix: { n: [1, 2, 3] } }]";
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn the_example_games_agree_in_three_languages_until_swift_is_edited() {
     let project = Project::examples();
     let ran = project.run("").exits(0).says("building swift").says("Parity holds: 1,137 cases");

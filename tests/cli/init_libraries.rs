@@ -15,6 +15,7 @@ fn swift_manifest(arguments: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn a_swift_package_is_imported_and_built_again_only_when_it_changes() {
     let project = Project::empty();
     // SwiftPM would take a package in a folder `swift` for the engine's own.

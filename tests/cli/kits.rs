@@ -5,6 +5,7 @@ use crate::support::{Project, kit_suites};
 
 /// One test, so that Swift and Java are built once.
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn every_kit_hands_values_over_exactly_survives_errors_and_traces_alike() {
     let project = kit_suites::project();
     kit_suites::check_values_and_errors(&project, 4);

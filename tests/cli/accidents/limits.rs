@@ -42,6 +42,7 @@ fn aliases_that_multiply_are_refused() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn an_anchor_that_is_used_too_often_is_refused() {
     let (large, uses) = ("x,".repeat(10_000), "*large,".repeat(10_000));
     let suite = format!("defaults: {{ a: &large [{large}], b: [{uses}] }}\n{ONE_CASE}");
