@@ -2,6 +2,7 @@
 
 pub mod browser;
 pub mod kit_suites;
+#[cfg(unix)]
 pub mod pages;
 
 use std::fs;
