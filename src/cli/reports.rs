@@ -7,7 +7,6 @@ use clap::Args;
 use super::invocation::Invocation;
 use super::{handover, report_paths};
 use crate::error::{Exit, Result};
-use crate::project::Project;
 use crate::report::command::Flags;
 use crate::report::github::Github;
 use crate::report::html::{Html, PageOrigin};
@@ -77,8 +76,7 @@ impl ReportFiles {
             reports.add(Junit::create(&invocation.path(path), invocation.root(), flags.clone())?);
         }
         if let Some(path) = &self.html {
-            let project = Project::find_root(&invocation.folder()).ok();
-            let origin = PageOrigin::now(&handover::own_arguments(), project.as_deref());
+            let origin = PageOrigin::now(&handover::own_arguments(), invocation.root().as_deref());
             reports.add(Html::create(&invocation.path(path), flags.clone(), origin)?);
         }
         let exit = command(&mut reports);

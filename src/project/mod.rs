@@ -56,7 +56,7 @@ pub struct Project {
 
 impl Project {
     /// `start`, or the nearest folder above it, that has a `parity.yaml`.
-    pub fn find_root(start: &Path) -> Result<PathBuf> {
+    fn find_root(start: &Path) -> Result<PathBuf> {
         let start = start.real_path().context(|| format!("can't open {}", start.display()))?;
         Self::root_around(&start).ok_or_else(|| no_project(&start))
     }
