@@ -196,6 +196,11 @@ impl SourcePair {
     pub(super) fn all(sources: usize) -> Vec<Self> {
         (0..sources).flat_map(|a| (a + 1..sources).map(move |b| Self { a, b })).collect()
     }
+
+    /// How many [`Self::all`] gives.
+    pub(super) fn count(sources: usize) -> usize {
+        sources * (sources - 1) / 2
+    }
 }
 
 impl Divergence {

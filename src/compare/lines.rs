@@ -56,7 +56,7 @@ pub(super) fn compare_within(
     let mut agreeing = scope.pairs;
     loop {
         let collecting = comparison.divergences.last().is_some_and(Divergence::wants_more_lines);
-        let agreeing_pairs = agreeing.as_ref().map_or(sources.len() * (sources.len() - 1) / 2, Vec::len);
+        let agreeing_pairs = agreeing.as_ref().map_or(SourcePair::count(sources.len()), Vec::len);
         let is_decided = agreeing_pairs == 0 && !comparison.divergences.is_empty();
         if is_decided && !collecting && shortcuts.have_all_rules_matched(normaliser) {
             break;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::comparison::Comparison;
+use super::comparison::{Comparison, SourcePair};
 use super::near::NearLines;
 use super::skip;
 use super::source::{EXPECT, Source};
@@ -74,7 +74,7 @@ impl Shortcuts {
         if skips_unread && (comparison.has_text || !self.has_rewrites) {
             skip::equal_lines(sources, comparison)?;
         }
-        let all_agree = agreeing_pairs == sources.len() * (sources.len() - 1) / 2;
+        let all_agree = agreeing_pairs == SourcePair::count(sources.len());
         if self.wanted == LinesWanted::AllUnequal || self.has_rewrites || !all_agree {
             return Ok(0);
         }

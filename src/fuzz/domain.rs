@@ -70,7 +70,7 @@ impl InputDomain {
         let written: IndexSet<&Value> = values.iter().copied().collect();
         let lists: Vec<&[Value]> = written.iter().filter_map(|value| as_list(value)).collect();
         let (numbers, dates) = scalar_domains(path, &written);
-        let given = numbers.iter().chain(&dates).find(|scalars| scalars.limit != ScalarLimit::Free);
+        let given = given_range(&numbers, &dates);
         let has_range = given.is_some();
         // A range takes the place of every other type, unless it is also for a list's items.
         if let Some(given) = given.filter(|_| lists.is_empty()) {
@@ -143,7 +143,7 @@ impl InferredDomain {
 
     /// The range that `value` must keep, if the `fuzz:` block gives one.
     pub fn given_range_for(&self, value: &Value) -> Option<&ScalarDomain> {
-        let given = self.numbers.iter().chain(&self.dates).find(|scalars| scalars.limit != ScalarLimit::Free)?;
+        let given = given_range(&self.numbers, &self.dates)?;
         let is_its_own = self.scalars_of(value).is_some_and(|own| std::ptr::eq(own, given));
         (is_its_own || self.lists.is_none()).then_some(given)
     }
@@ -184,6 +184,11 @@ fn scalar_domains(path: &InputPath, written: &IndexSet<&Value>) -> (Option<Scala
         domain(ValueRange::of_numbers(&numbers), given.filter(|bounds| !bounds.is_of_dates())),
         domain(ValueRange::of_dates(&dates), given.filter(|bounds| bounds.is_of_dates())),
     )
+}
+
+/// The one of the two that the `fuzz:` block bounds.
+fn given_range<'a>(numbers: &'a Option<ScalarDomain>, dates: &'a Option<ScalarDomain>) -> Option<&'a ScalarDomain> {
+    numbers.iter().chain(dates).find(|scalars| scalars.limit != ScalarLimit::Free)
 }
 
 /// Whether both have a list, a map or a plain value. A null shows no form, and so fits any.
