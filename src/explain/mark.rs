@@ -14,6 +14,7 @@ use crate::normalise::line::Line;
 use crate::text::{char_start, printable};
 
 pub(super) const NO_NEWLINE: &str = "[no newline]";
+const DIFFERS_FURTHER: &str = "[more differs]";
 
 /// How much of a long line is shown, and how much of that comes before the first difference.
 const SHOWN_BYTES: usize = 400;
@@ -70,6 +71,10 @@ pub fn lines(lines: [&Line; 2], survey: &LineSurvey) -> [Marked; 2] {
     let texts = lines.map(|line| &line.text[..]);
     let first = survey.places.first().map_or(texts.map(<[u8]>::len), |place| place.bytes);
     let mut marked = mark_from(texts, first, &survey.allowed);
+    let settled = survey.settled_text(lines);
+    if differ_beyond(shown_parts(texts, first)[0].end, texts[0], &settled) {
+        marked.iter_mut().for_each(|marked| marked.0.extend([DIFFERS_FURTHER.into(), String::new()]));
+    }
     if lines[0].newline != lines[1].newline {
         marked[usize::from(lines[0].newline)].0.extend([NO_NEWLINE.into(), String::new()]);
     }
@@ -81,13 +86,22 @@ pub fn texts(one: &[u8], other: &[u8]) -> [Marked; 2] {
     mark_from([one, other], [common_prefix(one, other); 2], &[])
 }
 
+/// Whether `other` lacks the end of `one` that follows the byte `cut`.
+fn differ_beyond(cut: usize, one: &[u8], other: &[u8]) -> bool {
+    !other.ends_with(&one[cut..])
+}
+
 /// Long texts are cut down to the `first` place where they differ.
-fn mark_from(texts: [&[u8]; 2], first: [usize; 2], allowed: &[SpanPair]) -> [Marked; 2] {
+fn shown_parts(texts: [&[u8]; 2], first: [usize; 2]) -> SpanPair {
     let fits = texts.iter().all(|text| text.len() <= SHOWN_BYTES);
-    let shown = [0, 1].map(|side| {
+    [0, 1].map(|side| {
         let from = if fits { 0 } else { char_start(texts[side], first[side].saturating_sub(LEAD_BYTES)) };
         shown_part(texts[side], from)
-    });
+    })
+}
+
+fn mark_from(texts: [&[u8]; 2], first: [usize; 2], allowed: &[SpanPair]) -> [Marked; 2] {
+    let shown = shown_parts(texts, first);
     let (before, after) = allowed.split_at(allowed.partition_point(|[_, span]| span.start < first[1]));
     // The texts are in step from the last allowed number on, however long the numbers before it were.
     let in_step = |side: usize| {

@@ -114,15 +114,14 @@ impl Tracer<'_> {
         let all = self.ask()?;
         let (failed, sound): (Vec<_>, Vec<_>) = all.iter().partition(|trace| self.inspected.has_failed(trace.engine));
         if failed.is_empty() || sound.is_empty() {
-            // With none to hold against the others, each is held against those before it.
-            let all = Vec::from_iter(&all);
-            for at in 1..all.len() {
-                self.compare_with_closest(all[at], &all[..at])?;
-            }
+            self.traces.pairs = self.pair_with_earlier(&Vec::from_iter(&all))?;
         } else {
             for trace in failed {
-                self.compare_with_closest(trace, &sound)?;
+                self.traces.pairs.push(self.pair_with_closest(trace, &sound)?);
             }
+            // Engines that print the same may still part in their state.
+            let among_sound = self.pair_with_earlier(&sound)?;
+            self.traces.pairs.extend(among_sound.into_iter().filter(|pair| pair.drift.material_step().is_some()));
         }
         if self.plotting == Plotting::On {
             self.traces.plots = self.plots(&all)?;
@@ -130,10 +129,12 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    /// The engines that are sound come first.
+    /// The first pair's engines come first, and so get the colours of their lines.
     fn plots(&self, all: &[EngineTrace]) -> Result<Plots> {
         let mut all = Vec::from_iter(all);
-        all.sort_by_key(|trace| self.inspected.has_failed(trace.engine));
+        let paired = Vec::from_iter(self.traces.pairs.iter().flat_map(|pair| &pair.engines));
+        let place_of = |trace: &&EngineTrace| paired.iter().position(|name| **name == self.name(trace.engine));
+        all.sort_by_key(|trace| place_of(trace).unwrap_or(paired.len()));
         let traces: Vec<_> =
             all.iter().map(|trace| (self.runner.project.engine_name(trace.engine), &trace.output)).collect();
         let comparisons: Vec<_> = self.traces.pairs.iter().map(|pair| &pair.drift).collect();
@@ -141,7 +142,12 @@ impl Tracer<'_> {
         Ok(Plots::new(&traces, &comparisons, &named_steps)?)
     }
 
-    fn compare_with_closest(&mut self, own: &EngineTrace, candidates: &[&EngineTrace]) -> Result<()> {
+    /// Holds each trace but the first against the closest of those before it.
+    fn pair_with_earlier(&self, traces: &[&EngineTrace]) -> Result<Vec<TracePair>> {
+        (1..traces.len()).map(|at| self.pair_with_closest(traces[at], &traces[..at])).collect()
+    }
+
+    fn pair_with_closest(&self, own: &EngineTrace, candidates: &[&EngineTrace]) -> Result<TracePair> {
         let mut drifts = Vec::new();
         for other in candidates.iter().rev() {
             let engines = [other.engine, own.engine].map(|engine| self.runner.project.engine_name(engine));
@@ -152,8 +158,7 @@ impl Tracer<'_> {
             drifts.into_iter().max_by_key(|(_, drift)| drift.closeness()).expect("there is a candidate");
         let engines = [self.name(other.engine), self.name(own.engine)];
         let print = self.print(own, other.engine)?;
-        self.traces.pairs.push(TracePair { engines, drift, print });
-        Ok(())
+        Ok(TracePair { engines, drift, print })
     }
 
     /// One trace alone tells nothing, so it isn't asked for.

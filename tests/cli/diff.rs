@@ -35,6 +35,20 @@ fn lines_that_differ_only_in_numbers_are_paired_across_an_extra_one() {
 }
 
 #[test]
+fn lines_are_paired_in_order_unless_another_way_pairs_more_alike_ones() {
+    let project = printing(&["a b\n  \nq-q\n", "a\tb\n\nq_q\n"], ONE);
+    project.parity("diff s/one").exits(1).says(": 3 lines changed").never_says("missing");
+}
+
+#[test]
+fn a_long_line_says_when_it_differs_in_what_is_cut_off() {
+    let line = |first: &str, last: &str| format!("{first} {}{last}\n", "and ".repeat(300));
+    let diff = |other: String| printing(&[&line("cat", "lion"), &other], ONE).parity("diff s/one").exits(1);
+    diff(line("dog", "tiger")).says("[more differs]");
+    diff(line("hamster", "lion")).never_says("[more differs]");
+}
+
+#[test]
 fn what_the_comparison_excuses_is_no_change() {
     let rules = "compare: { rules: [{ match: ^took, ignore: true }, { match: ^moon, tolerance: { abs: 0.01 } }] }\n";
     let exact = "tie {0.125:.2}\nlost\ntook 1\nmoon 1.001\nzero 0.0\ntie {0.125:.2}\nmoon 2.0\n";

@@ -43,6 +43,13 @@ fn last_bits_the_material_difference_and_print_each_have_their_step() {
 }
 
 #[test]
+fn an_engine_that_prints_the_same_is_shown_too_if_its_state_parts() {
+    let traces = |of_third: &str| diff(&["step=1 x=1; step=2 x=2; end", "step=1 x=1; step=2 x=3; other", of_third]);
+    traces("step=1 x=5; step=2 x=2; end").exits(1).says("Trace of b against a").says("Trace of c against a");
+    traces("step=1 x=1.0000000000000002; step=2 x=2; end").exits(1).never_says("Trace of c");
+}
+
+#[test]
 fn a_drift_does_not_become_material_by_passing_through_zero() {
     let ran = diff(&["step=1 x=100; step=2 x=0; ok", "step=1 x=100.00000000001; step=2 x=0.00000000001; ok"]);
     ran.exits(0).says("It never differs by more than last bits.");

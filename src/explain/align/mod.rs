@@ -102,12 +102,7 @@ fn pair_up<'a>(expected: &mut Side<'a>, actual: &mut Side<'a>, deadline: Instant
     }
     let mut rows = Vec::new();
     for run in runs {
-        // Among lines that don't match, those that differ only in their numbers belong together.
-        let left_shapes = shapes(&left[run.old_range()]);
-        let right_shapes = shapes(&right[run.new_range()]);
-        for part in capture_diff_slices_deadline(Algorithm::RawMyers, &left_shapes, &right_shapes, Some(deadline)) {
-            let on_left = part.old_range().len();
-            let on_right = part.new_range().len();
+        for [on_left, on_right] in parts_by_shape(&left[run.old_range()], &right[run.new_range()], deadline) {
             let on_both = on_left.min(on_right);
             rows.extend(repeat_n(RowSides::Both, on_both));
             rows.extend(repeat_n(RowSides::Expected, on_left - on_both));
@@ -115,6 +110,19 @@ fn pair_up<'a>(expected: &mut Side<'a>, actual: &mut Side<'a>, deadline: Instant
         }
     }
     rows
+}
+
+/// Among lines that don't match, those that differ only in their numbers belong together. Gives how many lines each
+/// part takes from each side.
+fn parts_by_shape(left: &[SideLine], right: &[SideLine], deadline: Instant) -> Vec<[usize; 2]> {
+    let parts = capture_diff_slices_deadline(Algorithm::RawMyers, &shapes(left), &shapes(right), Some(deadline));
+    let equal_parts = parts.iter().filter(|part| part.tag() == DiffTag::Equal);
+    let alike_in_parts: usize = equal_parts.map(|part| part.old_range().len()).sum();
+    let alike_in_order = left.iter().zip(right).filter(|(one, other)| one.shape == other.shape).count();
+    if alike_in_order >= alike_in_parts {
+        return vec![[left.len(), right.len()]];
+    }
+    parts.iter().map(|part| [part.old_range().len(), part.new_range().len()]).collect()
 }
 
 fn shapes(lines: &[SideLine]) -> Vec<u64> {

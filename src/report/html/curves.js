@@ -18,6 +18,18 @@ function numberOf(text) {
   return text === null ? NaN : Number(text);
 }
 
+/**
+ * Integers are subtracted in full, since a double rounds large ones.
+ * @param {(string | null)[]} texts
+ */
+function widestGap(texts) {
+  const present = texts.filter((text) => text !== null);
+  const areIntegers = present.every((text) => /^-?\d+$/.test(text));
+  const fromFirst = (/** @type {string} */ text) => Number(BigInt(text) - BigInt(present[0]));
+  const span = spanOf(present.map(areIntegers ? fromFirst : Number));
+  return span ? Math.min(span.greatest - span.least, Number.MAX_VALUE) : 0;
+}
+
 export class Curves {
   /** @param {Plot} plot */
   constructor({ places, values }) {
@@ -26,10 +38,7 @@ export class Curves {
     this.texts = values.map((own) => own.map((text, at) => (text === "" ? values[0][at] : text)));
     this.numbers = this.texts.map((own) => own.map(numberOf));
     /** Between the engines that are furthest apart. */
-    this.gaps = places.map((_, at) => {
-      const span = spanOf(this.numbers.map((own) => own[at]));
-      return span && span.least < span.greatest ? Math.min(span.greatest - span.least, Number.MAX_VALUE) : NaN;
-    });
+    this.gaps = places.map((_, at) => widestGap(this.texts.map((own) => own[at])) || NaN);
   }
 
   /**
@@ -42,7 +51,9 @@ export class Curves {
     const logs = this.gaps.map(Math.log10);
     const valueSpan = spanOf(this.numbers.flatMap(within));
     const gapSpan = spanOf(within(this.gaps));
-    const logSpan = spanOf(within(logs));
+    const isLevel = gapSpan && briefNumberText(gapSpan.least) === briefNumberText(gapSpan.greatest);
+    if (isLevel) gapSpan.least = gapSpan.greatest;
+    const logSpan = gapSpan && { least: Math.log10(gapSpan.least), greatest: Math.log10(gapSpan.greatest) };
     /** @type {Tick[]} */
     const ticks = [];
     if (gapSpan && logSpan) {

@@ -62,7 +62,7 @@ export class FieldPlot {
     this.#runs = this.#curves.nonFiniteRuns();
     this.#firstRuns = this.#runs.filter(({ engine }, at) => engine !== this.#runs[at - 1]?.engine);
     this.#keys = context.engines.map((name, engine) => html("dt", `key ${colourClass(engine)}`, name));
-    this.#keys.push(html("dt", "key", "gap"));
+    this.#keys.push(html("dt", "key", context.engines.length > 2 ? "widest gap" : "gap"));
     this.#valueCells = context.engines.map(() => html("dd", ""));
     const values = [...this.#valueCells, this.#gapCell].flatMap((cell, at) => [this.#keys[at], cell]);
     const readout = html("dl", "readout", html("dt", "", "step"), this.#stepCell, ...values);

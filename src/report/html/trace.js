@@ -21,7 +21,7 @@ import { FieldPlot } from "./plot.js";
  */
 
 const MARKER_LABELS = {
-  differs: "first differs",
+  differs: "state first differs",
   "last-bits": "last bits differ",
   materially: "differs materially",
   "one-ends": "one trace ends",
@@ -137,7 +137,7 @@ function plotViews({ engines, length, steps, fields }, markers, closed) {
     button("Show all", context.showAll),
     range,
   );
-  const help = html("small", "", "Point at one for its values, and drag across it to zoom.");
+  const help = html("small", "", "Point at one, or tap it, for its values. Dragging with a mouse zooms.");
   const title = html("h3", "", `Plots of ${counted(fields.length, "field")} `, help);
   return [title, html("section", "", tools, html("div", "plots", ...figures.map(({ view }) => view)))];
 }

@@ -43,8 +43,8 @@ fn pointing_gives_each_engines_value_and_dragging_zooms() {
         seen.push(await texts('.range'));
         await press('Zoom in');
         return [...seen, await texts('.range')];";
-    let values = ["step", "11", "a", "11", "b", "22", "c", "33", "gap", "22"];
-    let expected = json!([values, ["first differs: 6"], ["6 steps", "16"], ["21 steps"], ["7 steps"]]);
+    let values = ["step", "11", "a", "11", "b", "22", "c", "33", "widest gap", "22"];
+    let expected = json!([values, ["state first differs: 6"], ["6 steps", "16"], ["21 steps"], ["7 steps"]]);
     assert_seen(&project, &format!("{PLOT_HELPERS}{script}"), expected);
 }
 
@@ -71,6 +71,24 @@ fn axes_are_true_at_any_scale() {
         "A plot with ticks at 5.6e-17, 0.3, 0.30000000000000004",
     ]);
     assert_seen(&plotted(3, &[&one, &other]), script, expected);
+}
+
+#[test]
+fn a_gap_is_exact_for_large_integers_and_level_where_only_its_last_bits_change() {
+    let one = "big=${2n ** 60n + BigInt(i)} x=${i / 10}";
+    let other = "big=${2n ** 60n + BigInt(i + 1)} x=${i / 10 + 0.2}";
+    let script = "return page.$$eval('.chart', (all) => all.map((one) => one.ariaLabel.split(' at ')[1].split(', ')))
+        .then(([big, x]) => [big[0], x.slice(0, 2)])";
+    assert_seen(&plotted(9, &[one, other]), script, json!(["1", ["0.2", "0.2"]]));
+}
+
+#[test]
+fn a_drag_zooms_without_moving_the_plot() {
+    let project = plotted(100, &["x=${i}", "x=${i > 40 ? 2 * i : i} y=${i > 98 ? 1 : 0}"]);
+    let script = "
+        await press('Zoom in');
+        return page.$eval('.chart', (chart) => { chart.scrollLeft = 20; return chart.scrollLeft; });";
+    assert_seen(&project, script, json!(0));
 }
 
 #[test]
@@ -105,6 +123,6 @@ fn a_kick_among_the_failures_of_other_suites_has_its_flights_plotted() {
         await visit('#kicks/parried');
         return [(await texts('.case dd'))[1], await texts('figure:first-child :is(figcaption, .marker, .key)')];";
     let input = "height=0.8 pace=28 bend=0 distance=11 wind=0 keeper=60 aim=1.8 seed=11";
-    let plot = ["vx", "first differs: 558", "shows in print: 926", "rust", "node", "gap"];
+    let plot = ["vx", "state first differs: 558", "shows in print: 926", "rust", "node", "gap"];
     assert_seen(&project, script, json!([input, plot]));
 }
