@@ -17,7 +17,7 @@ use crate::text::printable;
 #[derive(Args)]
 #[command(after_help = "It overwrites nothing, and adds one line to .gitignore.
 
-Beside a Package.swift, or a JavaScript or Python library, it attaches that code.
+Beside a Package.swift, or a Kotlin, JavaScript or Python library, it attaches that code.
 
 Any other language needs no starter. Name its command in parity.yaml, then run `parity new SUITE`:
   engines:
@@ -35,7 +35,7 @@ pub struct InitArgs {
     /// The same, with commas between
     #[arg(long, value_name = "LANGUAGE", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
     lang: Vec<Language>,
-    /// Attach this Package.swift, JavaScript file or Python file, and look for no other
+    /// Attach this Package.swift, folder of Kotlin, JavaScript file or Python file, and look for no other
     #[arg(long, value_name = "FILE")]
     library: Vec<PathBuf>,
 }

@@ -8,7 +8,7 @@ use super::new_engine::JAVASCRIPT_ENGINE;
 use crate::error::{Error, Result};
 
 /// In the order in which one becomes the reference.
-const LIBRARY_LANGUAGES: [Language; 3] = [Language::Swift, Language::Node, Language::Python];
+const LIBRARY_LANGUAGES: [Language; 4] = [Language::Swift, Language::Kotlin, Language::Node, Language::Python];
 
 pub enum EngineChoice {
     Starter(Language),

@@ -62,7 +62,11 @@ pub fn write(root: &Path, choices: &[EngineChoice]) -> Result<NewProject> {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         read => read.context(|| format!("can't read {}", ignore_file.display()))?,
     };
-    write_all(root, &new_files, "to start in a folder of its own, run `parity init -C FOLDER`")?;
+    write_all(
+        root,
+        &new_files,
+        "to start again, move those away; to start in a folder of its own, run `parity init -C FOLDER`",
+    )?;
     let mut names: Vec<String> = new_files.into_iter().map(|new_file| new_file.name).collect();
     if let Some(line) = line_to_ignore(&String::from_utf8_lossy(&ignored)) {
         let file = File::options().create(true).append(true).open(&ignore_file);
@@ -78,6 +82,7 @@ fn new_engine(root: &Path, choice: &EngineChoice) -> Result<NewEngine> {
         EngineChoice::Starter(language) => Ok(NewEngine::starter(*language)),
         EngineChoice::Library(library) => match library.language {
             Language::Swift => swift_package::engine(root, library),
+            Language::Kotlin => Ok(NewEngine::kotlin(library)),
             Language::Python => Ok(NewEngine::python(library)),
             _ => Ok(NewEngine::javascript(library)),
         },

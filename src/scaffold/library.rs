@@ -3,13 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::kotlin_library;
 use super::language::Language;
 use crate::error::{Error, Result};
 
 pub const SWIFT_MANIFEST: &str = "Package.swift";
 /// Folders that hold no library of the user's. Hidden ones don't either.
-const OTHER_FOLDERS: [&str; 12] = [
+const OTHER_FOLDERS: [&str; 13] = [
     "adapters",
+    "buildSrc",
     "node_modules",
     "vendor",
     "target",
@@ -29,7 +31,7 @@ const TOOL_FILES: [&str; 9] =
     ["setup", "conftest", "noxfile", "manage", "gulpfile", "Gruntfile", "test", "tests", "__main__"];
 const TOOL_SUFFIXES: [&str; 6] = [".config", ".conf", ".test", ".spec", ".min", "_test"];
 
-/// A Swift package's manifest, or the file that a JavaScript or Python library is loaded from.
+/// A Swift package's manifest, a folder of Kotlin, or the file that a JavaScript or Python library is loaded from.
 #[derive(Clone)]
 pub struct UserLibrary {
     pub language: Language,
@@ -48,9 +50,10 @@ impl UserLibrary {
             return Err(Error::new(format!("there is no {} in {}", path.display(), root.display()))
                 .help("give its path from the folder that the project is written in"));
         }
-        let language = language_of(&file).ok_or_else(|| {
+        let is_kotlin = file.is_dir() && !kotlin_library::files_in(&file).is_empty();
+        let language = language_of(&file).or(is_kotlin.then_some(Language::Kotlin)).ok_or_else(|| {
             Error::new(format!("{} is no library that `init` can attach", path.display()))
-                .help("name a Package.swift, or a file that ends in .js, .mjs, .cjs or .py")
+                .help("name a Package.swift, a folder of Kotlin, or a file that ends in .js, .mjs, .cjs or .py")
         })?;
         Ok(Self { language, file: pathdiff::diff_paths(&file, path_clean::clean(root)).unwrap_or(file) })
     }
@@ -78,6 +81,10 @@ impl UserLibrary {
                     in_each_folder(root, "", &["engine.py"]),
                     loose_files(root),
                 ]
+            }
+            Language::Kotlin => {
+                let folders = kotlin_library::source_folders(root, may_hold_a_library);
+                return folders.into_iter().map(|file| Self { language, file }).collect();
             }
             _ => Vec::new(),
         };
@@ -113,8 +120,13 @@ fn entries(root: &Path, folder: &str) -> Vec<PathBuf> {
 
 fn in_each_folder(root: &Path, parent: &str, names: &[&str]) -> Vec<PathBuf> {
     let mut folders = entries(root, parent);
-    folders.retain(|folder| !OTHER_FOLDERS.iter().any(|other| folder.ends_with(other)));
+    folders.retain(|folder| may_hold_a_library(folder));
     folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).collect()
+}
+
+fn may_hold_a_library(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    !name.starts_with('.') && !OTHER_FOLDERS.contains(&&*name)
 }
 
 fn loose_files(root: &Path) -> Vec<PathBuf> {

@@ -2,6 +2,7 @@
 
 pub mod choice;
 pub mod init;
+mod kotlin_library;
 pub mod language;
 mod library;
 pub mod new;

@@ -1,5 +1,6 @@
 //! One engine of a new project: its lines of `parity.yaml`, and its files.
 
+use super::kotlin_library::KOTLIN_FILES;
 use super::language::{Language, LanguageStarter};
 use super::library::UserLibrary;
 use super::new_file::NewFile;
@@ -23,6 +24,17 @@ impl NewEngine {
         }
         let files = files.iter().map(|(file, text)| NewFile::new(format!("adapters/{name}/{file}"), *text)).collect();
         Self { name, settings, files, to_edit: None }
+    }
+
+    /// The starter, which is compiled together with the library.
+    pub fn kotlin(library: &UserLibrary) -> Self {
+        let mut engine = Self::starter(Language::Kotlin);
+        let files = quoted(&format!("{}/{KOTLIN_FILES}", library.name()));
+        for line in &mut engine.settings {
+            *line = line.replace("sources: [", &format!("sources: [{files}, "));
+        }
+        engine.to_edit = Some(format!("in adapters/kotlin/Engine.kt, add an op that calls {}", library.name()));
+        engine
     }
 
     pub fn javascript(library: &UserLibrary) -> Self {

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
+use indexmap::IndexSet;
+
 use crate::error::{Error, ErrorContext, Result};
 
 /// A file to be written.
@@ -35,8 +37,11 @@ impl NewFile {
 
 /// Writes nothing if anything is in the way, and then says `help`.
 pub fn write_all(root: &Path, files: &[NewFile], help: &str) -> Result<()> {
-    if let Some(name) = files.iter().find_map(|file| file.obstacle(root)) {
-        return Err(Error::new(format!("{} already exists, so nothing was written", name.display())).help(help));
+    let obstacles: IndexSet<&Path> = files.iter().filter_map(|file| file.obstacle(root)).collect();
+    let names = Vec::from_iter(obstacles.iter().map(|name| name.to_string_lossy()));
+    if let [first, others @ ..] = &names[..] {
+        let also = if others.is_empty() { String::new() } else { format!(" (and {})", others.join(", ")) };
+        return Err(Error::new(format!("{first} already exists{also}, so nothing was written")).help(help));
     }
     for file in files {
         file.write(root)?;

@@ -85,6 +85,9 @@ fn nothing_is_written_if_anything_is_in_the_way() {
         project.parity("init node").exits(2).says(&format!("{name} already exists"));
         assert_eq!((files(&project), project.read(name)), (before, "mine".into()));
     }
+    let project = Project::empty();
+    project.write("parity.yaml", "").write("suites/savings.yaml", "");
+    project.parity("init node").exits(2).says("parity.yaml already exists (and suites/savings.yaml)");
 }
 
 #[test]

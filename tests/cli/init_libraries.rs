@@ -116,3 +116,15 @@ fn of_several_files_the_user_names_one() {
     project.parity("init node").exits(0).says("attached none of a.js, b.js");
     project.run("").exits(0);
 }
+
+#[test]
+fn the_kotlin_that_needs_no_android_is_attached_without_its_tests() {
+    let project = with_files(&["android/lib/src/main/kotlin/a/A.kt", "android/lib/src/test/kotlin/T.kt", "loose/L.kt"]);
+    project.write("android/app/src/main/java/Screen.kt", "import android.app.Activity");
+    project.parity("init kotlin").exits(0).says("add an op that calls android/lib/src/main");
+    assert!(project.read("parity.yaml").contains("sources: [android/lib/src/main/**/*.kt, adapters/kotlin/"));
+    project.parity("init -C named --library ../loose").exits(0);
+    assert!(project.read("named/parity.yaml").contains("sources: [../loose/**/*.kt, adapters/kotlin/"));
+    let two = with_files(&["a/src/main/A.kt", "b/src/commonMain/B.kt"]);
+    two.parity("init").exits(2).says("can't tell which is your library: a/src/main, b/src/commonMain");
+}

@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from parity_kit import Printer, exact, serve, shortest
+from parity_kit import Printer, exact, serve
 
 
 def savings(account: dict[str, Any], out: Printer) -> None:
     balance = float(account["start"])
     for year in range(1, account["years"] + 1):
         balance += balance * account["rate"]
-        if out.trace:
-            out.line(f"step={year} balance={shortest(balance)}")
+        out.step({"step": year, "balance": balance})
     out.line(f"balance {exact(balance, 2)}")
 
 

@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             println!("step={year} balance={balance:?}");
         }
     }
-    // An exact number, `{VALUE:.PLACES}`: the runner rounds it, in the same way for every engine.
+    // An exact number, `{VALUE:.PLACES}`: parity rounds it, in the same way for every engine.
     println!("balance {{{balance:?}:.2}}");
     Ok(())
 }

@@ -9,7 +9,7 @@ cases:
   - name: ten-years
     input: { years: 10 }
     expect: ["balance 162.89"]
-  # 101.505 is a tie. The runner does the rounding, so every engine rounds it alike.
+  # 101.505 is a tie. parity does the rounding, so every engine rounds it alike.
   - name: half-a-cent
     input: { start: 100.5, rate: 0.01, years: 1 }
     expect: ["balance 101.50"]
