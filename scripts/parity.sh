@@ -42,7 +42,7 @@ fi
 if is_for_this_project "$@"; then set -- -C "$root" "$@"; fi
 
 target=${CARGO_TARGET_DIR:-$root/target}
-[[ -d $target/release ]] || say "building the runner; the first build takes a few minutes"
+[[ -d $target/release ]] || say "building parity; the first build takes a few minutes"
 cargo build --release --quiet --locked -p example-engines \
   --manifest-path "$root/Cargo.toml" --target-dir "$target" >&2 || die "the build failed"
 exec "$target/release/example-engines" "$@"

@@ -58,7 +58,7 @@ internal static class ParityKit
         Environment.Exit(0);
     }
 
-    /// <summary>An exact number, which the runner rounds to places in the same way for every engine.</summary>
+    /// <summary>An exact number, which parity rounds to places in the same way for every engine.</summary>
     public static string Exact(double value, int places) => $"{{{Shortest(value)}:.{places}}}";
 
     /// <summary>An exact number that keeps every digit of an integer.</summary>
@@ -69,7 +69,7 @@ internal static class ParityKit
     public static string Shortest(double value)
     {
         if (value == 0 && double.IsNegative(value)) return "-0.0";
-        // The runner keeps an integer digit for digit, so a large double is not padded with zeros.
+        // parity keeps an integer digit for digit, so a large double is not padded with zeros.
         return Spell(value, Math.Abs(value) > WholeLimit ? 0 : PlainDigits);
     }
 

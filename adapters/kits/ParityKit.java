@@ -66,7 +66,7 @@ public final class ParityKit {
     System.exit(0);
   }
 
-  /** An exact number, which the runner rounds to `places` in the same way for every engine. */
+  /** An exact number, which parity rounds to `places` in the same way for every engine. */
   public static String exact(double value, int places) {
     return "{" + shortest(value) + ":." + places + "}";
   }
@@ -86,7 +86,7 @@ public final class ParityKit {
     if (Double.compare(value, -0.0) == 0) {
       return "-0.0";
     }
-    // The runner keeps an integer digit for digit, so a large double is not padded with zeros.
+    // parity keeps an integer digit for digit, so a large double is not padded with zeros.
     return Spelling.of(value, Math.abs(value) > WHOLE_LIMIT ? 0 : Spelling.PLAIN_DIGITS);
   }
 

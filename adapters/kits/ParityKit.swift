@@ -7,7 +7,7 @@
 
 import Foundation
 
-/// One case, as the runner asks for it.
+/// One case, as parity asks for it.
 struct Request: Decodable {
   /// What the engine is asked to do.
   let op: String
@@ -62,6 +62,7 @@ struct Failure: Error, CustomStringConvertible {
 }
 
 /// A signed or unsigned 64-bit integer, which arrives as a string when it is beyond 2^53.
+/// Declare `let seed: WideInteger`, and read `try seed.unsigned` or `try seed.signed`.
 struct WideInteger: Decodable {
   private let digits: String
 
@@ -87,7 +88,7 @@ struct WideInteger: Decodable {
   }
 }
 
-/// An exact number, which the runner rounds to `places` in the same way for every engine.
+/// An exact number, which parity rounds to `places` in the same way for every engine.
 func exact(_ value: Double, _ places: Int) -> String {
   "{\(value.description):.\(places)}"
 }
@@ -189,6 +190,9 @@ private enum Wire {
     switch error as? DecodingError {
     case .keyNotFound(let key, let context):
       return "\(place(context.codingPath + [key])) is missing"
+    case .typeMismatch(let type, let context) where type is any FixedWidthInteger.Type:
+      let advice = "An integer beyond 2^53 arrives as a string, which WideInteger reads."
+      return "\(place(context.codingPath)): \(context.debugDescription) \(advice)"
     case .typeMismatch(_, let context), .valueNotFound(_, let context), .dataCorrupted(let context):
       return "\(place(context.codingPath)): \(context.debugDescription)"
     default:

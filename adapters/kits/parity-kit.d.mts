@@ -17,7 +17,7 @@ export type Handler = (input: any, out: Printer) => unknown;
 /** Answers requests until stdin closes, then exits. */
 export function serve(ops: Record<string, Handler>): Promise<void>;
 
-/** An exact number, which the runner rounds to `places` in the same way for every engine. */
+/** An exact number, which parity rounds to `places` in the same way for every engine. */
 export function exact(value: number | bigint, places: number): string;
 
 /** The shortest text that reads back as the same value, the sign of zero included. */

@@ -85,7 +85,7 @@ export async function answerRequests(handlerFor) {
 }
 
 /**
- * An exact number, which the runner rounds to `places` in the same way for every engine.
+ * An exact number, which parity rounds to `places` in the same way for every engine.
  * @param {number | bigint} value
  * @param {number} places
  * @returns {string}
@@ -104,7 +104,7 @@ export function shortest(value) {
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "number") throw new TypeError(`expected a number, got ${typeof value}`);
   if (Object.is(value, -0)) return "-0.0";
-  // The runner keeps an integer digit for digit, but String() pads a large double with zeros.
+  // parity keeps an integer digit for digit, but String() pads a large double with zeros.
   return Math.abs(value) > WHOLE_LIMIT ? value.toExponential() : String(value);
 }
 

@@ -98,7 +98,7 @@ func kitStop(what string, cause error) {
 	os.Exit(1)
 }
 
-// Exact is an exact number, which the runner rounds to places in the same way for every engine.
+// Exact is an exact number, which parity rounds to places in the same way for every engine.
 func Exact(value float64, places int) string {
 	return fmt.Sprintf("{%s:.%d}", Shortest(value), places)
 }
@@ -108,7 +108,7 @@ func Shortest(value float64) string {
 	if value == 0 && math.Signbit(value) {
 		return "-0.0"
 	}
-	// The runner keeps an integer digit for digit, so a large double is not padded with zeros.
+	// parity keeps an integer digit for digit, so a large double is not padded with zeros.
 	if math.Abs(value) > kitWholeLimit && !math.IsInf(value, 0) {
 		return strconv.FormatFloat(value, 'e', -1, 64)
 	}

@@ -81,7 +81,7 @@ def answer_requests(handler_for: Callable[[str], Callable[[Any, Printer], object
 
 
 def exact(value: float, places: int) -> str:
-    """An exact number, which the runner rounds to `places` in the same way for every engine."""
+    """An exact number, which parity rounds to `places` in the same way for every engine."""
     return f"{{{shortest(value)}:.{places}}}"
 
 
@@ -89,7 +89,7 @@ def shortest(value: float) -> str:
     """Text that reads back as the same value: every digit of an int, and the sign of zero."""
     if not isinstance(value, float) and isinstance(value, Integral):
         return str(int(value))
-    # An exponent tells the runner that these are a double's digits, and not an integer's.
+    # An exponent tells parity that these are a double's digits, and not an integer's.
     return f"{value:.15e}" if _WHOLE_LIMIT < abs(value) < 1e16 else repr(float(value))
 
 

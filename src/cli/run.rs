@@ -86,9 +86,6 @@ impl RunArgs {
         // A shard's times are for `merge`.
         let timing = if self.files.has_case_times() || self.shard.is_some() { Timing::EachCase } else { Timing::Off };
         let summary = gate::run(stages, GateOptions { fail_fast: self.fail_fast, page, timing }, reports)?;
-        if summary.exit == Exit::Holds {
-            options.links.require_test_engines_ran(&summary.header.engines)?;
-        }
         Ok(summary.exit)
     }
 }

@@ -67,7 +67,9 @@ impl ShowArgs {
                 let normaliser = if self.raw { &Normaliser::verbatim() } else { &planned.normaliser };
                 let has_steps =
                     print(SourceFiles::of_engine(project.engine_name(engine), &printed.transcript), normaliser)?;
-                if self.trace && !has_steps {
+                if let Some(message) = &printed.refusal {
+                    notice::say(&format!("its message: {message}"));
+                } else if self.trace && !has_steps {
                     notice::say("it printed no `step=N` line; an `exec` engine needs a `trace:` command");
                 }
                 runner.close(runner.pool()).pop()

@@ -93,8 +93,7 @@ impl Splitter {
         comparison: &mut Comparison,
     ) {
         let turn = ONLY_SPLIT.try_lock();
-        let is_own_turn = turn.is_ok() || cfg!(test);
-        let counted = if is_own_turn { self.compare_pieces(sources, normaliser, compare, comparison) } else { 0 };
+        let counted = if turn.is_ok() { self.compare_pieces(sources, normaliser, compare, comparison) } else { 0 };
         if counted < self.options.threads * PIECES_PER_THREAD {
             self.wait = self.wait.saturating_mul(2);
         }

@@ -35,7 +35,7 @@ impl Engine for Batch {
         for case in cases {
             stdin.require("stdin", case.op()).map_err(|error| program.locate(stdin.span, case, error))?;
             program.arguments("batch", &program.command, case, path_of(None))?;
-            if program.stdin(case, path_of(None))?.is_some_and(|line| line[..line.len() - 1].contains('\n')) {
+            if program.stdin_text(case, path_of(None))?.is_some_and(|line| line[..line.len() - 1].contains('\n')) {
                 let error = Error::new("the input holds a newline, but a `batch` filter reads one line per case");
                 return Err(program.locate(stdin.span, case, error.help("use `exec` for this suite")));
             }
@@ -212,14 +212,15 @@ impl<'a> Halving<'a> {
         let tmp = path_of(tmp.as_ref());
         let mut stdin = String::new();
         for case in cases {
-            stdin += &program.stdin(*case, tmp)?.unwrap_or_default();
+            stdin += &program.stdin_text(*case, tmp)?.unwrap_or_default();
         }
         let arguments = program.arguments("batch", &program.command, model, tmp)?;
-        let command = program.env.command_reading(&arguments, Some(&stdin))?;
+        let stdin = Stdin::Bytes(stdin.into());
+        let command = program.env.command_reading(&arguments, &stdin)?;
         let mut lines = LinePerCase::new(cases.len(), &mut self.overflow);
         let capture =
             Capture { timeout, wait_for: WaitFor::Stdout, terminal: TerminalAccess::Kept, options: self.options };
-        let stderr = capture.run(&command, Stdin::Bytes(stdin.into()), &mut lines)?.require_code(0)?.stderr;
+        let stderr = capture.run(&command, stdin, &mut lines)?.require_code(0)?.stderr;
         let lines = lines.finish().map_err(|cause| Fault::new(cause, stderr.clone()))?;
         Ok(lines.into_iter().map(|output| Ok(Printed::new(output.into(), stderr.clone()))).collect())
     }

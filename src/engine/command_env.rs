@@ -16,6 +16,7 @@ use crate::platform::paths::RealPath;
 use crate::platform::programs::{self, variable_key};
 use crate::platform::system::System;
 use crate::platform::words::path_with_backslashes;
+use crate::process::piped::Stdin;
 use crate::project::Project;
 use crate::project::engine_config::EngineConfig;
 use crate::project::value::Value;
@@ -211,21 +212,26 @@ impl CommandEnv {
 
     /// A command that is about to be run, and that reads nothing or whatever it is sent later.
     pub fn command(&self, arguments: &[String]) -> Result<Expression> {
-        self.command_reading(arguments, None)
+        self.command_reading(arguments, &Stdin::Nothing)
     }
 
     /// A command that is about to be run. `stdin` is only for `--verbose` to show.
-    pub fn command_reading(&self, arguments: &[String], stdin: Option<&str>) -> Result<Expression> {
+    pub fn command_reading(&self, arguments: &[String], stdin: &Stdin) -> Result<Expression> {
         let program = self.program_of(arguments)?;
         notice::show_command(|| self.shell_line(arguments, stdin));
         Ok(duct::cmd(program, &arguments[1..]).dir(&self.folder).full_env(&self.variables))
     }
 
     /// What to type in a POSIX shell to run the command in the same way.
-    fn shell_line(&self, arguments: &[String], stdin: Option<&str>) -> String {
+    fn shell_line(&self, arguments: &[String], stdin: &Stdin) -> String {
         let mut line = format!("cd {} && ", posix_command([&*self.folder.to_string_lossy()]));
-        if let Some(stdin) = stdin {
-            line += &format!("printf '%s\\n' {} | ", posix_command(stdin.split_terminator('\n')));
+        match stdin {
+            Stdin::Bytes(bytes) => {
+                let text = String::from_utf8_lossy(bytes);
+                line += &format!("printf '%s\\n' {} | ", posix_command(text.split_terminator('\n')));
+            }
+            Stdin::File(path) => line += &format!("< {} ", posix_command([&*path.to_string_lossy()])),
+            Stdin::Nothing | Stdin::Open => {}
         }
         line += "env";
         for (name, value) in self.changes().into_iter().filter(|(name, _)| *name != "PWD") {

@@ -12,7 +12,6 @@ use super::spec::EngineSpec;
 use crate::error::Result;
 use crate::output::Spool;
 use crate::platform::processes::TerminalAccess;
-use crate::process::piped::Stdin;
 use crate::project::by_op::ByOp;
 use crate::project::document::At;
 use crate::project::engine_config::ProgramConfig;
@@ -42,8 +41,7 @@ impl Exec {
         let stdin = program.stdin(case, path_of(tmp.as_ref()))?;
         let files = self.outputs.prepare(program, case, tmp.as_ref())?;
 
-        let command = program.env.command_reading(&arguments, stdin.as_deref())?;
-        let stdin = stdin.map_or(Stdin::Nothing, |text| Stdin::Bytes(text.into()));
+        let command = program.env.command_reading(&arguments, &stdin)?;
         let wait_for = if files.is_empty() { WaitFor::Stdout } else { WaitFor::Children };
         let capture = Capture { timeout: program.timeout(case), wait_for, terminal: TerminalAccess::Kept, options };
         let mut output = Spool::default();

@@ -74,6 +74,10 @@ pub enum Cause {
         files: usize,
     },
     Blank,
+    /// It printed only what `rule` drops.
+    AllDropped {
+        rule: String,
+    },
     /// It answered a case that it must refuse. `start` is how its output starts.
     Answered {
         start: String,
@@ -165,6 +169,7 @@ impl Cause {
             | Self::MissingOutput { .. }
             | Self::PrintedToSeveral { .. }
             | Self::Blank
+            | Self::AllDropped { .. }
             | Self::Answered { .. }
             | Self::RefusedOtherwise { .. }
             | Self::Unmeasurable { .. } => FaultKind::Refusal,
@@ -252,6 +257,11 @@ impl Display for Cause {
                 write!(f, "wrote {files} files that match `{pattern}`, and `prints_to` needs one")
             }
             Self::Blank => f.write_str("printed nothing to compare; if that is right, set `allow_empty: true`"),
+            Self::AllDropped { rule } => write!(
+                f,
+                "printed nothing to compare but what {rule} drops; to ignore only a part of a line, use `field` or \
+                 `replace`; if that is right, set `allow_empty: true`"
+            ),
             Self::Answered { start } if start.is_empty() => f.write_str("answered, but it must refuse this case"),
             Self::Answered { start } => write!(f, "answered, but it must refuse this case; it printed `{start}`"),
             Self::RefusedOtherwise { pattern, last_line } if last_line.is_empty() => {

@@ -55,6 +55,8 @@ pub struct Printed {
     pub transcript: Transcript,
     /// The end of what the engine wrote to stderr at about that time.
     pub stderr: Option<Arc<str>>,
+    /// For a case with `refused`, the last line of the engine's message.
+    pub refusal: Option<Box<str>>,
     /// Only on the shared maths library.
     pub bits: Option<Box<BitsAnswer>>,
 }
@@ -76,7 +78,7 @@ pub struct BitsEngine {
 
 impl Printed {
     pub fn new(transcript: Transcript, stderr: Option<Arc<str>>) -> Self {
-        Self { transcript, stderr, bits: None }
+        Self { transcript, stderr, refusal: None, bits: None }
     }
 
     pub fn trace(&self) -> Option<&Output> {

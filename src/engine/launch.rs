@@ -113,7 +113,7 @@ impl<'a> BuiltEngines<'a> {
     /// whose command selects other code than a test may have been built with.
     fn is_own(&self, spec: &EngineSpec) -> bool {
         let project = spec.project;
-        let is_alike = |other| spec.config.is_linked_like(project.engine(other));
+        let is_alike = |other| spec.config.is_started_like(project.engine(other));
         spec.config.is_linked()
             && self.links.names().contains(&spec.config.name.as_str())
             && self.links.engines_of(project).iter().all(is_alike)

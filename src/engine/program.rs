@@ -1,7 +1,7 @@
 //! What `exec` and `batch` engines share: a command and a `stdin` that are filled in from a case.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::command_env::CommandEnv;
@@ -9,10 +9,11 @@ use super::runtimes;
 use super::spec::EngineSpec;
 use crate::error::{Error, Result};
 use crate::process::cleanup::TempFolder;
+use crate::process::piped::Stdin;
 use crate::project::by_op::ByOp;
 use crate::project::command::Command;
 use crate::project::document::{At, Document, Span};
-use crate::project::engine_config::ProgramConfig;
+use crate::project::engine_config::{ProgramConfig, StdinKind};
 use crate::project::template::Template;
 use crate::project::value::Value;
 use crate::project::words::{Words, fill_text};
@@ -32,6 +33,7 @@ pub struct Program {
     pub env: CommandEnv,
     pub command: At<ByOp<Words>>,
     pub stdin: Option<At<ByOp<Template>>>,
+    stdin_kind: StdinKind,
     timeout: Duration,
 }
 
@@ -44,6 +46,7 @@ impl Program {
             env,
             command: words(spec, &config.command)?,
             stdin: config.stdin.clone(),
+            stdin_kind: config.stdin_kind,
             timeout: spec.config.timeout,
         })
     }
@@ -97,13 +100,39 @@ impl Program {
         }
     }
 
-    /// The text for the program's stdin, which ends with a newline. An op that `stdin` leaves out has none.
-    pub fn stdin(&self, case: Case, tmp: &Path) -> Result<Option<String>> {
+    /// What the program reads for `case`.
+    pub fn stdin(&self, case: Case, tmp: &Path) -> Result<Stdin> {
+        let stdin = match self.stdin_kind {
+            StdinKind::Text => self.stdin_text(case, tmp)?.map(|text| Stdin::Bytes(text.into())),
+            StdinKind::File => self.stdin_file(case, tmp)?.map(Stdin::File),
+        };
+        Ok(stdin.unwrap_or(Stdin::Nothing))
+    }
+
+    /// It ends with a newline.
+    pub fn stdin_text(&self, case: Case, tmp: &Path) -> Result<Option<String>> {
+        self.fill_stdin(case, tmp, |template, text| Ok(if template.ends_line() { text } else { text + "\n" }))
+    }
+
+    fn stdin_file(&self, case: Case, tmp: &Path) -> Result<Option<PathBuf>> {
+        self.fill_stdin(case, tmp, |_, name| {
+            let path = self.env.folder.join(&name);
+            if path.is_file() { Ok(path) } else { Err(Error::new(format!("there is no file `{name}` to read"))) }
+        })
+    }
+
+    /// Fills in `stdin` or `stdin_file`, and gives what `finish` makes of it. An op that it leaves out has none.
+    fn fill_stdin<T>(
+        &self,
+        case: Case,
+        tmp: &Path,
+        finish: impl FnOnce(&Template, String) -> Result<T>,
+    ) -> Result<Option<T>> {
         let Some(stdin) = &self.stdin else { return Ok(None) };
         let Some(template) = stdin.get(case.op()) else { return Ok(None) };
         let text = fill_text(template, &self.env.folder, self.placeholders(case, tmp));
-        let text = text.map_err(|error| self.locate(stdin.span, case, error))?;
-        Ok(Some(if template.ends_line() { text } else { text + "\n" }))
+        let finished = text.and_then(|text| finish(template, text));
+        finished.map(Some).map_err(|error| self.locate(stdin.span, case, error))
     }
 
     /// Whether `command`, or its `stdin`, tells the program of `{tmp}` for `op`.

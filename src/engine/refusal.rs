@@ -1,17 +1,25 @@
 //! Cases with `refused`, on which an error is the right answer and an answer is wrong.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::fault::{Cause, Fault};
 use super::interface::{Answer, Printed};
 use crate::output::Output;
 use crate::process::child::Ending;
 use crate::suite::Case;
+use crate::text::near_name;
 
 /// What stands for a refusal in a comparison and in a golden. Engines' messages needn't agree.
 const REFUSED_LINE: &[u8] = b"refused\n";
 /// How much of an unwanted answer is shown.
 const SHOWN_BYTES: u64 = 80;
-/// What runtimes say when they can't load a program, kits when they don't have an op, and the loaders of libraries.
-const SIGNS_OF_A_BROKEN_ENGINE: [&str; 13] = [
+/// How a kit's error starts when it doesn't have an op.
+pub(super) const UNKNOWN_OP: &str = "unknown op \"";
+/// What runtimes say when they can't load a program or reach code that is still to be written, kits
+/// when they don't have an op, and the loaders of libraries.
+const SIGNS_OF_A_BROKEN_ENGINE: [&str; 16] = [
     "ModuleNotFoundError",
     "ImportError",
     "IndentationError",
@@ -23,7 +31,10 @@ const SIGNS_OF_A_BROKEN_ENGINE: [&str; 13] = [
     "Unable to access jarfile",
     "(LoadError)",
     "error: could not compile",
-    "unknown op \"",
+    "NotImplementedError",
+    "NotImplementedException",
+    "not yet implemented",
+    UNKNOWN_OP,
     "the engine is broken",
 ];
 
@@ -56,13 +67,37 @@ pub fn settle(case: Case, answer: Answer) -> Answer {
             Some(format!("`{sign}` means a broken engine; if it is a refusal, put it in the pattern of `refused`"));
         return Err(fault);
     }
+    if pattern.is_none()
+        && let Some(note) = misspelt_input(case, message)
+    {
+        fault.note = Some(note);
+        return Err(fault);
+    }
+    let last_line = message.lines().last().unwrap_or("").into();
     match pattern {
         Some(pattern) if !pattern.is_match(&without_quoted_source(message)) => {
-            let last_line = message.lines().last().unwrap_or("").into();
             Err(Fault::new(Cause::RefusedOtherwise { pattern: pattern.to_string(), last_line }, fault.stderr))
         }
-        _ => Ok(Printed::new(Output::Memory(REFUSED_LINE.into()).into(), fault.stderr)),
+        _ => {
+            let printed = Printed::new(Output::Memory(REFUSED_LINE.into()).into(), fault.stderr);
+            Ok(Printed { refusal: Some(last_line.into()), ..printed })
+        }
     }
+}
+
+/// A kit that misses an input never gets to the user's code. Gives a note if the case has the input under a like name.
+fn misspelt_input(case: Case, message: &str) -> Option<String> {
+    static MISSING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"input\.(\w+) is missing|KeyError: '(\w+)'|there is no input `(\w+)`|missing field `(\w+)`")
+            .expect("a valid pattern")
+    });
+    let (_, [missing]) = MISSING.captures(message)?.extract();
+    if case.has_input(missing) {
+        return None;
+    }
+    let input = case.input();
+    let written = near_name(missing, input.iter().map(|(key, _)| *key))?;
+    Some(format!("the case has `{written}` and no `{missing}`; if that is meant, give `refused` a pattern"))
 }
 
 /// Node and Python quote the line of source that failed. It may hold the wanted message, though that was never thrown.

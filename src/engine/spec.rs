@@ -113,7 +113,7 @@ fn find_all(project: &Project, patterns: &At<Texts>, hidden: HiddenFiles) -> Res
         if files.is_empty() {
             return Err(project.document.error(patterns.span, format!("`{pattern}` matches no file")));
         }
-        // What the runner itself keeps changes with every run.
+        // What parity itself keeps changes with every run.
         found.extend(files.into_iter().filter(|file| !file.starts_with(project.state.path())));
     }
     Ok(found.into_iter().collect())

@@ -11,6 +11,9 @@ pub struct Inspection {
     pub input: Vec<String>,
     /// The baseline, and the sources that agree with it.
     pub agreeing: Vec<String>,
+    /// Each as `ENGINE: MESSAGE`, printable.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refusals: Vec<String>,
     /// One for each of the outcome's differences; `None` if it isn't in lines, or they weren't read.
     pub alignments: Vec<Option<Alignment>>,
     /// Whether two of the engines that printed can be asked for a trace.

@@ -207,7 +207,11 @@ impl<'a> Referee<'a> {
             }
         };
         if !result.has_text && !self.case.entry.allow_empty && self.case.entry.refused.is_none() {
-            self.blame_trusted(&Cause::Blank, outcome);
+            let cause = match result.normalised.iter().find(|lines| lines.dropped) {
+                Some(lines) => Cause::AllDropped { rule: lines.by.to_string() },
+                None => Cause::Blank,
+            };
+            self.blame_trusted(&cause, outcome);
         }
         let is_alone = self.answers.engines().len() == 1 && expectations.are_complete && expectations.golden.is_none();
         if let Some(file) = result.lone_file.filter(|_| is_alone && outcome.status == Status::Pass) {

@@ -1,4 +1,4 @@
-//! Rounding. The runner rounds every exact number here, so that every engine is rounded alike.
+//! Rounding. parity rounds every exact number here, so that every engine is rounded alike.
 //!
 //! A *unit* is the size of the last printed place. A *tie* lies half way between two units, and a value within the
 //! tie's *window* counts as that tie.

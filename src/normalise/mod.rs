@@ -31,5 +31,6 @@ pub mod token;
 pub mod zero;
 
 pub use apply::{LineStatus, RuleContext};
+pub use json::canonical::canonical_json;
 pub use normaliser::{Normaliser, Reading};
 pub use numbers_in::names_its_numbers;

@@ -39,7 +39,7 @@ impl NumberFinder {
             for field in &self.fields {
                 search.add_field(field)?;
             }
-        } else if let Some(pattern) = rule.lines.as_ref().filter(|pattern| pattern.captures_len() > 1) {
+        } else if let Some(pattern) = rule.pattern_with_groups() {
             self.groups.visit(number, pattern, &line.text, |_, span| search.add_named(span, None));
             // Groups can nest.
             self.found.sort_by_key(|number| number.span.start);
@@ -55,7 +55,7 @@ impl NumberFinder {
 
 /// Whether the rule says where its numbers are. Only then may two integers differ.
 pub fn names_its_numbers(rule: &Rule) -> bool {
-    !rule.fields.is_empty() || rule.lines.as_ref().is_some_and(|pattern| pattern.captures_len() > 1)
+    !rule.fields.is_empty() || rule.pattern_with_groups().is_some()
 }
 
 struct NumberSearch<'a> {

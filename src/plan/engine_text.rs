@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::error::{Error, Result};
 use crate::project::call::CallExpression;
 use crate::project::document::Span;
-use crate::project::engine_config::{EngineConfig, LibraryLanguage};
+use crate::project::engine_config::EngineConfig;
 use crate::project::template::{Template, is_word};
 use crate::project::value::reads_input;
 use crate::project::words::with_variables;
@@ -63,10 +63,8 @@ impl<'a> EngineText<'a> {
     }
 
     pub fn gets(&self, input: &str) -> bool {
-        if let Some((call, _)) = self.call {
-            let is_python =
-                self.config.library().is_some_and(|it| matches!(it.language.value, LibraryLanguage::Python));
-            return call.reads(input) || (is_python && call.has_key(input));
+        if let (Some(library), Some((call, _))) = (self.config.library(), self.call) {
+            return library.reads(call, input);
         }
         self.takes_every_input || self.templates.iter().any(|(template, _)| template.reads(input))
     }

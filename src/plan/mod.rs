@@ -10,6 +10,7 @@ mod stage;
 mod unused;
 mod work;
 
+pub use engine_text::is_slip_for;
 pub use inputs::reaches_an_engine;
 pub use planner::Planner;
 pub use request::{Goldens, RunRequest};

@@ -79,9 +79,16 @@ impl Plan<'_> {
         self.suites.iter().any(|planned| planned.suite.setup.is_some())
     }
 
+    /// The reference's name, if the suite runs it and the command line left it out.
+    pub fn absent_reference(&self, planned: &PlannedSuite) -> Option<&str> {
+        let reference = self.project.reference.filter(|&reference| self.left_out.contains(reference))?;
+        let runs_it = planned.suite.entries.iter().any(|entry| entry.engines.contains(reference));
+        runs_it.then(|| self.project.engine_name(reference))
+    }
+
     /// Refuses a case that could pass without having been compared with anything.
     pub fn require_comparisons(&self) -> Result<()> {
-        let Some((_, case)) = self.cases().find(|&(planned, case)| self.sources(planned, case) < 2) else {
+        let Some((planned, case)) = self.cases().find(|&(planned, case)| self.sources(planned, case) < 2) else {
             return Ok(());
         };
         let error = Error::new(format!("{} runs on one engine, and has nothing to be compared with", case.id()));
@@ -89,7 +96,10 @@ impl Plan<'_> {
             return Err(case.locate(error.help("`--set` leaves out goldens and `expect`, so select two engines")));
         }
         let help = "select a second engine, give the case an `expect`, or record a golden with";
-        Err(case.locate(error.help(help).parity_command("bless")))
+        Err(case.locate(match self.absent_reference(planned) {
+            Some(reference) => error.help(format!("{help} `parity bless` where `{reference}` can run")),
+            None => error.help(help).parity_command("bless"),
+        }))
     }
 
     /// Whether any case has two sources that no known failure excuses.

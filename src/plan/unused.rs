@@ -103,7 +103,7 @@ impl WholeRun {
         unread: &[SuitePath],
     ) -> Result<()> {
         let mut named: Vec<(&str, Vec<&str>, Span)> = Vec::new();
-        named.extend(program.stdin.as_ref().map(|stdin| ("stdin", stdin.ops(), stdin.span)));
+        named.extend(program.stdin.as_ref().map(|stdin| (program.stdin_kind.key(), stdin.ops(), stdin.span)));
         named.extend(program.outputs.as_ref().map(|outputs| ("outputs", outputs.ops(), outputs.span)));
         named.extend(program.trace.as_ref().map(|trace| ("trace", trace.ops(), trace.span)));
         let commands = program.command.ops();

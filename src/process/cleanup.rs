@@ -1,4 +1,4 @@
-//! Leaves no process and no temporary file behind, whichever way the runner ends.
+//! Leaves no process and no temporary file behind, whichever way parity ends.
 
 use std::collections::BTreeMap;
 use std::io;

@@ -1,6 +1,7 @@
 //! A child whose stdin, stdout and stderr are served together, so that no full pipe can stall it.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,6 +20,7 @@ pub enum Stdin {
     Nothing,
     /// These bytes, and then the end of the stream.
     Bytes(Vec<u8>),
+    File(PathBuf),
     /// Whatever is added to [`PipedChild::input`], until [`PipedChild::close_stdin`].
     Open,
 }
@@ -62,11 +64,13 @@ impl PipedChild {
         let (stdout, their_stdout) = child::incoming_pipe()?;
         let (stderr, their_stderr) = child::incoming_pipe()?;
         let command = command.stdout_file(their_stdout).stderr_file(their_stderr);
-        let (command, writer) = if matches!(stdin, Stdin::Nothing) {
-            (command.stdin_null(), None)
-        } else {
-            let (their_stdin, writer) = child::outgoing_pipe()?;
-            (command.stdin_file(their_stdin), Some(writer))
+        let (command, writer) = match &stdin {
+            Stdin::Nothing => (command.stdin_null(), None),
+            Stdin::File(path) => (command.stdin_path(path), None),
+            Stdin::Bytes(_) | Stdin::Open => {
+                let (their_stdin, writer) = child::outgoing_pipe()?;
+                (command.stdin_file(their_stdin), Some(writer))
+            }
         };
         let child = Child::start(&command, terminal, Some(&stdout))?;
         Ok(Self::with_pipes(child, stdin, writer, stdout, stderr))

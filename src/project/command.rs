@@ -91,7 +91,7 @@ fn no_shell(operator: &str) -> String {
 }
 
 /// The commands of a build or a setup: one per line of a string, or one per item of a list.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Steps {
     pub commands: Vec<Command>,

@@ -66,9 +66,12 @@ pub struct WrittenEngine {
     /// Where a `javascript` library runs. Each makes an engine called `NAME@RUNTIME`.
     #[serde(default, deserialize_with = "present")]
     pub runtimes: Option<At<Vec<At<NamedRuntime>>>>,
-    /// What an `exec` or `batch` engine reads for a case.
+    /// The text that an `exec` or `batch` engine reads for a case.
     #[serde(default, deserialize_with = "present")]
     pub stdin: Option<At<ByOp<Template>>>,
+    /// The file that an `exec` engine reads for a case, as with `< FILE`.
+    #[serde(default, deserialize_with = "present")]
+    pub stdin_file: Option<At<ByOp<Template>>>,
     /// The command that an `exec` engine runs for a trace.
     #[serde(default, deserialize_with = "present")]
     pub trace: Option<At<ByOp<Command>>>,

@@ -32,6 +32,13 @@ pub struct At<T> {
     pub span: Span,
 }
 
+/// The place doesn't count.
+impl<T: PartialEq> PartialEq for At<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
 impl<T> Deref for At<T> {
     type Target = T;
 

@@ -7,6 +7,7 @@ pub mod config;
 pub mod document;
 pub mod engine_config;
 pub mod engine_id;
+mod engine_reader;
 pub mod glob;
 pub mod id_index;
 pub mod id_pattern;
@@ -77,7 +78,7 @@ impl Project {
             reference: None,
             known_failures: file.known_failures,
             compare: file.compare,
-            engines: engine_config::read_engines(file.engines, &document)?,
+            engines: engine_reader::read_engines(file.engines, &document)?,
             document,
         };
         if let Some(reference) = &file.reference {

@@ -1,4 +1,4 @@
-//! The folder in which the runner keeps things between runs.
+//! The folder in which parity keeps things between runs.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

@@ -203,7 +203,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Pairs<T> {
 }
 
 /// One text, or a list of them.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Texts(pub Vec<String>);
 

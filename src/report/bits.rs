@@ -30,7 +30,7 @@ pub fn notes(BitsCoverage { steps, has_exact_numbers, untraced, unreached, .. }:
 
 fn out_of_reach(UnreachedEngine { engine, partly, reason }: &UnreachedEngine) -> String {
     let part = if *partly { "Part of " } else { "" };
-    format!("{part}{engine} can't be reached: {reason}.")
+    format!("{part}{engine} can't be reached by that library: {reason}.")
 }
 
 fn last_bits_advice(difference: &Difference) -> Option<String> {

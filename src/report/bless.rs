@@ -25,7 +25,7 @@ pub fn write(out: &mut dyn Write, goldens: &[GoldenChanges], filters: &[&str], f
     let orphans = goldens.iter().map(|golden| golden.orphans).sum();
     if orphans > 0 {
         writeln!(out, "kept {} whose case is gone", counted(orphans, "golden record"))?;
-        next_step::write(out, "  ", &[next_step::prune_orphans(filters, flags)])?;
+        next_step::write(out, "  ", &[next_step::prune_orphans(filters, None, flags)])?;
     }
     if has_changed {
         next_step::write(out, "", &[NextStep::by_hand("read the change under golden/, and commit it")])?;
@@ -52,6 +52,7 @@ fn changed_cases(golden: &GoldenChanges) -> Vec<ChangedCases> {
         ChangedCases { verb: "added", names: golden.added.clone() },
         ChangedCases { verb: "changed", names: golden.changed.clone() },
         ChangedCases { verb: "renamed", names: renamed },
+        ChangedCases { verb: "moved to another golden", names: golden.moved.clone() },
         ChangedCases { verb: "pruned", names: golden.pruned.clone() },
     ];
     changes.retain(|change| !change.names.is_empty());

@@ -100,9 +100,8 @@ pub fn rename_golden() -> NextStep {
 }
 
 /// `filters` must cover the orphans.
-pub fn prune_orphans(filters: &[&str], flags: &Flags) -> NextStep {
-    let command = flags.with_switch("--prune").command("bless", filters);
-    NextStep::run("to bless again and delete such records, run", command)
+pub fn prune_orphans(filters: &[&str], absent_reference: Option<&str>, flags: &Flags) -> NextStep {
+    bless("to bless again and delete such records", filters, absent_reference, &flags.with_switch("--prune"))
 }
 
 /// `for_engines` is the step for when an engine has failed or differs.
@@ -138,12 +137,16 @@ fn record(opening: &str, suite: &SuiteHeader, flags: &Flags) -> NextStep {
         let file = &suite.file;
         return NextStep::by_hand(&format!("{opening}, take `golden: false` out of {file}; or else delete {golden}"));
     }
-    match &suite.absent_reference {
+    bless(opening, &[&suite.name], suite.absent_reference.as_deref(), flags)
+}
+
+fn bless(opening: &str, filters: &[&str], absent_reference: Option<&str>, flags: &Flags) -> NextStep {
+    match absent_reference {
         Some(reference) => NextStep::run(
             &format!("{opening}, run this where {reference} can run"),
-            flags.for_all_engines().command("bless", &[&suite.name]),
+            flags.for_all_engines().command("bless", filters),
         ),
-        None => NextStep::run(&format!("{opening}, run"), flags.command("bless", &[&suite.name])),
+        None => NextStep::run(&format!("{opening}, run"), flags.command("bless", filters)),
     }
 }
 

@@ -172,9 +172,10 @@ impl OrphanNotice {
         }
         let records = counted(orphans.len() as u64, "golden record");
         let line = printable(format!("{records} whose case is gone: {}", named.join(", ")));
+        let absent = summary.header.suites.iter().find_map(|suite| suite.absent_reference.as_deref());
         let next = match suites_with_orphans(&summary.header) {
-            Some(suites) => vec![next_step::prune_orphans(&suites, flags)],
-            None => vec![next_step::rename_golden(), next_step::prune_orphans(&[], flags)],
+            Some(suites) => vec![next_step::prune_orphans(&suites, absent, flags)],
+            None => vec![next_step::rename_golden(), next_step::prune_orphans(&[], absent, flags)],
         };
         Some(Self { line, next })
     }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::confirm::{Receive, while_confirming};
 use super::header::{self, NamedFiles};
+use super::hollow::{self, SameAnswers};
 use super::order::{DiffOrder, FailedAnswers, Suspects};
 use super::page_work::{PageInspector, PageWork};
 use super::report::Report;
@@ -17,7 +18,7 @@ use super::tally::Tally;
 use super::trace::{self, Plotting};
 use super::unmatched::Matches;
 use crate::engine::{Answer, AskOptions, Timing, VersionCheck};
-use crate::error::Result;
+use crate::error::{Exit, Result};
 use crate::explain::align::AlignLimits;
 use crate::judge::outcome::Outcome;
 use crate::judge::referee::Referee;
@@ -67,12 +68,16 @@ fn run_cases(
     runner: &Runner,
     timing: Timing,
     page: &PageInspector,
+    same_answers: &SameAnswers,
     receive: Receive<(JudgedCase, Duration)>,
 ) -> Result<Option<EngineTimes>> {
     let options = AskOptions::default().with_timing(timing);
     let fails = |(judged, _): &(JudgedCase, Duration)| judged.outcome.status.fails();
     while_confirming(&runner.built, &options, fails, receive, |receive| {
-        let judge = |suite, case: Case, answers: &mut ByEngine<Answer>| judge(plan, suite, case, answers, page);
+        let judge = |suite, case: Case, answers: &mut ByEngine<Answer>| {
+            same_answers.note(suite, case, answers);
+            judge(plan, suite, case, answers, page)
+        };
         runner.run_timed(runner.pool(), &plan.work(), &options, judge, |judged, took| receive((judged, took)))
     })
 }
@@ -88,8 +93,10 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
     let page = PageInspector::new(options.page);
     let mut to_trace = TraceChoice::default();
     let mut suspects = Suspects::default();
+    hollow::mention_twins(stages.project(), stages.planner.engines());
     while let Some(plan) = &stages.next_plan()? {
         let mut runner = start(&mut stages, plan, VersionCheck::Later)?;
+        hollow::mention_in_suites(plan);
         let named_files = NamedFiles::before_cases(plan, &runner);
         tally.start_stage(header::describe(plan, &runner)?, &plan.project.names_in(plan.project.all_engines()));
         let started = Instant::now();
@@ -105,10 +112,12 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
             tally.push(outcome.with_time(took))?;
             Ok(if options.fail_fast && tally.has_failed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
+        let mut same_answers = SameAnswers::new(plan);
         let stage_times = loop {
-            if let Some(times) = run_cases(plan, &runner, options.timing, &page, &mut receive)? {
+            if let Some(times) = run_cases(plan, &runner, options.timing, &page, &same_answers, &mut receive)? {
                 break times;
             }
+            same_answers = SameAnswers::new(plan);
             drop(runner);
             runner = start(&mut stages, plan, VersionCheck::First)?;
         };
@@ -128,6 +137,7 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
             stages.keep_setup_files(plan);
         } else {
             stages.forget_setup_files(plan);
+            same_answers.mention(plan);
         }
         if options.fail_fast && tally.has_failed() {
             break;
@@ -144,6 +154,9 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
     }
     summary.header.program_files = program_files;
     matches.conclude(stages.project(), &mut summary)?;
+    if summary.exit == Exit::Holds {
+        stages.links().require_test_engines_ran(&summary.header.engines)?;
+    }
     report.finish(&summary)?;
     Ok(summary)
 }

@@ -28,7 +28,7 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         file: planned.suite.document.name.to_string(),
         engines: project.names_in(planned.engines),
         has_setup: planned.suite.setup.is_some(),
-        absent_reference: absent_reference(plan, planned),
+        absent_reference: plan.absent_reference(planned).map(String::from),
         frozen_golden: planned.golden.as_ref().filter(|_| !planned.writes_golden()).map(|golden| golden.name.clone()),
     };
     let ids =
@@ -49,12 +49,6 @@ pub fn describe(plan: &Plan, runner: &Runner) -> Result<Header> {
         program_files: BTreeMap::new(),
         output_patterns: PatternUse::default(),
     })
-}
-
-fn absent_reference(plan: &Plan, planned: &PlannedSuite) -> Option<String> {
-    let reference = plan.project.reference.filter(|&reference| plan.left_out.contains(reference))?;
-    let runs_it = planned.suite.entries.iter().any(|entry| entry.engines.contains(reference));
-    runs_it.then(|| plan.project.engine_name(reference).into())
 }
 
 /// A hash of the suites, goldens and engines' sources, which is the same on any machine with the same checkout.

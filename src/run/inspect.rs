@@ -99,11 +99,17 @@ impl<'a> InspectedCase<'a> {
             value.write_json(&project.root, &mut field);
             input.push(Marked::none(&field).0.concat());
         }
+        let mut refusals = Vec::new();
+        for engine in self.printers() {
+            let message = referee.printed(engine).and_then(|printed| printed.refusal.as_ref());
+            refusals.extend(message.map(|message| printable(format!("{}: {message}", project.engine_name(engine)))));
+        }
         let align = |difference| self.align(&referee, &expectations, difference, limits?);
         Ok(Inspection {
             op: printable(self.case.op()),
             input,
             agreeing: agreeing.into_iter().map(printable).collect(),
+            refusals,
             alignments: differences.iter().map(align).collect(),
             is_traceable: self.able_to_trace().len() >= 2,
         })

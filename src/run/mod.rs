@@ -6,6 +6,7 @@ mod confirm;
 pub mod failed;
 pub mod gate;
 mod header;
+mod hollow;
 mod inspect;
 mod kept;
 mod order;

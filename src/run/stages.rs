@@ -47,6 +47,10 @@ impl<'a> Stages<'a> {
         self.setups.project
     }
 
+    pub fn links(&self) -> &'a Links {
+        self.setups.options.links
+    }
+
     /// Ends the last stage's `setup`, so that stage's runner must have been dropped.
     pub fn next_plan(&mut self) -> Result<Option<Plan<'a>>> {
         self.setups.active = None;

@@ -17,7 +17,7 @@ pub fn read(project: &Project, suite: &Suite, case: &CaseFile, entry: &Entry) ->
     let document = &suite.document;
     let mut axes = Vec::new();
     if let Some(patterns) = &case.files {
-        axes.push(files_axis(suite, patterns).map_err(|error| document.locate(patterns.span, error))?);
+        axes.push(files_axis(project, suite, patterns).map_err(|error| document.locate(patterns.span, error))?);
     }
     if let Some(rows) = &case.rows {
         let mut others: Vec<&str> = axes.iter().flat_map(Axis::keys).collect();
@@ -48,14 +48,13 @@ pub fn read(project: &Project, suite: &Suite, case: &CaseFile, entry: &Entry) ->
     Ok(axes)
 }
 
-fn files_axis(suite: &Suite, Texts(patterns): &Texts) -> Result<Axis> {
+fn files_axis(project: &Project, suite: &Suite, Texts(patterns): &Texts) -> Result<Axis> {
     let mut rows = Vec::new();
     for pattern in patterns {
         let paths = glob::files(&suite.folder, pattern, HiddenFiles::Skip)?;
         if paths.is_empty() {
-            return Err(
-                Error::new(format!("`{pattern}` matches no file")).help("`files` is relative to the suite's file")
-            );
+            let error = Error::new(format!("`{pattern}` matches no file"));
+            return Err(error.help(where_paths_start("files", pattern, project, suite)));
         }
         rows.extend(paths.into_iter().map(|path| {
             let stem = Value::Text(path.file_stem().unwrap_or_default().to_string_lossy().into());
@@ -75,7 +74,7 @@ fn rows_axis(project: &Project, suite: &Suite, rows: &At<Rows>, wanted: WantedCo
     let path = path_clean::clean(suite.folder.join(&table.file));
     if !path.is_file() {
         let error = Error::new(format!("there is no file {}", project.name_of(&path)));
-        return Err(here(error.help("`rows` is relative to the suite's file")));
+        return Err(here(error.help(where_paths_start("rows", &table.file, project, suite))));
     }
     let format = table::TableFormat::of(table).map_err(here)?;
     let document = Document::read(&path, &project.name_of(&path), limits::TABLE_BYTES)?;
@@ -85,6 +84,17 @@ fn rows_axis(project: &Project, suite: &Suite, rows: &At<Rows>, wanted: WantedCo
     }
     let (numbers, rows) = table::filter::keep_matching(rows, table, &document.name).map_err(here)?;
     Ok(Axis::Rows { rows, numbers, file: Some(path) })
+}
+
+/// The help for a `pattern` under `key` that matches no file.
+fn where_paths_start(key: &str, pattern: &str, project: &Project, suite: &Suite) -> String {
+    let help = format!("`{key}` is relative to the suite's file");
+    let matches_from_root = glob::files(&project.root, pattern, HiddenFiles::Skip).is_ok_and(|files| !files.is_empty());
+    if !matches_from_root {
+        return help;
+    }
+    let to_root = "../".repeat(suite.document.name.matches('/').count());
+    format!("{help}; did you mean `{to_root}{pattern}`?")
 }
 
 fn matrix_axis(key: &str, dimension: &Dimension) -> std::result::Result<Axis, String> {

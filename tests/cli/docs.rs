@@ -46,6 +46,7 @@ pages! {
     kick: "docs/kick.md",
     libraries: "docs/libraries.md",
     limits: "docs/limits.md",
+    linked: "docs/linked.md",
     normalisation: "docs/normalisation.md",
     platforms: "docs/platforms.md",
     protocol: "docs/protocol.md",

@@ -2,7 +2,7 @@
 
 use crate::support::{Project, REPOSITORY, Ran};
 
-/// Who should be odd at a point, worked out from how the libraries behave and not from the runner.
+/// Who should be odd at a point, worked out from how the libraries behave and not from parity.
 fn odd_at(lat: i32, lon: i32) -> Option<&'static str> {
     // Halving -90..90 and -180..180 reaches the multiples of 45, and no other multiple of 5.
     let on_border = |degrees: i32, end: i32| degrees % 45 == 0 && degrees.abs() < end;

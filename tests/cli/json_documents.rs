@@ -110,7 +110,7 @@ fn json_that_is_compared_as_text_gets_a_hint_only_where_the_rule_helps() {
         project.write("a", format!("{one}\n")).write("b", format!("{other}\n")).parity("compare a b").exits(1)
     };
     let compact = r#"{"a":1,"b":[2,3]}"#;
-    for other in [r#"{"a": 1, "b": [2, 3]}"#, r#"{"b":[2,3],"a":1}"#, "{\n \"a\": 1,\n \"b\": [2, 3]\n}"] {
+    for other in [r#"{"a": 1, "b": [2, 3]}"#, r#"{"b":[2,3],"\u0061":1}"#, "{\n \"a\": 1,\n \"b\": [2, 3]\n}"] {
         as_text(compact, other).says("hint[json-layout]");
         compare(JSON, &[compact, other]).exits(0);
     }

@@ -16,10 +16,35 @@ fn an_engine_that_answers_fails() {
 }
 
 #[test]
+fn diff_and_show_give_the_messages() {
+    let project = Project::shell(&[("a", REFUSES), ("b", "echo other words >&2; exit 255")], NEGATIVE);
+    project.parity("diff s/c").exits(0).says("refused a: must not be negative refused b: other words");
+    assert_eq!(project.parity("show s/c --engine b").exits(0).says("its message: other words").stdout, "refused\n");
+}
+
+#[test]
+fn a_kit_that_misses_a_misspelt_input_has_not_refused_the_case() {
+    let project = Project::empty();
+    project.parity("init python java").exits(0);
+    let run = |input: &str, refused: &str| {
+        let case = format!("{{ name: c, input: {{ start: 1, rate: 1{input} }}, refused: {refused} }}");
+        project.write("suites/savings.yaml", format!("cases: [{case}]")).run("")
+    };
+    run(", year: -1", "true").exits(1).fails_on(&["savings/c error python,java"]).says("has `year` and no `years`");
+    run(", year: -1", "years").exits(0);
+    run("", "true").exits(0);
+}
+
+#[test]
 fn a_breakdown_is_no_refusal() {
-    for script in
-        ["kill -SEGV $$", "sleep 60", "./missing", "sh -c 'kill -KILL $$'; exit $?", "python3 -c 'import gone'"]
-    {
+    for script in [
+        "kill -SEGV $$",
+        "sleep 60",
+        "./missing",
+        "sh -c 'kill -KILL $$'; exit $?",
+        "python3 -c 'import gone'",
+        "python3 -c 'raise NotImplementedError'",
+    ] {
         let project = Project::shell(&[("a", REFUSES), ("b", script)], &format!("{NEGATIVE}timeout: 2s"));
         project.run("").exits(1).fails_on(&["s/c error b"]);
     }

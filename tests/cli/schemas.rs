@@ -179,6 +179,7 @@ fn the_schema_accepts_every_form_of_parity_yaml_that_parity_does() {
         engine("c", json!({ "serve": "a", "build": ["a"], "sources": "a", "depends": "a", "version": "a" })),
         engine("d", json!({ "linked": "a", "env": { "A": "a" } })),
         engine("e", json!({ "batch": "a", "stdin": { "s": "a" } })),
+        engine("file", json!({ "exec": "a", "stdin_file": "a" })),
         engine("f", json!({ "python": "a", "call": { "s": "a" } })),
         engine(
             "g",

@@ -94,7 +94,7 @@ impl LayoutFinder {
         if !is_shared || delimiter.as_deref().is_some_and(|delimiter| !PLAIN_DELIMITERS.contains(&delimiter)) {
             return None;
         }
-        let has_groups = |rule: &CompiledRule| rule.lines.as_ref().is_some_and(|pattern| pattern.captures_len() > 1);
+        let has_groups = |rule: &CompiledRule| rule.pattern_with_groups().is_some();
         Some(Self {
             rules,
             with_groups: applying(&has_groups),

@@ -63,7 +63,7 @@ fn build_alike(one: &Build, other: &Build) -> bool {
 }
 
 fn run_alike(one: &EngineSpec, other: &EngineSpec) -> bool {
-    let stdin = |spec: &EngineSpec| Some(spec.config.program()?.stdin.as_ref()?.value.clone());
+    let stdin = |spec: &EngineSpec| spec.config.program()?.stdin.clone();
     let for_runs = |spec| variables(spec, |name| !toolchain::is_only_for_builds(name));
     !one.config.is_linked()
         && one.config.commands() == other.config.commands()

@@ -16,6 +16,9 @@ pub const COMPILERS: [&str; 18] = [
     "zig", "emcc", "ghc", "tsc", "cl",
 ];
 
+/// Programs of a step that never run a compiler.
+const FILE_TOOLS: [&str; 8] = ["ar", "chmod", "cp", "jar", "mkdir", "mv", "rm", "strip"];
+
 /// Variables that name a compiler or a linker.
 const COMPILER_VARIABLES: [&str; 8] = ["CC", "CXX", "CPP", "FC", "LD", "AR", "RUSTC", "RUSTC_WRAPPER"];
 const OTHER_VARIABLES: [&str; 23] = [
@@ -93,10 +96,10 @@ fn is_read_in(scripts: &str, name: &str) -> bool {
     })
 }
 
-/// Adds the program of each step. If any is no compiler itself, adds all the compilers that it could run.
+/// Adds the program of each step. If any could run a compiler, adds all that it could run.
 pub fn add_compilers(settings: &mut Settings, env: &CommandEnv, programs: &[&str]) {
     let mut programs = programs.to_vec();
-    if programs.iter().any(|program| !COMPILERS.contains(program)) {
+    if programs.iter().any(|program| !COMPILERS.contains(program) && !FILE_TOOLS.contains(program)) {
         programs.extend(COMPILERS);
         let chosen = COMPILER_VARIABLES.iter().filter_map(|name| env.variable(name)?.to_str());
         programs.extend(chosen.flat_map(str::split_whitespace));

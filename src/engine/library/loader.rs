@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::runtimes::{LOADERS_FOLDER, write_state_file};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::project::Project;
 
 pub const CHECK_OP: &str = "parity.check";
@@ -63,12 +63,24 @@ pub enum LoadReport {
     Loaded {
         needs: Vec<Vec<String>>,
     },
-    BadCall {
-        message: String,
-    },
-    BadLibrary {
-        message: String,
-    },
+    BadCall(LoadProblem),
+    BadLibrary(LoadProblem),
+}
+
+#[derive(Deserialize)]
+pub struct LoadProblem {
+    message: String,
+    help: Option<String>,
+}
+
+impl From<LoadProblem> for Error {
+    fn from(LoadProblem { message, help }: LoadProblem) -> Self {
+        let error = Self::new(message);
+        match help {
+            Some(help) => error.help(help),
+            None => error,
+        }
+    }
 }
 
 impl LoaderSettings<'_> {

@@ -41,19 +41,19 @@ impl Library {
 
     /// Starts the first copy, and asks it whether the library has loaded.
     fn load(&self) -> Result<Vec<Vec<String>>> {
-        let not_loaded = |why: String| {
+        let not_loaded = |why: Error| {
             let source = &self.config.source;
-            self.locate(source.span, Error::new(format!("can't load `{}`: {why}", source.0[0])))
+            self.locate(source.span, why.about(format!("can't load `{}`", source.0[0])))
         };
         let answer = self.serve.ask_ahead(CHECK_OP).map_err(|fault| {
-            not_loaded(format!("its runtime {}\n{}", fault.cause, fault.stderr.as_deref().unwrap_or("")))
+            not_loaded(Error::new(format!("its runtime {}\n{}", fault.cause, fault.stderr.as_deref().unwrap_or(""))))
         })?;
         // The library's timers may have printed too.
         let report = answer.lines().rev().find_map(|line| serde_json::from_str(line).ok());
-        match report.ok_or_else(|| not_loaded("it has taken over the loader's output".into()))? {
+        match report.ok_or_else(|| not_loaded(Error::new("it has taken over the loader's output")))? {
             LoadReport::Loaded { needs } => Ok(needs),
-            LoadReport::BadCall { message } => Err(self.locate(self.config.call.span, Error::new(message))),
-            LoadReport::BadLibrary { message } => Err(not_loaded(message)),
+            LoadReport::BadCall(problem) => Err(self.locate(self.config.call.span, problem.into())),
+            LoadReport::BadLibrary(problem) => Err(not_loaded(problem.into())),
         }
     }
 

@@ -11,6 +11,7 @@ use super::fault::{Breach, Cause, Fault, StartProblem};
 use super::interface::{Answer, AnswerStream, AskOptions, Engine, Pace, Printed, Session};
 use super::linked::stray;
 use super::protocol::{self, Signal};
+use super::refusal::UNKNOWN_OP;
 use crate::process::child::Ending;
 use crate::suite::Case;
 use connection::{Connection, Event};
@@ -180,6 +181,11 @@ impl ServeSession {
     }
 }
 
+fn reported(text: String, stderr: Option<Arc<str>>) -> Box<Fault> {
+    let note = text.starts_with(UNKNOWN_OP).then(|| "a case's op is its suite's name, unless it has `op`".into());
+    Box::new(Fault { cause: Cause::Reported { text }, stderr, note })
+}
+
 /// After an error, the process can't be asked any more.
 fn read_answer(connection: &mut Connection, id: u64, limit: Duration, options: &AskOptions) -> Result<Answer, Cause> {
     let breach = match connection.next(limit, options)? {
@@ -188,7 +194,7 @@ fn read_answer(connection: &mut Connection, id: u64, limit: Duration, options: &
             let stderr = connection.recent_stderr();
             return Ok(match error {
                 None => Ok(Printed::new(output.into(), stderr)),
-                Some(text) => Err(Fault::new(Cause::Reported { text }, stderr)),
+                Some(text) => Err(reported(text, stderr)),
             });
         }
         Event::Signal(Signal::Close { .. }) => Breach::WrongId,

@@ -44,6 +44,14 @@ pub fn rewrite(line: &mut Line, documents: &Documents, style: JsonStyle) -> Vec<
     old.text
 }
 
+/// What the rule makes of the one document that is all of `text`, with every zero as it is.
+pub fn canonical_json(text: &[u8]) -> Option<Vec<u8>> {
+    let documents = Documents::whole(text).ok().filter(|documents| !documents.complete.is_empty())?;
+    let mut line = Line { text: text.to_vec(), ..Line::default() };
+    rewrite(&mut line, &documents, JsonStyle { negative_zero: NegativeZero::Keep, escapes: StringEscapes::Fewest });
+    Some(line.text)
+}
+
 struct JsonWriter<'a, 'b> {
     tree: &'a JsonTree,
     style: JsonStyle,

@@ -43,6 +43,11 @@ pub struct Columns {
 }
 
 impl Rule {
+    /// Its `match`, if that has capture groups.
+    pub fn pattern_with_groups(&self) -> Option<&Regex> {
+        self.lines.as_ref().filter(|pattern| pattern.captures_len() > 1)
+    }
+
     /// The names of the capture groups in its `match`.
     pub fn group_names(&self) -> impl Iterator<Item = &str> {
         self.lines.iter().flat_map(Regex::capture_names).flatten()

@@ -14,10 +14,11 @@ pub struct CaseFact {
     pub text: String,
 }
 
-pub fn facts(outcome: &Outcome, Inspection { op, input, agreeing, .. }: &Inspection) -> Vec<CaseFact> {
+pub fn facts(outcome: &Outcome, Inspection { op, input, agreeing, refusals, .. }: &Inspection) -> Vec<CaseFact> {
     let mut facts = Vec::new();
     facts.push(CaseFact { label: "op", text: op.clone() });
     facts.push(CaseFact { label: "input", text: input.join(" ") });
+    facts.extend(refusals.iter().map(|refusal| CaseFact { label: "refused", text: refusal.clone() }));
     if agreeing.len() > 1 {
         facts.push(CaseFact { label: "agree", text: agreeing.join(", ") });
     }

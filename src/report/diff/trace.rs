@@ -16,8 +16,8 @@ use crate::run::trace::{LinesAgreement, TracePair, Traces};
 use crate::text::{counted, printable};
 
 const NOT_IN_STATE: &str = "the cause is in the printing, or in state that isn't traced.";
-pub const HOW_TO_TRACE: &str = "An engine traces by printing `step=N key=value ...` lines when its request asks for a \
-    trace; an `exec` engine needs a `trace:` command.";
+pub const HOW_TO_TRACE: &str = "In a kit or a `call`, write `out.step(state)` at each step. An `exec` engine needs a \
+    `trace:` command that prints `step=N key=value` lines.";
 
 /// One thing to say of a pair of traces.
 #[derive(Serialize)]

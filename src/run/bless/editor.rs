@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::recorder::NewRecord;
 use crate::error::Result;
@@ -29,6 +29,8 @@ pub struct GoldenChanges {
     pub changed: Vec<String>,
     /// A case whose lines have changed too is also among the changed.
     pub renamed: Vec<Renaming>,
+    /// Deleted, since their cases are now in another suite.
+    pub moved: Vec<String>,
     pub pruned: Vec<String>,
     pub unchanged: u64,
     /// Orphans that were left, for want of `--prune`.
@@ -97,9 +99,13 @@ impl<'a> Editor<'a> {
                 lock.replace(edit.golden, edit.version(), |writer| edit.write(&self.lines, origins, writer))?;
             }
         }
-        let formers = self.new_records.iter().flatten().filter_map(|record| record.former.as_ref());
-        let renamed: HashSet<(&str, &str)> = formers.map(|former| (&*former.suite, &*former.name)).collect();
-        Ok(edits.iter().map(|edit| self.describe(edit, &renamed)).collect())
+        let mut new_suites = HashMap::default();
+        for edit in &edits {
+            for former in edit.new_records.iter().filter_map(|record| record.former.as_ref()) {
+                new_suites.insert((&*former.suite, &*former.name), &*edit.golden.suite);
+            }
+        }
+        Ok(edits.iter().map(|edit| self.describe(edit, &new_suites)).collect())
     }
 
     fn orphans_of(&self, golden: &GoldenFile) -> &'a [String] {
@@ -121,16 +127,21 @@ impl<'a> Editor<'a> {
         edits
     }
 
-    /// `renamed` has the suite and the old name of each case that has a new one.
-    fn describe(&self, edit: &GoldenEdit, renamed: &HashSet<(&str, &str)>) -> GoldenChanges {
+    /// `new_suites` has the suite that each renamed case is in now, by its old suite and name.
+    fn describe(&self, edit: &GoldenEdit, new_suites: &HashMap<(&str, &str), &str>) -> GoldenChanges {
         let golden = edit.golden;
         let mut changes = GoldenChanges { file: golden.name.clone(), ..GoldenChanges::default() };
         let orphans = self.orphans_of(golden);
         match self.pruning {
             Pruning::Keep => changes.orphans = orphans.len() as u64,
             Pruning::Delete => {
-                let is_renamed = |name: &&String| renamed.contains(&(&*golden.suite, name.as_str()));
-                changes.pruned = orphans.iter().filter(|name| !is_renamed(name)).cloned().collect();
+                for name in orphans {
+                    match new_suites.get(&(&*golden.suite, name.as_str())) {
+                        None => changes.pruned.push(name.clone()),
+                        Some(suite) if **suite != *golden.suite => changes.moved.push(name.clone()),
+                        Some(_) => {}
+                    }
+                }
             }
         }
         let Some(planned) = edit.planned.filter(|planned| planned.writes_golden()) else { return changes };

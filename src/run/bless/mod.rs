@@ -7,17 +7,19 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::header;
+use super::hollow::SameAnswers;
 use super::report::Report;
 use super::stages::Stages;
 use super::summary::Summary;
 use super::tally::Tally;
-use crate::engine::Tracing;
 use crate::engine::spec::EngineSpec;
+use crate::engine::{Answer, Tracing};
 use crate::error::{Error, Exit, Result};
 use crate::golden::RecordOrigin;
 use crate::golden::store::GoldenLock;
 use crate::plan::{self, Plan, PlannedSuite};
 use crate::project::{ByEngine, EngineId};
+use crate::suite::Case;
 use editor::{Editor, NewRecords};
 pub use editor::{GoldenChanges, Pruning, Renaming};
 use recorder::{Recorder, Recording};
@@ -76,13 +78,12 @@ pub fn bless(
             tally.push(outcome)?;
             Ok(ControlFlow::Continue(()))
         };
-        let stage_times = runner.run(
-            runner.pool(),
-            &plan.work(),
-            Tracing::Off,
-            |suite, case, answers| recorder.record(suite, case, answers),
-            receive,
-        )?;
+        let same_answers = SameAnswers::new(&plan);
+        let record = |suite, case: Case, answers: &mut ByEngine<Answer>| {
+            same_answers.note(suite, case, answers);
+            recorder.record(suite, case, answers)
+        };
+        let stage_times = runner.run(runner.pool(), &plan.work(), Tracing::Off, record, receive)?;
         times.extend(Summary::name_times(&plan, &stage_times));
         faults.extend(runner.close(runner.pool()));
         elapsed += started.elapsed();
@@ -90,6 +91,7 @@ pub fn bless(
             stages.keep_setup_files(&plan);
         } else {
             stages.forget_setup_files(&plan);
+            same_answers.mention(&plan);
             for engine in plan.live.iter() {
                 origins.insert(engine, origin(runner.spec(engine))?);
             }

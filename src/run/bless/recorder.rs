@@ -106,8 +106,9 @@ fn require_reference(plan: &Plan) -> Result<()> {
     };
     let Some((_, case)) = plan.cases().find(|(_, case)| case.entry.engines.contains(reference)) else { return Ok(()) };
     let name = plan.project.engine_name(reference);
-    Err(Error::new(format!("the reference engine `{name}` is left out, but {} is recorded from it", case.id()))
-        .help("to record another engine alone, use `--from ENGINE`"))
+    Err(Error::new(format!("the reference engine `{name}` is left out, but {} is recorded from it", case.id())).help(
+        format!("bless where `{name}` can run; `--from ENGINE` records a port's answers in place of the reference's"),
+    ))
 }
 
 fn require_trusted_engine(plan: &Plan) -> Result<()> {

@@ -1,4 +1,4 @@
-//! A linked engine shares the runner's process, so its accidents could end the run as a success.
+//! A linked engine shares parity's process, so its accidents could end the run as a success.
 
 use std::process::Command;
 

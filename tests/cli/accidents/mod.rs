@@ -5,6 +5,7 @@ mod builds;
 mod false_passes;
 mod filters;
 mod goldens;
+mod hollow_passes;
 mod idle_settings;
 mod inputs;
 mod limits;

@@ -41,6 +41,28 @@ fn a_renamed_case_is_shown_as_renamed_and_its_change_as_a_change() {
 }
 
 #[test]
+fn the_golden_of_a_renamed_suite_is_shown_as_moved() {
+    let project = project(&format!("op: s\n{ONE_CASE}"), "1\n");
+    project.parity("bless").exits(0);
+    std::fs::rename(project.path("suites/s.yaml"), project.path("suites/t.yaml")).unwrap();
+    project.parity("bless --prune").exits(0).says("golden/s.txt: 1 moved to another golden").says("s/c to c");
+}
+
+#[test]
+fn without_the_reference_no_advice_leads_to_recording_a_port() {
+    let project = Project::shell(&[("a", "echo 1"), ("b", "echo 1")], ONE_CASE);
+    project.append("parity.yaml", "reference: a\n");
+    project.parity("run --without a").exits(2).says("`parity bless` where `a` can run");
+    project.parity("bless").exits(0);
+    project.parity("run --without a").exits(0).never_says("has records from");
+    project.parity("bless --without a").exits(2).says("bless where `a` can run");
+    project.write("b.sh", "echo 2").parity("bless --from b").exits(0);
+    project.parity("run --without a").exits(0).says("golden/s.txt has records from `b`");
+    let ran = project.edit("suites/s.yaml", "name: c", "name: d").parity("run --without a").exits(1);
+    ran.says("delete such records, run this where a can run").suggests("bless s --prune");
+}
+
+#[test]
 fn a_record_that_passes_does_not_creep() {
     let project =
         project(&format!("{}compare: {{ rules: [{{ tolerance: {{ rel: 0.01 }} }}] }}", numbered(1)), "100.0\n");

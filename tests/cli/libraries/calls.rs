@@ -130,3 +130,14 @@ fn a_key_that_has_no_effect_is_an_error() {
         project.parity("list").exits(2).says(message).says("parity.yaml:2");
     }
 }
+
+#[test]
+fn statements_and_a_missing_page_get_advice() {
+    let advice = "put statements in a function, and call it";
+    calling("const y = root(x); return y", "root(x)", REFUSED).parity("run").exits(2).says(advice);
+    calling("() => root(x)", "root(x)", REFUSED).parity("run").exits(1).says(advice);
+    calling("root(x", "root(x)", REFUSED).parity("run").exits(2).never_says(advice);
+    calling("(() => { const y = root(x); return y; })()", "root(x)", REFUSED).run("").exits(0);
+    let in_a_page = both(["document.title = 'Golf';", "x"], ["", "x"], REFUSED);
+    in_a_page.parity("run").exits(2).says("document is not defined").says("add `runtimes: [chromium]`");
+}

@@ -141,7 +141,7 @@ impl Write for Printer {
     }
 }
 
-/// Prints `value` in full, for the runner to round to `places`, so that every engine is rounded alike.
+/// Prints `value` in full, for parity to round to `places`, so that every engine is rounded alike.
 ///
 /// ```
 /// use parity_kit::exact;
@@ -154,7 +154,7 @@ pub fn exact(value: f64, places: usize) -> impl Display {
 
     impl Display for Exact {
         fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            // `Debug` never spells a float as an integer, which the runner would keep digit for digit.
+            // `Debug` never spells a float as an integer, which parity would keep digit for digit.
             write!(f, "{{{:?}:.{}}}", self.0, self.1)
         }
     }

@@ -1,7 +1,7 @@
 //! Serves a linked engine over the protocol, from a process of its own.
 //!
 //! The engine's `println!` goes to the same stream, and must never be compared. So each write of the server's own
-//! starts and ends with a `switch` line, and the runner sets aside whatever stands between two writes.
+//! starts and ends with a `switch` line, and parity sets aside whatever stands between two writes.
 
 use std::convert::Infallible;
 use std::io::{self, BufRead, Write};

@@ -54,6 +54,11 @@ export function isVariableName(name) {
 }
 
 /** @param {string} text */
+export function isStatements(text) {
+  return isExpression(`() => { ${text}\n}`);
+}
+
+/** @param {string} text */
 function isExpression(text) {
   try {
     new Function(`"use strict"; async () => (${text}\n)`);

@@ -82,7 +82,7 @@ function list(items) {
 }
 
 /**
- * The sign of a zero doesn't move an item, since the runner may fold it.
+ * The sign of a zero doesn't move an item, since parity may fold it.
  * @param {string[]} items
  */
 function sortedList(items) {

@@ -1,7 +1,7 @@
 // Answers each case with the expression of `call`. ../loader.rs describes the settings.
 
 import { fail } from "./broken.mjs";
-import { compile, isOwnMistake, unknownNames } from "./call.mjs";
+import { compile, isOwnMistake, isStatements, unknownNames } from "./call.mjs";
 import { takeOverConsole } from "./console.mjs";
 import { toJson } from "./json.mjs";
 import { isGlobal, load } from "./load.mjs";
@@ -27,6 +27,8 @@ import { answerRequests, exact, hasPrinted, line } from "./parity-kit.mjs";
  */
 
 const KITS_OWN_OP = "parity.libm";
+const STATEMENTS = "put statements in a function, and call it: `(() => { …; return result; })()`";
+const BROWSER_GLOBAL = /\b(document|navigator|requestAnimationFrame|localStorage)\b/;
 const OWN_NAMES = ["lib", "input", "out", "exact"];
 
 /**
@@ -69,7 +71,7 @@ function watchWebAssembly(runtime) {
  * @param {Runtime} runtime
  * @param {Settings} settings
  * @param {Map<string | null, Handler>} handlers
- * @returns {Promise<{ status: string, message: string } | { status: string, needs: string[][] }>}
+ * @returns {Promise<{ status: string, message: string, help?: string } | { status: string, needs: string[][] }>}
  */
 async function prepare(runtime, { library: name, folder, calls, place }, handlers) {
   const compiled = [];
@@ -77,7 +79,8 @@ async function prepare(runtime, { library: name, folder, calls, place }, handler
     try {
       compiled.push(compile(text));
     } catch (error) {
-      return { status: "bad_call", message: `\`${text.trim()}\` is no expression: ${error}` };
+      const help = isStatements(text) ? STATEMENTS : undefined;
+      return { status: "bad_call", message: `\`${text.trim()}\` is no expression: ${error}`, help };
     }
   }
   /** @type {Library} */
@@ -85,7 +88,9 @@ async function prepare(runtime, { library: name, folder, calls, place }, handler
   try {
     library = await load(runtime, name, folder);
   } catch (error) {
-    return { status: "bad_library", message: withOrigin(error) };
+    const needsPage = error instanceof ReferenceError && BROWSER_GLOBAL.test(error.message);
+    const help = needsPage ? "to run it in a browser, add `runtimes: [chromium]`" : undefined;
+    return { status: "bad_library", message: withOrigin(error), help };
   }
   for (const [at, { op }] of calls.entries()) {
     handlers.set(op, failingOnLostRejection(handlerOf(compiled[at], library, place), runtime));
@@ -171,6 +176,7 @@ function failingOnLostRejection(handler, { lostRejections, settledCount }) {
 /** @param {unknown} result */
 function printResult(result) {
   if (result === undefined || (result === null && hasPrinted())) return;
+  if (typeof result === "function") fail(`its result can't be printed: it is a function; ${STATEMENTS}`);
   try {
     if (typeof result === "string" && /\p{Surrogate}/u.test(result)) {
       throw new Error("it holds half of a surrogate pair");

@@ -72,7 +72,7 @@ def _list(items: Iterable[str]) -> str:
 
 
 def _sorted_list(items: Iterable[str]) -> str:
-    """The sign of a zero doesn't move an item, since the runner may fold it."""
+    """The sign of a zero doesn't move an item, since parity may fold it."""
     return _list(sorted(items, key=lambda text: (_NEGATIVE_ZERO.sub("0", text), text)))
 
 
