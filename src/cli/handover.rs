@@ -38,9 +38,9 @@ const SLOW_START: Duration = Duration::from_secs(3);
 /// How cargo ends if a crate doesn't compile, and a Rust program if it panics.
 const RUST_FAILURE: Ending = Ending::Code(101);
 const VERSION_FILE: &str = "version";
-const MESSAGE_FILE: &str = "letter";
+const MESSAGE_FILE: &str = "message";
 const STARTED_FILE: &str = "started";
-const RESULT_FILE: &str = "verdict";
+const RESULT_FILE: &str = "result";
 
 /// What the second program needs in order to stand where the first stood.
 #[derive(Serialize, Deserialize)]

@@ -11,7 +11,8 @@ use crate::platform::paths::RealPath;
 use crate::project::glob::{self, HiddenFiles};
 use crate::project::tree;
 use crate::report::command::Flags;
-use crate::report::merge::{ShardReport, merge};
+use crate::report::merge::merge;
+use crate::report::shard_report::ShardReport;
 
 /// Give one verdict and report from the shards' JSON
 #[derive(Args)]

@@ -29,9 +29,9 @@ pub fn normalisations(a: &Source, b: &Source, normaliser: &Normaliser, known: No
         return NormalisationSet::EMPTY;
     }
     match (a.reader.printed(), b.reader.printed(), &one.form, &other.form) {
-        (Some(printed), Some(twin), ..) if printed == twin => return NormalisationSet::EMPTY,
+        (Some(printed), Some(counterpart), ..) if printed == counterpart => return NormalisationSet::EMPTY,
         (Some(_), Some(_), ..) => {}
-        (.., LineForm::Document(printed), LineForm::Document(twin)) if printed.text == twin.text => {
+        (.., LineForm::Document(printed), LineForm::Document(counterpart)) if printed.text == counterpart.text => {
             return NormalisationSet::EMPTY;
         }
         // Lines that were joined or moved can't be tried again.
@@ -78,8 +78,8 @@ fn exact_numbers_differ(one: &Line, other: &Line) -> bool {
     loop {
         match (in_one.next(), in_other.next()) {
             (None, None) => return false,
-            (Some(mark), Some(twin)) => {
-                if !is_same_double(mark.value, twin.value) && mark.digits(one) == twin.digits(other) {
+            (Some(mark), Some(counterpart)) => {
+                if !is_same_double(mark.value, counterpart.value) && mark.digits(one) == counterpart.digits(other) {
                     return true;
                 }
             }

@@ -133,16 +133,17 @@ impl<'a> LineWalk<'a> {
         if !rule.engines.is_empty() && !is_named {
             return None;
         }
-        let twin = if other.was_rewritten { None } else { Some(self.twin_of(allowance, other_start)?) };
-        let other_span = match twin {
-            Some(twin) => twin.span.clone(),
+        let counterpart = if other.was_rewritten { None } else { Some(self.counterpart_of(allowance, other_start)?) };
+        let other_span = match counterpart {
+            Some(counterpart) => counterpart.span.clone(),
             None => number_at(&other.text, other_start, rule)?,
         };
         if line.text[allowance.span.clone()] == other.text[other_span.clone()] {
             return None;
         }
         let own_text = line.number_of(allowance);
-        let other_text = twin.map_or(&other.text[other_span.clone()], |twin| other.number_of(twin));
+        let other_text =
+            counterpart.map_or(&other.text[other_span.clone()], |counterpart| other.number_of(counterpart));
         let spans = self.in_order(allowance.span.clone(), other_span);
         let texts = self.in_order(own_text, other_text);
         if self.is_beyond_rule(rule, &spans, texts) {
@@ -153,15 +154,16 @@ impl<'a> LineWalk<'a> {
         };
         let read = |text| bound::read(text, tolerance.format);
         let own_value = (*allowance.value.get_or_init(|| read(own_text)))?;
-        let other_value = twin.map_or_else(|| read(other_text), |twin| *twin.value.get_or_init(|| read(other_text)))?;
+        let other_value = counterpart
+            .map_or_else(|| read(other_text), |counterpart| *counterpart.value.get_or_init(|| read(other_text)))?;
         let operands = Some(Operands::new(texts, self.in_order(own_value, other_value), tolerance));
         Some(NumberPair { spans, texts, operands, allowance, line })
     }
 
     /// The other line's allowance from the same rule, which starts at `start`.
-    fn twin_of(&self, allowance: &Allowance, start: usize) -> Option<&'a Allowance> {
-        let mut near = self.ahead[1 - self.lead].iter().take_while(|twin| twin.span.start <= start);
-        near.find(|twin| twin.span.start == start && twin.rule == allowance.rule)
+    fn counterpart_of(&self, allowance: &Allowance, start: usize) -> Option<&'a Allowance> {
+        let mut near = self.ahead[1 - self.lead].iter().take_while(|counterpart| counterpart.span.start <= start);
+        near.find(|counterpart| counterpart.span.start == start && counterpart.rule == allowance.rule)
     }
 
     /// The first line's, then the second's.

@@ -55,7 +55,7 @@ pub struct Printed {
     pub transcript: Transcript,
     /// The end of what the engine wrote to stderr at about that time.
     pub stderr: Option<Arc<str>>,
-    /// For a case with `refused`, the last line of the engine's message.
+    /// For a case with `refused`, the line that gives the engine's reason.
     pub refusal: Option<Box<str>>,
     /// Only on the shared maths library.
     pub bits: Option<Box<BitsAnswer>>,

@@ -7,6 +7,7 @@ mod capture;
 pub mod command_env;
 mod exec;
 mod fault;
+mod fault_text;
 mod interface;
 pub mod launch;
 mod library;

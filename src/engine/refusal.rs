@@ -17,9 +17,9 @@ const REFUSED_LINE: &[u8] = b"refused\n";
 const SHOWN_BYTES: u64 = 80;
 /// How a kit's error starts when it doesn't have an op.
 pub(super) const UNKNOWN_OP: &str = "unknown op \"";
-/// What runtimes say when they can't load a program or reach code that is still to be written, kits
-/// when they don't have an op, and the loaders of libraries.
-const SIGNS_OF_A_BROKEN_ENGINE: [&str; 16] = [
+/// What runtimes say when they can't load a program, or reach a misspelt name or code that is still to be written;
+/// and kits when they don't have an op, and the loaders of libraries.
+const SIGNS_OF_A_BROKEN_ENGINE: [&str; 18] = [
     "ModuleNotFoundError",
     "ImportError",
     "IndentationError",
@@ -31,6 +31,8 @@ const SIGNS_OF_A_BROKEN_ENGINE: [&str; 16] = [
     "Unable to access jarfile",
     "(LoadError)",
     "error: could not compile",
+    "NameError: ",
+    "ReferenceError: ",
     "NotImplementedError",
     "NotImplementedException",
     "not yet implemented",
@@ -73,7 +75,7 @@ pub fn settle(case: Case, answer: Answer) -> Answer {
         fault.note = Some(note);
         return Err(fault);
     }
-    let last_line = message.lines().last().unwrap_or("").into();
+    let last_line = last_line_of_substance(message).into();
     match pattern {
         Some(pattern) if !pattern.is_match(&without_quoted_source(message)) => {
             Err(Fault::new(Cause::RefusedOtherwise { pattern: pattern.to_string(), last_line }, fault.stderr))
@@ -98,6 +100,13 @@ fn misspelt_input(case: Case, message: &str) -> Option<String> {
     let input = case.input();
     let written = near_name(missing, input.iter().map(|(key, _)| *key))?;
     Some(format!("the case has `{written}` and no `{missing}`; if that is meant, give `refused` a pattern"))
+}
+
+/// It passes over what runtimes print after an uncaught error: stack frames, advice and their version.
+fn last_line_of_substance(message: &str) -> &str {
+    const TRAILERS: [&str; 6] = [" ", "\t", "}", "Node.js v", "note: ", "stack backtrace:"];
+    let has_substance = |line: &&str| !line.is_empty() && !TRAILERS.iter().any(|start| line.starts_with(start));
+    message.lines().rfind(has_substance).unwrap_or(message.trim())
 }
 
 /// Node and Python quote the line of source that failed. It may hold the wanted message, though that was never thrown.

@@ -11,6 +11,7 @@ use crate::compare::{Comparison, Divergence, SourceExcerpt, witness};
 use crate::normalise::Normaliser;
 use crate::normalise::line::{Line, LineForm};
 use crate::normalise::token;
+use crate::project::rules::Action;
 use crate::text::{char_start, printable};
 
 const SHOWN_LINES: usize = 8;
@@ -189,7 +190,7 @@ fn hint_for(excerpts: [&SourceExcerpt; 2], survey: &LineSurvey, normaliser: &Nor
         let byte = place.bytes[side];
         lines[side].rigid || !lines[side].marks_in(&(byte..byte + 1)).is_empty()
     };
-    let rounded_by = if is_exact(0) && is_exact(1) { RoundedBy::Runner } else { RoundedBy::Engines };
+    let rounded_by = if is_exact(0) && is_exact(1) { RoundedBy::Parity } else { RoundedBy::Engines };
     let hint_from = |expected: &[&[u8]], actual: &[&[u8]]| {
         let expected = DifferingLines { lines: expected, origin: excerpts[0].origin };
         hint(expected, DifferingLines { lines: actual, origin: excerpts[1].origin }, rounded_by)
@@ -207,7 +208,8 @@ fn hint_for(excerpts: [&SourceExcerpt; 2], survey: &LineSurvey, normaliser: &Nor
     let settled = survey.settled_text(lines);
     let [expected, mut actual] = excerpts.map(texts);
     actual[0] = &settled;
-    hint_from(&expected, &actual)
+    let has_json_rule = normaliser.rules.iter().any(|rule| matches!(rule.action, Action::Json) && rule.files.is_none());
+    hint_from(&expected, &actual).filter(|hint| !(hint.kind == HintKind::JsonLayout && has_json_rule))
 }
 
 /// How the lines would differ with no other source beside them, if an exact number in one would then settle the other.

@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::survey::LineSurvey;
+use super::survey::{LineSurvey, SHOWN_BYTES};
 use crate::compare::common_prefix;
 use crate::normalise::line::Line;
 use crate::text::{char_start, printable};
@@ -16,8 +16,7 @@ use crate::text::{char_start, printable};
 pub(super) const NO_NEWLINE: &str = "[no newline]";
 const DIFFERS_FURTHER: &str = "[more differs]";
 
-/// How much of a long line is shown, and how much of that comes before the first difference.
-const SHOWN_BYTES: usize = 400;
+/// How much of a long line is shown before its first difference.
 const LEAD_BYTES: usize = 120;
 /// The time for matching the words of one pair of lines.
 const TIME_LIMIT: Duration = Duration::from_millis(50);

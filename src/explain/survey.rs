@@ -13,7 +13,8 @@ use crate::text::{char_start, printable, short_number};
 
 /// It stops after this many places, once it is past what a report shows of a long line.
 const MOST_PLACES: usize = 10;
-const SHOWN_BYTES: usize = 400;
+/// How much of a long line is shown.
+pub(super) const SHOWN_BYTES: usize = 400;
 const VALUE_BYTES: usize = 60;
 
 /// Each pair has the expected line's part, then the actual line's.
@@ -213,7 +214,7 @@ fn fields_at(bytes: [usize; 2], finders: &[FieldFinder; 2]) -> [Option<FieldPlac
     for side in [1, 0] {
         let other = 1 - side;
         let Some(field) = &fields[side] else { continue };
-        let twin = match field.kind {
+        let counterpart = match field.kind {
             PlaceKind::Text => finders[other].named(&field.name, bytes[other]),
             // Of `12` and `123`, the first has ended here.
             PlaceKind::Json(_) if field.value.start < bytes[side] => {
@@ -221,8 +222,8 @@ fn fields_at(bytes: [usize; 2], finders: &[FieldFinder; 2]) -> [Option<FieldPlac
             }
             _ => None,
         };
-        if twin.is_some() {
-            fields[other] = twin;
+        if counterpart.is_some() {
+            fields[other] = counterpart;
             break;
         }
     }
@@ -257,8 +258,9 @@ fn one_sided_member(fields: [FieldPlace; 2], finders: &[FieldFinder; 2], place: 
 fn next_numbers(bytes: [usize; 2], lines: [&Line; 2]) -> Option<[usize; 2]> {
     let later = |side: usize| lines[side].allowances.iter().filter(move |allowance| allowance.span.start > bytes[side]);
     let first = later(0).next()?;
-    let twin = later(1).find(|twin| twin.rule == first.rule && twin.field == first.field)?;
-    Some([first.span.start, twin.span.start])
+    let counterpart =
+        later(1).find(|counterpart| counterpart.rule == first.rule && counterpart.field == first.field)?;
+    Some([first.span.start, counterpart.span.start])
 }
 
 fn name_of(field: &FieldPlace) -> Option<String> {

@@ -65,7 +65,7 @@ impl UnroundedComparison {
     }
 }
 
-/// The exact numbers that stand in the same place of both lines. A number that an engine has rounded itself has no twin.
+/// The exact numbers that stand in the same place of both lines. A number that an engine has rounded itself has no counterpart.
 fn paired_marks(lines: [&Line; 2]) -> Vec<[&Mark; 2]> {
     // A tolerance may have let two numbers of different lengths match, so a place is counted in numbers.
     let [one, other] = lines.map(|line| {
@@ -79,8 +79,8 @@ fn paired_marks(lines: [&Line; 2]) -> Vec<[&Mark; 2]> {
         }
         placed
     });
-    let twin_of = |place: usize| Some(other[other.binary_search_by_key(&place, |(place, _)| *place).ok()?].1);
-    one.iter().filter_map(|&(place, mark)| Some([mark, twin_of(place)?])).collect()
+    let counterpart_of = |place: usize| Some(other[other.binary_search_by_key(&place, |(place, _)| *place).ok()?].1);
+    one.iter().filter_map(|&(place, mark)| Some([mark, counterpart_of(place)?])).collect()
 }
 
 /// Whether a tolerance on these numbers allows the gap between their unrounded values.

@@ -11,7 +11,7 @@ use super::paste::flow;
 use super::sequence::{DrawnInput, InputSequence, Ring};
 use super::shape::FuzzInput;
 use super::sizes::{KnownSizes, SizeAdvice};
-use super::slow::{ShortTimeout, SlowVerdict};
+use super::slow::{ShortTimeout, SlowConclusion};
 use super::summary::{FuzzFinding, FuzzSummary, SlowInput, TrialCounts};
 use super::trial::TrialRunner;
 use crate::error::Result;
@@ -186,29 +186,31 @@ impl Search<'_> {
             self.resize_batches(count, started.elapsed());
             return Ok(if batch.is_empty() { BatchEnd::Done } else { BatchEnd::CutShort(batch.len()) });
         };
-        let verdict = match (result.late_engines(), runner.timeout, result) {
+        let conclusion = match (result.late_engines(), runner.timeout, result) {
             (Some(late), Some(_), result) => self.timeout.settle(self.maker, &self.pending[0].input, &result, late)?,
             // The first input has had its whole timeout already.
-            (Some(_), None, TrialResult::Failed(hung)) => SlowVerdict::Finding(Box::new(self.maker.as_it_is(*hung)?)),
-            (.., result) => SlowVerdict::Result(result),
+            (Some(_), None, TrialResult::Failed(hung)) => {
+                SlowConclusion::Finding(Box::new(self.maker.as_it_is(*hung)?))
+            }
+            (.., result) => SlowConclusion::Result(result),
         };
-        self.conclude(verdict)
+        self.conclude(conclusion)
     }
 
     /// Counts the first pending input, at which a batch has stopped.
-    fn conclude(&mut self, verdict: SlowVerdict) -> Result<BatchEnd> {
-        Ok(match verdict {
-            SlowVerdict::Result(result) => match self.count(result) {
+    fn conclude(&mut self, conclusion: SlowConclusion) -> Result<BatchEnd> {
+        Ok(match conclusion {
+            SlowConclusion::Result(result) => match self.count(result) {
                 Some(failed) => BatchEnd::Found(Box::new(self.maker.finding(*failed)?)),
                 None => BatchEnd::Done,
             },
-            SlowVerdict::Unfinished(engines) => {
+            SlowConclusion::Unfinished(engines) => {
                 let drawn = self.take_turn();
                 self.counts_of(&drawn).slow += 1;
                 self.summary.unfinished = Some(self.slow_input(drawn, engines));
                 BatchEnd::Done
             }
-            SlowVerdict::Finding(finding) => {
+            SlowConclusion::Finding(finding) => {
                 self.take_turn();
                 BatchEnd::Found(finding)
             }

@@ -29,7 +29,7 @@ pub struct ShortTimeout {
 }
 
 /// What an input comes to, after an engine first ran out of time on it.
-pub enum SlowVerdict {
+pub enum SlowConclusion {
     Result(TrialResult),
     /// The search's time ran out while these engines were still at it.
     Unfinished(EngineSet),
@@ -52,7 +52,7 @@ impl ShortTimeout {
         input: &FuzzInput,
         first: &TrialResult,
         late: EngineSet,
-    ) -> Result<SlowVerdict> {
+    ) -> Result<SlowConclusion> {
         let excursions = excursions(&maker.trials.shape(input.shape).domains, &input.fields);
         let costly: Vec<Excursion> = excursions.iter().copied().filter(Excursion::may_be_costly).collect();
         let mut trials = *maker.trials;
@@ -64,28 +64,28 @@ impl ShortTimeout {
         self.example = trials.time_of_example(input.shape)?;
         let timeout = if excursions.is_empty() { SECOND_CHANCE * self.get() } else { self.get() };
         let (Some(again), took) = trials.within(timeout).run_timed(input)? else {
-            return Ok(SlowVerdict::Unfinished(late));
+            return Ok(SlowConclusion::Unfinished(late));
         };
         let (suspect, late) = match (again.late_engines(), again) {
             (Some(late), TrialResult::Failed(failed)) => (failed, late),
             (_, result) if excursions.is_empty() => return Ok(self.allow_for(result, took)),
-            (_, result) => return Ok(SlowVerdict::Result(result)),
+            (_, result) => return Ok(SlowConclusion::Result(result)),
         };
 
         let suspect = if costly.is_empty() { Some(suspect) } else { self.cliff(&trials, suspect, &costly)? };
         Ok(match suspect.map(|suspect| maker.shrink_and_confirm(&suspect)).transpose()? {
-            Some(Confirmation::Repeated(finding)) => SlowVerdict::Finding(finding),
+            Some(Confirmation::Repeated(finding)) => SlowConclusion::Finding(finding),
             Some(Confirmation::Changed { result, took }) if costly.is_empty() => self.allow_for(result, took),
-            _ => SlowVerdict::Result(TrialResult::Unanswered(late)),
+            _ => SlowConclusion::Result(TrialResult::Unanswered(late)),
         })
     }
 
     /// If the engines answered in the end, later inputs get time for as much work.
-    fn allow_for(&mut self, result: TrialResult, took: Duration) -> SlowVerdict {
+    fn allow_for(&mut self, result: TrialResult, took: Duration) -> SlowConclusion {
         if result.late_engines().is_none() {
             self.slowest = self.slowest.max(took);
         }
-        SlowVerdict::Result(result)
+        SlowConclusion::Result(result)
     }
 
     /// An input that fails, though one with a slightly smaller number takes no time. `None` if the time grows by degrees.

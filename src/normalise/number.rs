@@ -103,7 +103,7 @@ fn without_sign(text: &[u8]) -> &[u8] {
 }
 
 /// Not-a-number and infinity, as C, Swift, JavaScript, Java, Go, .NET and others print them.
-fn non_finite(text: &[u8]) -> Option<f64> {
+pub fn non_finite(text: &[u8]) -> Option<f64> {
     let text = str::from_utf8(text).ok()?.to_ascii_lowercase();
     let word = match text.split_once('(') {
         Some((word, payload)) if payload.ends_with(')') => word,

@@ -21,6 +21,7 @@ pub mod normalised;
 mod order;
 mod progress;
 pub mod screen;
+pub mod shard_report;
 mod signature;
 pub mod summary;
 mod table;

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::confirm::{Receive, while_confirming};
 use super::header::{self, NamedFiles};
-use super::hollow::{self, SameAnswers};
 use super::order::{DiffOrder, FailedAnswers, Suspects};
 use super::page_work::{PageInspector, PageWork};
 use super::report::Report;
 use super::retrace::TraceChoice;
 use super::runner::Runner;
+use super::same_answers::SameAnswers;
 use super::stages::Stages;
 use super::summary::Summary;
 use super::tally::Tally;
@@ -93,10 +93,8 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
     let page = PageInspector::new(options.page);
     let mut to_trace = TraceChoice::default();
     let mut suspects = Suspects::default();
-    hollow::mention_twins(stages.project(), stages.planner.engines());
     while let Some(plan) = &stages.next_plan()? {
         let mut runner = start(&mut stages, plan, VersionCheck::Later)?;
-        hollow::mention_in_suites(plan);
         let named_files = NamedFiles::before_cases(plan, &runner);
         tally.start_stage(header::describe(plan, &runner)?, &plan.project.names_in(plan.project.all_engines()));
         let started = Instant::now();
@@ -137,7 +135,7 @@ pub fn run(mut stages: Stages, options: GateOptions, report: &mut dyn Report) ->
             stages.keep_setup_files(plan);
         } else {
             stages.forget_setup_files(plan);
-            same_answers.mention(plan);
+            same_answers.mention();
         }
         if options.fail_fast && tally.has_failed() {
             break;

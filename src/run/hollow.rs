@@ -1,26 +1,34 @@
-//! Points out a pass that may prove nothing. Each of these can be meant, so none changes the verdict.
-
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+//! Points out settings with which a pass may prove nothing. Each of these can be meant, so none changes the verdict.
 
 use indexmap::IndexMap;
 
-use crate::engine::Answer;
 use crate::notice;
-use crate::plan::{Plan, PlannedSuite, SuiteId, is_slip_for};
+use crate::plan::{Plan, PlannedSuite, is_slip_for};
+use crate::project::engine_config::{EngineConfig, StdinKind};
 use crate::project::value::Fields;
-use crate::project::{ByEngine, EngineSet, Project};
-use crate::suite::{Case, Entry, Suite};
-use crate::text::counted;
+use crate::project::{EngineSet, Project};
+use crate::suite::{Entry, Suite};
 
-/// Fewer cases may well have one answer.
-const FEWEST_CASES: u32 = 3;
-/// A usage message or a complaint about the input is shorter.
-const MOST_BYTES: u64 = 8 << 10;
-const QUOTED_CHARACTERS: usize = 60;
+pub fn mention_in_engines(project: &Project, engines: EngineSet) {
+    mention_twins(project, engines);
+    for engine in engines.iter() {
+        mention_path_on_stdin(project, project.engine(engine));
+    }
+}
+
+fn mention_path_on_stdin(project: &Project, engine: &EngineConfig) {
+    let program = engine.program().filter(|program| engine.is_exec() && program.stdin_kind == StdinKind::Text);
+    let Some(stdin) = program.and_then(|program| program.stdin.as_ref()) else { return };
+    if stdin.settings().iter().any(|template| template.lone_name() == Some("path")) {
+        notice::say(&format!(
+            "`stdin` ({}:{}) gives `{}` the file's name; for what the file holds, use `stdin_file`",
+            project.document.name, stdin.span.line, engine.name
+        ));
+    }
+}
 
 /// Names each of `engines` that is an earlier one under another name.
-pub fn mention_twins(project: &Project, engines: EngineSet) {
+fn mention_twins(project: &Project, engines: EngineSet) {
     // A linked program tells its engines apart by name.
     let configs = Vec::from_iter(engines.iter().map(|engine| project.engine(engine)).filter(|one| !one.is_linked()));
     for (place, later) in configs.iter().enumerate() {
@@ -77,63 +85,4 @@ fn mention_slips_for_defaults(plan: &Plan, suite: &Suite) {
             notice::say(&format!("only the case at {place} has the input `{key}`; did you mean `{default}`?"));
         }
     }
-}
-
-/// Finds the suites whose cases all print the same, as when no engine reads its input.
-pub struct SameAnswers(Vec<SuiteAnswers>);
-
-#[derive(Default)]
-struct SuiteAnswers {
-    first: OnceLock<Vec<u8>>,
-    cases: AtomicU32,
-    is_cleared: AtomicBool,
-}
-
-impl SameAnswers {
-    pub fn new(plan: &Plan) -> Self {
-        Self(plan.suites.iter().map(|_| SuiteAnswers::default()).collect())
-    }
-
-    pub fn note(&self, suite: SuiteId, case: Case, answers: &ByEngine<Answer>) {
-        let seen = &self.0[suite.place()];
-        if seen.is_cleared.load(Ordering::Relaxed) || case.entry.refused.is_some() {
-            return;
-        }
-        match unexpected_text(case, answers) {
-            Some(text) if *seen.first.get_or_init(|| text.clone()) == text => {
-                seen.cases.fetch_add(1, Ordering::Relaxed);
-            }
-            _ => seen.is_cleared.store(true, Ordering::Relaxed),
-        }
-    }
-
-    /// For a stage in which no case failed.
-    pub fn mention(self, plan: &Plan) {
-        for (planned, seen) in plan.suites.iter().zip(self.0) {
-            let cases = seen.cases.into_inner();
-            let is_whole_suite = planned.work().numbers.len() == planned.suite.len() as usize;
-            if !is_whole_suite || cases < FEWEST_CASES || seen.is_cleared.into_inner() {
-                continue;
-            }
-            let text = seen.first.into_inner().unwrap_or_default();
-            let start: String = String::from_utf8_lossy(text.trim_ascii()).chars().take(QUOTED_CHARACTERS).collect();
-            notice::say(&format!(
-                "all {} of {} print the same, `{start}`. Check that the engines read their inputs; if they do, \
-                 give the cases an `expect`",
-                counted(cases.into(), "case"),
-                planned.suite.document.name
-            ));
-        }
-    }
-}
-
-/// What the first engine printed, if it is short and the case doesn't say what to expect.
-fn unexpected_text(case: Case, answers: &ByEngine<Answer>) -> Option<Vec<u8>> {
-    let (_, answer) = answers.iter().next()?;
-    let text = &answer.as_ref().ok()?.transcript.text;
-    let is_expected = case.entry.expect.is_some() || case.entry.allow_empty;
-    if is_expected || text.len() > MOST_BYTES {
-        return None;
-    }
-    text.read(0..text.len()).ok()
 }

@@ -16,6 +16,7 @@ mod report;
 mod retrace;
 mod review;
 mod runner;
+mod same_answers;
 mod setup;
 mod stages;
 pub mod summary;

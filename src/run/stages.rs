@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use super::runner::{Precision, Runner, RunnerOptions};
 use super::setup::{ActiveSetup, SetupFiles};
-use super::{kept, own_program};
+use super::{hollow, kept, own_program};
 use crate::engine::launch::BuiltEngines;
 use crate::engine::linked::links::Links;
 use crate::engine::{CacheUse, VersionCheck};
@@ -40,7 +40,9 @@ impl<'a> Stages<'a> {
         options: &RunnerOptions<'a>,
         files: SetupFiles,
     ) -> Result<Self> {
-        Ok(Self { planner: Planner::new(project, request)?, setups: Setups::new(project, options, files) })
+        let planner = Planner::new(project, request)?;
+        hollow::mention_in_engines(project, planner.engines());
+        Ok(Self { planner, setups: Setups::new(project, options, files) })
     }
 
     pub fn project(&self) -> &'a Project {
@@ -54,7 +56,8 @@ impl<'a> Stages<'a> {
     /// Ends the last stage's `setup`, so that stage's runner must have been dropped.
     pub fn next_plan(&mut self) -> Result<Option<Plan<'a>>> {
         self.setups.active = None;
-        self.planner.next_stage(|suite, engines| self.setups.start(suite, engines))
+        let plan = self.planner.next_stage(|suite, engines| self.setups.start(suite, engines))?;
+        Ok(plan.inspect(hollow::mention_in_suites))
     }
 
     /// The first stage, for a command that takes one case or one suite.

@@ -50,6 +50,8 @@ impl Spelling {
 }
 
 impl Suite {
+    pub const MOST_IDS_TO_SUGGEST: usize = 20_000;
+
     pub fn case(&self, number: u32) -> Case<'_> {
         let entry = &self.entries[self.entries.partition_point(|entry| entry.first <= number) - 1];
         Case { suite: self, entry, number }
@@ -57,6 +59,11 @@ impl Suite {
 
     pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
         self.entries.iter().flat_map(|entry| self.cases_of(entry))
+    }
+
+    /// Those that a mistyped id is compared with.
+    pub fn ids_to_suggest(&self) -> Vec<String> {
+        self.cases().take(Self::MOST_IDS_TO_SUGGEST).map(|case| case.id()).collect()
     }
 
     pub fn cases_of<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = Case<'a>> {

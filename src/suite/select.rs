@@ -263,16 +263,16 @@ fn choose(suite: Suite, filters: &Filters) -> (SelectedSuite, HashSet<usize>) {
 }
 
 fn no_match(project: &Project, filter: &str, suites: &[SelectedSuite], unread: &[SuitePath]) -> Error {
-    const SUGGEST_AMONG: usize = 20_000;
     let error = Error::new(format!("`{filter}` matches no case"));
-    let ids = |suite: &Suite| suite.cases().take(SUGGEST_AMONG).map(|case| case.id()).collect::<Vec<_>>();
     // A case's name, given without its suite's, reaches no suite.
     let ending = format!("/{filter}");
-    let others = unread.iter().filter_map(|found| load::load(project, found).ok()).flat_map(|suite| ids(&suite));
-    if let Some(id) = others.take(SUGGEST_AMONG).find(|id| id.ends_with(&ending)) {
+    let others =
+        unread.iter().filter_map(|found| load::load(project, found).ok()).flat_map(|suite| suite.ids_to_suggest());
+    if let Some(id) = others.take(Suite::MOST_IDS_TO_SUGGEST).find(|id| id.ends_with(&ending)) {
         return error.help(format!("did you mean `{id}`?"));
     }
-    let ids: Vec<String> = suites.iter().flat_map(|selected| ids(&selected.suite)).take(SUGGEST_AMONG).collect();
+    let ids = suites.iter().flat_map(|selected| selected.suite.ids_to_suggest());
+    let ids: Vec<String> = ids.take(Suite::MOST_IDS_TO_SUGGEST).collect();
     let filter = Spelling::Composed.of(filter);
     let names = suites.iter().map(|selected| &*selected.suite.name).chain(unread.iter().map(|found| &*found.name));
     error.nearest(&filter, names.chain(ids.iter().map(String::as_str)))

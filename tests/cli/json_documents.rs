@@ -118,6 +118,8 @@ fn json_that_is_compared_as_text_gets_a_hint_only_where_the_rule_helps() {
         as_text(compact, other).never_says("json-layout");
     }
     as_text("[]", "[\n 1\n]").never_says("json-layout");
+    let took_first_and_last = ["{\n \"took\": 1,\n \"a\": 1\n}", "{\n \"a\": 1,\n \"took\": 2\n}"];
+    compare("{ json: true }, { match: took, ignore: true }", &took_first_and_last).exits(1).never_says("json-layout");
 }
 
 #[test]

@@ -19,6 +19,8 @@ fn an_engine_that_answers_fails() {
 fn diff_and_show_give_the_messages() {
     let project = Project::shell(&[("a", REFUSES), ("b", "echo other words >&2; exit 255")], NEGATIVE);
     project.parity("diff s/c").exits(0).says("refused a: must not be negative refused b: other words");
+    project.write("a.sh", r#"node -e 'throw Object.assign(Error("too " + "low"), { code: 1 })'"#);
+    project.parity("diff s/c").exits(0).says("refused a: Error: too low");
     assert_eq!(project.parity("show s/c --engine b").exits(0).says("its message: other words").stdout, "refused\n");
 }
 
@@ -44,6 +46,7 @@ fn a_breakdown_is_no_refusal() {
         "sh -c 'kill -KILL $$'; exit $?",
         "python3 -c 'import gone'",
         "python3 -c 'raise NotImplementedError'",
+        "python3 -c 'raise ValueEror'",
     ] {
         let project = Project::shell(&[("a", REFUSES), ("b", script)], &format!("{NEGATIVE}timeout: 2s"));
         project.run("").exits(1).fails_on(&["s/c error b"]);

@@ -80,7 +80,7 @@ fn explain(a: &PrintedNumber, b: &PrintedNumber, rounded_by: RoundedBy) -> Optio
     }
     if let Some(hint) = last_digit(a, b) {
         return match rounded_by {
-            RoundedBy::Runner => None,
+            RoundedBy::Parity => None,
             RoundedBy::Engines => Some(NumberClue::Weak(hint)),
         };
     }
@@ -88,7 +88,7 @@ fn explain(a: &PrintedNumber, b: &PrintedNumber, rounded_by: RoundedBy) -> Optio
         return Some(NumberClue::Strong(hint));
     }
     match rounded_by {
-        RoundedBy::Runner => None,
+        RoundedBy::Parity => None,
         RoundedBy::Engines => off_by_one(a, b).map(NumberClue::Weak),
     }
 }

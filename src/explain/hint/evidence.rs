@@ -13,6 +13,6 @@ pub struct DifferingLines<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum RoundedBy {
     /// It was an exact number in both sources, so the engines' own rounding can't be the cause.
-    Runner,
+    Parity,
     Engines,
 }

@@ -67,9 +67,9 @@ fn last_digit_shows_the_edit_with_the_real_places() {
 
 #[test]
 fn rounding_is_not_blamed_when_the_runner_rounded() {
-    assert_eq!(hint_for("x 0.12", "x 0.13", RoundedBy::Runner), None);
-    assert_eq!(hint_for("x 2", "x 3", RoundedBy::Runner), None);
-    assert_eq!(hint_for("x 0.12", "x -0.12", RoundedBy::Runner).unwrap().kind, HintKind::Sign);
+    assert_eq!(hint_for("x 0.12", "x 0.13", RoundedBy::Parity), None);
+    assert_eq!(hint_for("x 2", "x 3", RoundedBy::Parity), None);
+    assert_eq!(hint_for("x 0.12", "x -0.12", RoundedBy::Parity).unwrap().kind, HintKind::Sign);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 //! This is more generous than normalisation, which must never touch what might not be a number:
 //! `t876`, `12px`, `.5` and `inf` all hold one here. Hashes and versions stay whole words.
 
+use crate::normalise::number;
+
 /// The pieces of `line`, in order and with nothing left out.
 pub fn split(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut start = 0;
@@ -31,13 +33,8 @@ pub fn is_numeral(piece: &[u8]) -> bool {
 
 /// The value of a word for infinity or not-a-number, in any language's spelling.
 pub fn non_finite(piece: &[u8]) -> Option<f64> {
-    let word = &piece[sign_length(piece)..];
-    let is = |name: &str| word.eq_ignore_ascii_case(name.as_bytes());
-    if is("inf") || is("infinity") || is("∞") {
-        Some(if piece[0] == b'-' { f64::NEG_INFINITY } else { f64::INFINITY })
-    } else {
-        (is("nan") || is("snan")).then_some(f64::NAN)
-    }
+    let size = number::non_finite(&piece[sign_length(piece)..])?;
+    Some(if piece[0] == b'-' && size.is_infinite() { -size } else { size })
 }
 
 fn piece_length(text: &[u8]) -> usize {

@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::header;
-use super::hollow::SameAnswers;
 use super::report::Report;
+use super::same_answers::SameAnswers;
 use super::stages::Stages;
 use super::summary::Summary;
 use super::tally::Tally;
@@ -91,7 +91,7 @@ pub fn bless(
             stages.keep_setup_files(&plan);
         } else {
             stages.forget_setup_files(&plan);
-            same_answers.mention(&plan);
+            same_answers.mention();
             for engine in plan.live.iter() {
                 origins.insert(engine, origin(runner.spec(engine))?);
             }

@@ -9,7 +9,6 @@ use crate::suite::{Case, Suite};
 
 const RANGE_MARK: &str = "..";
 const SHORTEST_RANGE: usize = 4;
-const SUGGEST_AMONG: usize = 20_000;
 
 pub fn of(cases: &[Case]) -> Vec<String> {
     let follows = |one: &Case, next: &Case| one.suite.name == next.suite.name && one.number + 1 == next.number;
@@ -80,7 +79,7 @@ impl<'a> SharingSuites<'a> {
             if let Some(case) = suite.cases().find(|case| case.id() == id) {
                 return Ok(case);
             }
-            near_ids.extend(suite.cases().take(SUGGEST_AMONG).map(|case| case.id()));
+            near_ids.extend(suite.ids_to_suggest());
         }
         Err(Error::new("no case has this id").nearest(id, near_ids.iter().map(String::as_str)))
     }

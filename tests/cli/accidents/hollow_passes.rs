@@ -7,13 +7,17 @@ const SAME: &str = "Check that the engines read their inputs";
 
 #[test]
 fn two_engines_that_are_one_program_are_pointed_out() {
-    let run = |other: &str| {
+    let with = |other: &str| {
         let config = format!("engines:\n  a: {{ exec: 'sh a.sh {{n}}' }}\n  b: {other}\n");
         let project = Project::new(&config, "cases: [{ name: c, input: { n: 1 } }]");
         project.write("a.sh", "echo $1").write("b.sh", "echo $1").write("b/a.sh", "echo $1");
-        project.parity("run").exits(0)
+        project
     };
-    run("{ exec: [sh, a.sh, '{n}'], timeout: 5s }").says("`b` runs the same program as `a` (parity.yaml:3)");
+    for command in ["run", "diff s/c", "bless"] {
+        let ran = with("{ exec: [sh, a.sh, '{n}'], timeout: 5s }").parity(command).exits(0);
+        ran.says("`b` runs the same program as `a` (parity.yaml:3)");
+    }
+    let run = |other: &str| with(other).parity("run").exits(0);
     run("{ exec: 'sh b.sh {n}' }").never_says(TWINS);
     run("{ exec: 'sh a.sh {n}', cwd: b }").never_says(TWINS);
     run("{ exec: 'sh a.sh {n}', env: { MODE: fast } }").never_says(TWINS);
@@ -32,11 +36,16 @@ fn word_counters(stdin: &str, more_of_case: &str) -> Project {
 fn a_suite_whose_cases_all_print_the_same_is_pointed_out() {
     let given_names = word_counters("stdin: '{path}'", "");
     for command in ["run", "bless"] {
-        given_names.parity(command).exits(0).says("all 3 cases of suites/s.yaml print the same, `1`").says(SAME);
+        given_names.parity(command).exits(0).says("all 3 cases of suites/s.yaml come to the same, `1`").says(SAME);
     }
-    given_names.parity("run --shard 1/2").exits(0).never_says(SAME);
+    given_names.parity("run --shard 1/2").exits(0).never_says(SAME).says("gives `a` the file's name");
     word_counters("stdin: '{path}'", "expect: '1'").parity("run").exits(0).never_says(SAME);
-    word_counters("stdin_file: '{path}'", "").parity("run").exits(0).never_says(SAME);
+    word_counters("stdin_file: '{path}'", "").parity("run").exits(0).never_says(SAME).never_says("file's name");
+
+    let script = r#"echo "{\"took\":$$,\"sum\":$1}"; echo done"#;
+    let suite =
+        "cases: [{ name: '{n}', matrix: { n: [1, 2, 3] } }]\ncompare: { rules: [{ match: took, ignore: true }] }";
+    Project::shell(&[("a", script), ("b", script)], suite).parity("run").exits(0).says("come to the same, `done`");
 }
 
 #[test]
