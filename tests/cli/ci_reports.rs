@@ -120,6 +120,7 @@ fn junit_stays_within_gitlabs_size_by_summing_up_the_passes_of_large_suites() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn junit_counts_the_failures_that_it_has_no_room_to_list() {
     let project = too_large_for_gitlab("$1 > 0");
     let listed_and_summed = "len(cases) - 2 + int(cases[-2].get('name').split()[0][1:].replace(',', ''))";

@@ -102,6 +102,7 @@ fn long_lines_fit_eighty_columns_and_keep_their_difference() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn huge_outputs_are_aligned_in_little_memory() {
     let lines = |skipped: &str| {
         format!("awk 'BEGIN {{ for (i = 1; i <= 300000; i++) if ({skipped}) printf \"%0200d\\n\", i }}'")

@@ -22,6 +22,7 @@ fn it_finds_each_planted_mistake_that_the_suites_miss() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn it_finds_nothing_in_the_example_engines() {
     let project = Project::examples();
     for suite in ["boards", "frames", "games", "keepers", "kicks", "links", "solutions", "vectors"] {

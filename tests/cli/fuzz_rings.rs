@@ -84,6 +84,7 @@ fn the_fuzz_block_is_never_crossed_in_the_search_or_in_shrinking() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn each_finding_outside_the_examples_is_ruled_out_by_the_block_that_it_prints() {
     let conditions = [
         "input.n > 9",

@@ -123,6 +123,7 @@ fn json_that_is_compared_as_text_gets_a_hint_only_where_the_rule_helps() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn a_document_past_a_limit_is_refused() {
     let project = Project::empty();
     project.write("r.yaml", "compare: { rules: [{ json: true }] }").write("a", "[1]\n").write("b", "[\n".repeat(1001));

@@ -111,6 +111,7 @@ fn a_trace_comes_from_a_process_that_has_had_the_earlier_cases() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn with_bits_state_that_only_a_trace_shows_is_found() {
     let body = |games| format!("out.step({{ games: {games} }}); out.line('ok');");
     let engines = [("a", &*body("1")), ("b", &*body("(Math.games = (Math.games ?? 0) + 1)"))];

@@ -165,6 +165,7 @@ fn check_against_parity(kind: &str, file: &str, samples: &[Value]) {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn the_schema_accepts_every_form_of_parity_yaml_that_parity_does() {
     let engine = |name: &str, keys: Value| json!({ "engines": { name: keys } });
     let rule = |rule: Value| json!({ "engines": { "a": { "exec": "a" } }, "compare": { "rules": [rule] } });
@@ -197,6 +198,7 @@ fn the_schema_accepts_every_form_of_parity_yaml_that_parity_does() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn the_schema_accepts_every_form_of_a_suite_that_parity_does() {
     let case = |case: Value| json!({ "cases": [case] });
     let fuzz = |block: Value| json!({ "cases": [{ "name": "a", "input": { "n": 1, "text": "a" } }], "fuzz": block });

@@ -124,6 +124,7 @@ fn setup_runs_once() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn a_million_steps_take_the_memory_of_a_thousand() {
     let steps =
         |x| format!("awk -v n=$1 'BEGIN {{ for (i = 1; i <= n; i++) print \"step=\" i, \"x=\" ({x}) }}'; echo ok");

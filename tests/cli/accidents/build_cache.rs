@@ -34,6 +34,7 @@ fn relink(project: &Project, name: &str, target: &str) {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn any_edit_rename_or_relink_gives_what_a_rebuild_gives() {
     const FOLDERS: [&str; 3] = ["include", "v1", "ignored"];
     let project = project();

@@ -141,6 +141,7 @@ fn about_to_change() -> (Project, String, String) {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn bless_killed_at_any_moment_leaves_the_old_golden_or_the_new() {
     let (project, old, new) = about_to_change();
     let started = Instant::now();

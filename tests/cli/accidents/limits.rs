@@ -31,6 +31,7 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn aliases_that_multiply_are_refused() {
     for (leaf, limit) in [("x".into(), "1,000,000 values under anchors"), ("x".repeat(100_000), "64 MiB")] {
         let level = |n| format!("  k{n}: &k{n} [{}]\n", format!("*k{}, ", n - 1).repeat(10));
@@ -100,6 +101,7 @@ fn a_line_past_the_limit_fails() {
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn a_hundred_thousand_written_cases_load() {
     let cases: String = (0..100_000).map(|n| format!("- {{ name: c{n}, input: {{ n: {n} }} }}\n")).collect();
     assert_eq!(capped(&mirror(&format!("cases:\n{cases}")), "list").exits(0).stdout.lines().count(), 100_000);

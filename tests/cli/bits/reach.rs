@@ -101,6 +101,7 @@ fn only_material_differences_count(project: &Project, file: &str, reason: &str) 
 }
 
 #[test]
+#[ignore = "slow: `scripts/test.sh -- --ignored` runs it"]
 fn a_jvm_fails_only_on_a_material_difference() {
     let project = Project::node(&[("node", &printing("Math.exp(x / 20) * 1.5"))], MANY);
     let java = r#"class Main { public static void main(String[] words) { new java.util.Scanner(System.in).forEachRemaining(
