@@ -130,13 +130,13 @@ impl EngineConfig {
         self.program().is_none_or(|program| program.trace.as_ref().is_some_and(|trace| trace.get(op).is_some()))
     }
 
-    /// Whether the two are built and started in the same way. Two linked engines are then in one program.
+    /// Whether the two have the same commands, folder and variables. Two linked engines are then in one program.
     pub fn is_started_like(&self, other: &Self) -> bool {
-        self.kind == other.kind
-            && self.build == other.build
-            && self.sources == other.sources
-            && self.cwd == other.cwd
-            && self.env == other.env
+        self.kind == other.kind && self.cwd == other.cwd && self.env == other.env
+    }
+
+    pub fn is_same_program_as(&self, other: &Self) -> bool {
+        self.is_started_like(other) && self.build == other.build && self.sources == other.sources
     }
 
     /// The commands that answer cases. A linked engine has none.

@@ -32,7 +32,7 @@ fn mention_twins(project: &Project, engines: EngineSet) {
     // A linked program tells its engines apart by name.
     let configs = Vec::from_iter(engines.iter().map(|engine| project.engine(engine)).filter(|one| !one.is_linked()));
     for (place, later) in configs.iter().enumerate() {
-        if let Some(earlier) = configs[..place].iter().find(|earlier| earlier.is_started_like(later)) {
+        if let Some(earlier) = configs[..place].iter().find(|earlier| earlier.is_same_program_as(later)) {
             let place = format!("{}:{}", project.document.name, later.span.line);
             notice::say(&format!(
                 "`{}` runs the same program as `{}` ({place}), so that program is compared with itself",
