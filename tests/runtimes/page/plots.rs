@@ -78,13 +78,14 @@ fn a_gap_is_exact_for_large_integers_and_level_where_only_its_last_bits_change()
     let one = "big=${2n ** 60n + BigInt(i)} x=${i / 10}";
     let other = "big=${2n ** 60n + BigInt(i + 1)} x=${i / 10 + 0.2}";
     let script = "return page.$$eval('.chart', (all) => all.map((one) => one.ariaLabel.split(' at ')[1].split(', ')))
-        .then(([big, x]) => [big[0], x.slice(0, 2)])";
-    assert_seen(&plotted(9, &[one, other]), script, json!(["1", ["0.2", "0.2"]]));
+        .then(([big, x]) => [big[0], x.slice(0, 3)])";
+    assert_seen(&plotted(9, &[one, other]), script, json!(["1", ["0.2", "0.2", "0.4"]]));
 }
 
+/// Firefox scrolls whatever it can during a drag, which would cut the axis off.
 #[test]
-fn a_drag_zooms_without_moving_the_plot() {
-    let project = plotted(100, &["x=${i}", "x=${i > 40 ? 2 * i : i} y=${i > 98 ? 1 : 0}"]);
+fn a_marker_beyond_the_zoom_leaves_the_plot_nothing_to_scroll() {
+    let project = plotted(100, &["x=${i}", "x=${i > 97 ? 2 * i : i + 1e-13}"]);
     let script = "
         await press('Zoom in');
         return page.$eval('.chart', (chart) => { chart.scrollLeft = 20; return chart.scrollLeft; });";
