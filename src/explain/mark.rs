@@ -70,8 +70,8 @@ pub fn lines(lines: [&Line; 2], survey: &LineSurvey) -> [Marked; 2] {
     let texts = lines.map(|line| &line.text[..]);
     let first = survey.places.first().map_or(texts.map(<[u8]>::len), |place| place.bytes);
     let mut marked = mark_from(texts, first, &survey.allowed);
-    let settled = survey.settled_text(lines);
-    if differ_beyond(shown_parts(texts, first)[0].end, texts[0], &settled) {
+    let cut_off = &texts[0][shown_parts(texts, first)[0].end..];
+    if !cut_off.is_empty() && !survey.settled_text(lines).ends_with(cut_off) {
         marked.iter_mut().for_each(|marked| marked.0.extend([DIFFERS_FURTHER.into(), String::new()]));
     }
     if lines[0].newline != lines[1].newline {
@@ -83,11 +83,6 @@ pub fn lines(lines: [&Line; 2], survey: &LineSurvey) -> [Marked; 2] {
 /// Marks the characters in which two texts differ.
 pub fn texts(one: &[u8], other: &[u8]) -> [Marked; 2] {
     mark_from([one, other], [common_prefix(one, other); 2], &[])
-}
-
-/// Whether `other` lacks the end of `one` that follows the byte `cut`.
-fn differ_beyond(cut: usize, one: &[u8], other: &[u8]) -> bool {
-    !other.ends_with(&one[cut..])
 }
 
 /// Long texts are cut down to the `first` place where they differ.

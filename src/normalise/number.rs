@@ -104,14 +104,16 @@ fn without_sign(text: &[u8]) -> &[u8] {
 
 /// Not-a-number and infinity, as C, Swift, JavaScript, Java, Go, .NET and others print them.
 pub fn non_finite(text: &[u8]) -> Option<f64> {
-    let text = str::from_utf8(text).ok()?.to_ascii_lowercase();
-    let word = match text.split_once('(') {
+    const NANS: [&str; 9] = ["nan", "snan", "qnan", "nanq", "nans", "nan.0", "1.#qnan", "1.#snan", "1.#ind"];
+    const INFINITIES: [&str; 5] = ["inf", "infinity", "inf.0", "∞", "1.#inf"];
+    let is_among = |word: &str, spellings: &[&str]| spellings.iter().any(|one| word.eq_ignore_ascii_case(one));
+    let text = str::from_utf8(text).ok()?;
+    let without_payload = match text.split_once('(') {
         Some((word, payload)) if payload.ends_with(')') => word,
-        _ => &text,
+        _ => text,
     };
-    match word {
-        "nan" | "snan" | "qnan" | "nanq" | "nans" | "nan.0" | "1.#qnan" | "1.#snan" | "1.#ind" => Some(f64::NAN),
-        "inf" | "infinity" | "inf.0" | "∞" | "1.#inf" if word == text => Some(f64::INFINITY),
-        _ => None,
+    if is_among(without_payload, &NANS) {
+        return Some(f64::NAN);
     }
+    is_among(text, &INFINITIES).then_some(f64::INFINITY)
 }

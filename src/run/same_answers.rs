@@ -9,7 +9,7 @@ use crate::engine::Answer;
 use crate::normalise::Normaliser;
 use crate::notice;
 use crate::output::transcript::Transcript;
-use crate::plan::{Plan, SuiteId};
+use crate::plan::{Plan, PlannedSuite, SuiteId};
 use crate::project::ByEngine;
 use crate::suite::Case;
 use crate::text::counted;
@@ -29,13 +29,17 @@ pub struct SameAnswers<'a> {
 struct SuiteAnswers {
     first: OnceLock<Vec<u8>>,
     cases: AtomicU32,
-    /// Whether a case has shown that there is nothing to point out.
+    /// Whether there is nothing to point out, since only some cases run or one has shown it.
     is_cleared: AtomicBool,
 }
 
 impl<'a> SameAnswers<'a> {
     pub fn new(plan: &'a Plan<'a>) -> Self {
-        Self { plan, suites: plan.suites.iter().map(|_| SuiteAnswers::default()).collect() }
+        let start = |planned: &PlannedSuite| {
+            let is_whole_suite = planned.work().numbers.len() == planned.suite.len() as usize;
+            SuiteAnswers { is_cleared: AtomicBool::new(!is_whole_suite), ..SuiteAnswers::default() }
+        };
+        Self { plan, suites: plan.suites.iter().map(start).collect() }
     }
 
     pub fn note(&self, suite: SuiteId, case: Case, answers: &ByEngine<Answer>) {
@@ -57,8 +61,7 @@ impl<'a> SameAnswers<'a> {
     pub fn mention(self) {
         for (planned, seen) in self.plan.suites.iter().zip(self.suites) {
             let cases = seen.cases.into_inner();
-            let is_whole_suite = planned.work().numbers.len() == planned.suite.len() as usize;
-            if !is_whole_suite || cases < FEWEST_CASES || seen.is_cleared.into_inner() {
+            if cases < FEWEST_CASES || seen.is_cleared.into_inner() {
                 continue;
             }
             let text = seen.first.into_inner().unwrap_or_default();
