@@ -148,7 +148,7 @@ impl Program {
     }
 
     pub fn locate(&self, span: Span, case: Case, error: Error) -> Error {
-        let place = format!("{}:{}", case.suite.document.name, case.entry.span.line);
+        let place = case.place();
         self.document.locate(span, error.about(format!("engine `{}`, case {} ({place})", self.name, case.id())))
     }
 }

@@ -65,7 +65,8 @@ impl UnroundedComparison {
     }
 }
 
-/// The exact numbers that stand in the same place of both lines. A number that an engine has rounded itself has no counterpart.
+/// The exact numbers that stand in the same place of both lines.
+/// A number that an engine has rounded itself has no counterpart.
 fn paired_marks(lines: [&Line; 2]) -> Vec<[&Mark; 2]> {
     // A tolerance may have let two numbers of different lengths match, so a place is counted in numbers.
     let [one, other] = lines.map(|line| {

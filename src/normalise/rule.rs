@@ -44,7 +44,7 @@ impl CompiledRule {
             Action::Json => "documents".into(),
             _ => String::new(),
         };
-        let place = format!("{}:{}", document.name, rule.span.line);
+        let place = document.place(rule.span);
         let with_names = rule.lines.iter().filter(|_| rule.group_names().next().is_some());
         Self {
             names_of_groups: with_names.flat_map(Regex::capture_names).map(|name| name.map(Into::into)).collect(),

@@ -142,8 +142,7 @@ impl<'a> EntryCheck<'a, '_> {
         let inputs: IndexSet<&str> = written.chain(entry.axes.iter().flat_map(Axis::keys)).collect();
         for engine in self.engines {
             if let Some((error, span)) = engine.find_slip(&inputs) {
-                let subject =
-                    format!("engine `{}`, with {}:{}", engine.config.name, suite.document.name, entry.span.line);
+                let subject = format!("engine `{}`, with {}", engine.config.name, suite.document.place(entry.span));
                 return Err(self.project.document.locate(span, error.about(subject)));
             }
         }

@@ -69,6 +69,11 @@ impl Document {
         Self { name: name.into(), text: text.strip_prefix('\u{feff}').unwrap_or(text).into() }
     }
 
+    /// `FILE:LINE`.
+    pub fn place(&self, span: Span) -> String {
+        format!("{}:{}", self.name, span.line)
+    }
+
     pub fn error(&self, span: Span, message: impl Display) -> Error {
         self.locate(span, Error::new(message))
     }

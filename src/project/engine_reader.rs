@@ -128,25 +128,20 @@ impl EngineReader<'_> {
             }),
             _ => return Err(self.not_one_kind(span)),
         };
-        if let Some(call) = &written.call {
-            return Err(self.error(call.span, "has `call`, which is for `javascript` and `python`"));
-        }
-        if let Some(stdin) = &written.stdin {
-            return Err(self.error(stdin.span, "has `stdin`, which is for `exec` and `batch`"));
-        }
-        if let Some(file) = &written.stdin_file {
-            return Err(self.error(file.span, "has `stdin_file`, which is for `exec`"));
-        }
-        if let Some(trace) = &written.trace {
-            return Err(self.error(trace.span, "has `trace`, which is for `exec`"));
-        }
-        if let Some(outputs) = &written.outputs {
-            return Err(self.error(outputs.span, "has `outputs`, which is for `exec`"));
-        }
-        if let Some(prints_to) = &written.prints_to {
-            return Err(self.error(prints_to.span, "has `prints_to`, which is for `exec`"));
-        }
+        self.refuse_left_over(&written.call, "`call`, which is for `javascript` and `python`")?;
+        self.refuse_left_over(&written.stdin, "`stdin`, which is for `exec` and `batch`")?;
+        self.refuse_left_over(&written.stdin_file, "`stdin_file`, which is for `exec`")?;
+        self.refuse_left_over(&written.trace, "`trace`, which is for `exec`")?;
+        self.refuse_left_over(&written.outputs, "`outputs`, which is for `exec`")?;
+        self.refuse_left_over(&written.prints_to, "`prints_to`, which is for `exec`")?;
         Ok(kind)
+    }
+
+    fn refuse_left_over<T>(&self, setting: &Option<At<T>>, description: &str) -> Result<()> {
+        match setting {
+            Some(setting) => Err(self.error(setting.span, &format!("has {description}"))),
+            None => Ok(()),
+        }
     }
 
     fn take_exec(&self, written: &mut WrittenEngine, command: At<ByOp<Command>>) -> Result<ProgramConfig> {

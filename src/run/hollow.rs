@@ -21,8 +21,9 @@ fn mention_path_on_stdin(project: &Project, engine: &EngineConfig) {
     let Some(stdin) = program.and_then(|program| program.stdin.as_ref()) else { return };
     if stdin.settings().iter().any(|template| template.lone_name() == Some("path")) {
         notice::say(&format!(
-            "`stdin` ({}:{}) gives `{}` the file's name; for what the file holds, use `stdin_file`",
-            project.document.name, stdin.span.line, engine.name
+            "`stdin` ({}) gives `{}` the file's name; for what the file holds, use `stdin_file`",
+            project.document.place(stdin.span),
+            engine.name
         ));
     }
 }
@@ -33,7 +34,7 @@ fn mention_twins(project: &Project, engines: EngineSet) {
     let configs = Vec::from_iter(engines.iter().map(|engine| project.engine(engine)).filter(|one| !one.is_linked()));
     for (place, later) in configs.iter().enumerate() {
         if let Some(earlier) = configs[..place].iter().find(|earlier| earlier.is_same_program_as(later)) {
-            let place = format!("{}:{}", project.document.name, later.span.line);
+            let place = project.document.place(later.span);
             notice::say(&format!(
                 "`{}` runs the same program as `{}` ({place}), so that program is compared with itself",
                 later.name, earlier.name
@@ -81,7 +82,7 @@ fn mention_slips_for_defaults(plan: &Plan, suite: &Suite) {
         let Some(entry) = entry.filter(|_| !is_numbered && !has(&suite.defaults, key)) else { continue };
         let mut defaults = suite.defaults.iter().map(|(default, _)| default);
         if let Some(default) = defaults.find(|default| is_slip_for(key, default) && !has(&entry.input, default)) {
-            let place = format!("{}:{}", suite.document.name, entry.span.line);
+            let place = suite.document.place(entry.span);
             notice::say(&format!("only the case at {place} has the input `{key}`; did you mean `{default}`?"));
         }
     }

@@ -118,6 +118,11 @@ impl<'a> Case<'a> {
         self.input_under(&self.suite.overrides)
     }
 
+    /// `FILE:LINE` of where it is written.
+    pub fn place(&self) -> String {
+        self.suite.document.place(self.entry.span)
+    }
+
     /// Whether it has the input `key` without `--set`.
     pub fn has_input(&self, key: &str) -> bool {
         self.input_under(&[]).iter().any(|(written, _)| *written == key)

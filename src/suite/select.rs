@@ -293,7 +293,7 @@ fn check_unique(suites: &[Suite], hashes: &[u64]) -> Result<()> {
             let help = if std::ptr::eq(first.entry, case.entry) {
                 "put placeholders in the name that tell its cases apart, such as `{row}`".into()
             } else {
-                format!("it is first used at {}:{}", first.suite.document.name, first.entry.span.line)
+                format!("it is first used at {}", first.place())
             };
             return Err(case.locate(Error::new(format!("the case name `{id}` is repeated")).help(help)));
         }

@@ -81,7 +81,7 @@ impl Engine for Library {
         for case in cases {
             let needs = self.needs.get_or_init(|| self.load()).as_ref().map_err(Error::clone)?;
             self.check_case(case, needs).map_err(|error| {
-                let place = format!("{}:{}", case.suite.document.name, case.entry.span.line);
+                let place = case.place();
                 self.locate(self.config.call.span, error.about(format!("case {} ({place})", case.id())))
             })?;
         }

@@ -60,7 +60,7 @@ impl LibraryStart<'_> {
             library: slashed(words.map_err(|error| self.spec.locate(source.span, error))?.join(" ")),
             folder: slashed(&self.env.folder),
             calls,
-            place: format!("{}:{}", self.spec.project.document.name, call.span.line),
+            place: self.spec.project.document.place(call.span),
         })
     }
 
